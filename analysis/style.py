@@ -1,0 +1,24 @@
+"""The look that all plots share."""
+
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+VERMILION = "#D55E00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+GREY = "#6B6B6B"
+PALETTE = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, GREY)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")  # so that series stay apart in black and white
+
+
+def new_figure(width: float = 7.0, height: float = 4.0) -> Figure:
+    """Make a figure that needs no screen and leaves pyplot's global state alone."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def literal(text: object) -> str:
+    """Keep a user's text from being read as mathtext."""
+    return str(text).replace("$", r"\$")

@@ -1,0 +1,5 @@
+"""Talk to a PAGI World. Start with `connect` or `connect_sync`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,79 @@
+"""Results go to stdout, as text, JSON or CSV; remarks go to stderr."""
+
+import csv
+import itertools
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+import click
+
+from pagiclient.text import printable, spreadsheet_safe
+
+TableFormat = Literal["json", "csv"] | None
+Row = Sequence[object]
+_Command = TypeVar("_Command", bound=Callable[..., object])
+
+_ROWS_THAT_SET_WIDTHS = 1000
+
+
+def remark(message: str) -> None:
+    """Tell the user something that is not part of the result."""
+    click.echo(message, err=True)
+
+
+def table_format_options(command: _Command) -> _Command:
+    """Add `--json` and `--csv`, which reach the command as `table_format`."""
+    for name, what in (("csv", "CSV"), ("json", "a JSON list of row objects")):
+        option = click.option(f"--{name}", "table_format", flag_value=name, help=f"Print {what}.")
+        command = option(command)
+    return command
+
+
+def print_table(columns: Iterable[object], rows: Iterable[Row], table_format: TableFormat) -> None:
+    """Print rows as they come. None and NaN are missing values; no cell is ever cut short."""
+    names = [str(column) for column in columns]
+    if table_format == "csv":
+        cells = ([_csv_cell(cell) for cell in row] for row in itertools.chain([names], rows))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(cells)
+    else:
+        layout = _json_lines if table_format == "json" else _aligned_lines
+        sys.stdout.writelines(layout(names, iter(rows)))
+
+
+def _csv_cell(cell: object) -> object:
+    if isinstance(cell, str):
+        return spreadsheet_safe(cell)
+    return None if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def _json_lines(names: list[str], rows: Iterator[Row]) -> Iterator[str]:
+    encode = json.JSONEncoder(default=_as_builtin).encode
+    yield "["
+    for number, row in enumerate(rows):
+        cells = (None if isinstance(c, float) and not math.isfinite(c) else c for c in row)
+        yield (",\n" if number else "\n") + encode(dict(zip(names, cells, strict=True)))
+    yield "\n]\n"
+
+
+def _as_builtin(cell: object) -> object:
+    return cell.item() if hasattr(cell, "item") else str(cell)  # NumPy scalars; dates
+
+
+def _aligned_lines(names: list[str], rows: Iterator[Row]) -> Iterator[str]:
+    head = list(itertools.islice(rows, _ROWS_THAT_SET_WIDTHS))
+    fields = []
+    for column in zip(names, *head, strict=True):
+        side = "<" if any(isinstance(cell, str) for cell in column[1:]) else ">"
+        fields.append(f"{{:{side}{max(len(_text(cell)) for cell in column)}}}")
+    template = "  ".join(fields)
+    for row in itertools.chain([names], head, rows):
+        yield template.format(*map(_text, row)).rstrip() + "\n"
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell:.6g}"
+    return "" if cell is None else printable(str(cell))

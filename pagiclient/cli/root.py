@@ -1,0 +1,60 @@
+"""The `pagi` command. Subcommands come from entry points, so nothing here imports upward."""
+
+import functools
+import io
+import sys
+from importlib import metadata
+
+import click
+
+from pagiclient.errors import PagiError
+from pagiclient.text import printable
+
+
+@functools.cache
+def _entry_points() -> metadata.EntryPoints:
+    return metadata.distribution("pagiclient").entry_points.select(group="pagi.commands")
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_entry_points().names)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _entry_points().names:
+            return None
+        command: click.Command = _entry_points()[cmd_name].load()
+        return command
+
+    def main(self, *args: object, **kwargs: object) -> object:  # type: ignore[override]
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # not every locale has Δ or χ
+        return super().main(*args, **kwargs)  # type: ignore[call-overload]
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has seen enough
+        except (PagiError, ValueError, OSError) as error:
+            raise click.ClickException(_describe(error)) from error
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return printable(f"{error.filename}: {error.strerror}")
+    return "\n".join(map(printable, str(error).split("\n")))
+
+
+@click.group(cls=_Root, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pagiclient")
+def pagi() -> None:
+    """Run experiments in PAGI World, or without it, and model the results.
+
+    \b
+    Example:
+      pagi study --out my-study
+    """
+    import logging  # only once a command runs: `pagi --help` does not need it
+
+    logging.basicConfig(format="%(message)s")

@@ -1,0 +1,63 @@
+"""Everything that a world or a recording can raise.
+
+PagiError
+├── InvalidCommand      refused before it was sent; the world is untouched
+├── CommandFailed       the world answered with an error
+│   └── ItemNotFound
+├── ReplyLost           the connection is fine, but one answer never came
+├── GoalNotReached      a closed-loop helper ran out of tries
+├── WorldTimeout        the world did not answer in time
+├── ConnectionFailed    no connection, or no longer one
+│   ├── ProtocolError   the peer cannot be understood safely
+│   └── ReplayMiss      a replay was asked for what it does not hold
+├── RecordingError
+└── TaskFileError
+"""
+
+
+class PagiError(Exception):
+    """The base of all errors from a world or a recording."""
+
+
+class InvalidCommand(PagiError, ValueError):
+    """The command would stall PAGI World, be misread or not work, so it was not sent."""
+
+
+class CommandFailed(PagiError):
+    """The world answered a command with an error."""
+
+
+class ItemNotFound(CommandFailed):
+    """No created item has this name: it never existed, was destroyed, or left the world."""
+
+
+class ReplyLost(PagiError):
+    """The world answered later commands but not this one, which probably ran."""
+
+
+class GoalNotReached(PagiError):
+    """PAGI guy did not get where a helper was steering him."""
+
+
+class WorldTimeout(PagiError, TimeoutError):
+    """The world did not answer in time. The connection stays open, in case it recovers."""
+
+
+class ConnectionFailed(PagiError):
+    """The world cannot be reached, or the connection has ended."""
+
+
+class ProtocolError(ConnectionFailed):
+    """The peer sent something that makes it unsafe to go on."""
+
+
+class ReplayMiss(ConnectionFailed):
+    """A controller asked a replay for something that its recording does not hold there."""
+
+
+class RecordingError(PagiError):
+    """A recording cannot be read or written."""
+
+
+class TaskFileError(PagiError):
+    """A file is not a whole PAGI World task."""

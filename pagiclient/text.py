@@ -1,0 +1,18 @@
+"""Keep text from a user or a world from acting on whatever shows it."""
+
+import re
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?\d*[.,]?\d+([eE][+-]?\d+)?")
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def spreadsheet_safe(text: str) -> str:
+    """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
