@@ -1,0 +1,158 @@
+"""The text dialect's lines: comma-separated fields, with no quoting."""
+
+import math
+import re
+from collections.abc import Callable
+
+from pagiclient.errors import ProtocolError
+from pagiclient.protocol import messages as m
+from pagiclient.protocol import sensors, wording
+from pagiclient.protocol.numbers import text_number
+
+NO_STATES = "(none)"
+DECIMAL_COMMAS = (
+    "the world writes numbers with decimal commas, so its replies are ambiguous and it would "
+    "read 1.5 as 15. Start it under an English locale (LC_ALL=C), or use its JSON build."
+)
+_DIGITS = re.compile(r"-?\d+(E[+-]\d+)?")
+_LOOSE_CELL = re.compile(r"[VP]\d[\d.]*")
+_SOURCE = re.compile(r"SOURCE:(live|sim|replay):(live|sim|replay)")
+
+
+def decode(line: str, failures: wording.FailureWording = wording.TEXT_FAILURES) -> m.Message:
+    """Read one line. Raises `ProtocolError` only for numbers that could be misread."""
+    fields = line.split(",")
+    try:
+        message = _READERS.get(fields[0], _read_other)(fields, line)
+    except (ValueError, IndexError):
+        message = None
+    return message or failures.read(line) or m.Unreadable(line)
+
+
+def _refuse_decimal_commas(numbers: list[str], most: int) -> None:
+    if len(numbers) > most and all(map(_DIGITS.fullmatch, numbers)):
+        raise ProtocolError(DECIMAL_COMMAS)
+
+
+def _read_vector(fields: list[str], line: str) -> m.Message:
+    if len(fields) != 3:
+        _refuse_decimal_commas(fields[1:], 2)
+    code, x, y = fields
+    return m.Vector(code, float(x), float(y))
+
+
+def _read_angle(fields: list[str], line: str) -> m.Message:
+    _refuse_decimal_commas(fields[1:], 1)
+    code, radians = fields
+    return m.Angle(code, math.degrees(float(radians)))
+
+
+def _read_touch(fields: list[str], line: str) -> m.Message:
+    if len(fields) > 9:
+        _refuse_decimal_commas(fields[1:-1], 7)
+    code, touching, temperature, *texture, endorphins, name = fields  # a bubble has no texture
+    return m.Touch(
+        code,
+        touching != "0",
+        float(temperature),
+        tuple(map(float, texture)),
+        float(endorphins),
+        name,
+    )
+
+
+def _read_item(fields: list[str], line: str) -> m.Message | None:
+    if len(fields) == 6:
+        return m.ItemInfo(fields[1], *map(float, fields[2:]))
+    _refuse_decimal_commas(fields[2:], 4)
+    if match := _SOURCE.fullmatch(fields[-1]):
+        return m.Provenance(fields[1], match[1], match[2])  # type: ignore[arg-type]
+    return None
+
+
+def read_map(code: str, names: list[str]) -> m.Message | None:
+    field = sensors.MAPS[code]
+    return m.VisionMap(code, names) if len(names) == field.columns * field.rows else None
+
+
+def read_states(names: str) -> m.Message:
+    return m.Listing("getActiveStates", () if names == NO_STATES else tuple(names.split(",")))
+
+
+def _read_reward(fields: list[str], line: str) -> m.Message:
+    # The sensor is always the last field, so a decimal comma is not ambiguous here.
+    return m.Reward(float(".".join(fields[1:-1])), int(fields[-1]))
+
+
+def _read_other(fields: list[str], line: str) -> m.Message | None:
+    if line.startswith("activeStates:"):
+        return read_states(line.partition(":")[2])
+    if _LOOSE_CELL.fullmatch(fields[0]):
+        _refuse_decimal_commas(fields[1:-2], 4)
+        code, *features, category, name = fields
+        return m.Sight(code, tuple(map(float, features)), category, name)
+    return None
+
+
+_Reader = Callable[[list[str], str], m.Message | None]
+_READERS: dict[str, _Reader] = {
+    **dict.fromkeys(sensors.VECTORS, _read_vector),
+    "A": _read_angle,
+    **dict.fromkeys(sensors.TOUCH, _read_touch),
+    **dict.fromkeys(sensors.MAPS, lambda f, line: read_map(f[0], f[1:])),
+    **dict.fromkeys(sensors.EFFECTORS, lambda f, line: m.Effect(f[0], bool(int(f[1])))),
+    **dict.fromkeys(wording.ACKNOWLEDGING_FIELDS, lambda f, line: wording.read_done(f[0], line)),
+    "getInfoAboutItem": _read_item,
+    "findObj": lambda f, line: m.Found(f[1], tuple(f[2:])),
+    "activeReflexes": lambda f, line: m.Listing("getActiveReflexes", tuple(f[1:])),
+    "reflexFired": lambda f, line: m.ReflexFired(",".join(f[1:])),
+    "RD": _read_reward,
+    "SC": lambda f, line: m.OperatorText(",".join(f[1:])),
+    "TB": lambda f, line: m.Trigger(",".join(f[1:-1]), f[-1]) if len(f) > 2 else None,
+}
+
+
+def render(message: m.Message) -> str:
+    """Write one line, without its newline."""
+    match message:
+        case m.ItemInfo(name, x, y, vx, vy):
+            return f"getInfoAboutItem,{name},{_numbers(x, y, vx, vy)}"
+        case m.Done():
+            return wording.write_done(message)
+        case m.Failure():
+            return wording.TEXT_FAILURES.write(message)
+        case m.Vector(code, x, y):
+            return f"{code},{_numbers(x, y)}"
+        case m.Touch(code, touching, temperature, texture, endorphins, name):
+            return f"{code},{touching:d},{_numbers(temperature, *texture, endorphins)},{name}"
+        case m.Angle(code, degrees):
+            return f"{code},{_numbers(math.radians(degrees))}"
+        case m.Sight(code, features, category, name):
+            return ",".join((code, *map(text_number, features), category, name))
+        case m.VisionMap(code, names):
+            return ",".join((code, *names))
+        case m.Found(name, cells):
+            return ",".join(("findObj", name, *cells))
+        case m.Effect(effector, ok):
+            return f"{effector},{ok:d}"
+        case m.Listing("getActiveStates", states):
+            return f"activeStates:{','.join(states) or NO_STATES}"
+        case m.Listing(_, reflexes):
+            return ",".join(("activeReflexes", *reflexes))
+        case m.Provenance(name, source, origin):
+            return f"getInfoAboutItem,{name},SOURCE:{source}:{origin}"
+        case m.Reward(amount, sensor):
+            return f"RD,{_numbers(amount)},{sensor}"
+        case m.Trigger(box, code):
+            return f"TB,{box},{code}"
+        case m.OperatorText(text):
+            return f"SC,{text}"
+        case m.ReflexFired(name):
+            return f"reflexFired,{name}"
+        case m.Unreadable(line):
+            return line
+    raise TypeError(f"{message!r} is not something that a world says")
+
+
+def _numbers(*values: float) -> str:
+    return ",".join(map(text_number, values))
