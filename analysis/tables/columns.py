@@ -1,0 +1,58 @@
+"""Find a column however its name was typed, and take numbers from it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from analysis.errors import InputError
+from analysis.tables.values import plain_numbers
+
+
+def name_key(name: object) -> str:
+    """What two spellings of one name share: `E1 C1`, `e1.c1` and `e1_c1` all give `e1c1`."""
+    return re.sub(r"[\s_.\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", str(name)).casefold())
+
+
+def find_column(frame: pd.DataFrame, name: str) -> str | None:
+    """Return the frame's own spelling of `name`, or None if it has no such column."""
+    return _find(frame.columns, name)
+
+
+def canonical_names(names: list[str], expect: Iterable[str]) -> list[str]:
+    """Give the expected columns their expected spelling."""
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{count} columns are named {name!r}. Rename or delete all but one.")
+    spelling = {_find(names, name): name for name in expect}
+    return [spelling.get(name, name) for name in names]
+
+
+def _find(names: Iterable[str], wanted: str) -> str | None:
+    key = name_key(wanted)
+    found = [name for name in names if name_key(name) == key]
+    if len(found) > 1:
+        raise InputError(
+            f"The columns {found[0]!r} and {found[1]!r} both stand for {wanted!r}. "
+            "Rename or delete one."
+        )
+    return found[0] if found else None
+
+
+def numeric_column(frame: pd.DataFrame, column: str) -> NDArray[np.float64]:
+    """Return a column as floats, NaN where it is empty. Text is refused; rows count from 1."""
+    cells = frame[column]
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells.to_numpy(dtype=np.float64, na_value=np.nan)
+    numbers, is_text = plain_numbers(pa.array(cells.astype("string"), pa.string()))
+    if is_text.any():
+        row = int(is_text.argmax())
+        raise InputError(
+            f"Row {row + 1}, column {column!r}: {str(cells.iloc[row])!r} is not a number."
+        )
+    return numbers

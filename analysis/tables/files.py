@@ -1,0 +1,143 @@
+"""Open a table, whatever its format. The content decides, since names often mislead."""
+
+import csv
+import io
+import itertools
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import charset_normalizer
+import pandas as pd
+import pyarrow as pa
+import python_calamine as calamine
+
+from analysis.errors import InputError
+from analysis.tables.columns import canonical_names
+from analysis.tables.layout import HEAD_ROWS, Row, known_names, to_frame
+
+MAX_BYTES = 1_000_000_000
+
+_SEPARATORS = "\t;|,"  # commas come last and lose a tie, as they may be decimal
+_PARQUET = b"PAR1"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
+_FORMATS = "Save the table as CSV, TSV, Excel or Parquet."
+
+logger = logging.getLogger(__name__)
+
+
+def read_table(path: str | os.PathLike[str], expect: Iterable[str] = ()) -> pd.DataFrame:
+    """Read a CSV, TSV, Excel or Parquet file.
+
+    `expect` names the columns that the caller knows. They help to find the header, and come back
+    in that spelling whatever their case and spacing in the file. None of them has to be there.
+    Columns of numbers arrive as numbers, and all others as they were written.
+
+    Raises `InputError` for a file that is damaged or could be read in two ways.
+    """
+    try:
+        return _read(Path(path), tuple(expect))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read(path: Path, expect: Sequence[str]) -> pd.DataFrame:
+    if path.name.lower().endswith((".jsonl", ".jsonl.gz")):
+        raise InputError(
+            "This is a recording, not a table. Make one with `pagi export RECORDING trials.csv`."
+        )
+    if (size := path.stat().st_size) > MAX_BYTES:
+        raise InputError(f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}.")
+    content = path.read_bytes()
+    if content.startswith(_PARQUET):
+        return _read_parquet(content, expect)
+    if content.startswith(_WORKBOOKS):
+        return _read_workbook(content, expect)
+    return _read_text(content, expect)
+
+
+def _read_parquet(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
+    try:
+        frame = pd.read_parquet(io.BytesIO(content))
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"The Parquet file is damaged ({error}).") from None
+    frame = frame.reset_index(drop=not any(frame.index.names))
+    return frame.set_axis(canonical_names(list(map(str, frame.columns)), expect), axis="columns")
+
+
+def _read_workbook(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
+    try:
+        book = calamine.load_workbook(io.BytesIO(content))
+        sheets = [
+            book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            for sheet in book.sheets_metadata
+            if sheet.visible == calamine.SheetVisibleEnum.Visible
+        ]
+    except calamine.CalamineError as error:
+        raise InputError(f"The file cannot be read as a workbook ({error}). {_FORMATS}") from None
+    known = {
+        sheet: max(known_names(_sheet_rows(sheet, HEAD_ROWS), expect))
+        for sheet in sheets
+        if sheet.height
+    }
+    if not known:
+        raise InputError("The workbook is empty.")
+    most = max(known.values())
+    sheet, *rivals = (sheet for sheet in known if known[sheet] == most)
+    if rivals and most > 1:
+        logger.warning("Reading only the sheet %r, not %r.", sheet.name, rivals[0].name)
+    return to_frame(_sheet_rows(sheet), expect, unit=f"Sheet {sheet.name!r}, row", usual_mark=".")
+
+
+def _sheet_rows(sheet: calamine.CalamineSheet, limit: int | None = None) -> Iterator[Row]:
+    top, _ = sheet.start or (0, 0)
+    for number, cells in enumerate(sheet.to_python(nrows=limit, preserve_errors=True), top + 1):
+        yield number, list(map(_cell_text, cells))
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")  # Excel has no integers
+    return cell.value if isinstance(cell, calamine.CellError) else str(cell)
+
+
+def _read_text(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
+    decoded = charset_normalizer.from_bytes(content).best()
+    if decoded is None:
+        raise InputError(f"The file is not text in any known encoding. {_FORMATS}")
+    text = io.TextIOWrapper(io.BytesIO(content), decoded.encoding)
+    del decoded  # it holds a second copy of the file
+    head = [line.lstrip("\ufeff") for line in itertools.islice(text, HEAD_ROWS)]
+    if "".join(head).lstrip().startswith(('{"', "[{", "{\n", "[\n")):
+        raise InputError(f"This is JSON. {_FORMATS} For a recording, use `pagi export`.")
+    if head and head[0].strip('"').lower().startswith("sep="):  # Excel's hint
+        separator, head[0] = head[0].strip('"')[4:5].strip("\n") or ",", "\n"
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(head, candidate, expect))
+    rows = _text_rows(itertools.chain(head, text), separator)
+    # Semicolons are what spreadsheets write where the comma is the decimal mark.
+    return to_frame(rows, expect, unit="Line", usual_mark=None if separator == ";" else ".")
+
+
+def _fit(head: list[str], separator: str, expect: Sequence[str]) -> tuple[int, int]:
+    """Rate a separator by the names it reveals, then by how many rows it splits alike."""
+    rows = list(_text_rows(head, separator, strict=False))
+    widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+    return max(known_names(rows, expect), default=0), max(widths.values(), default=0)
+
+
+def _text_rows(lines: Iterable[str], separator: str, *, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if strict:
+            raise InputError(
+                f"Line {line} cannot be split into cells ({error}). "
+                'Look for a quote (") that is not closed, or not doubled inside a quoted cell.'
+            ) from None
