@@ -1,0 +1,94 @@
+"""Read a recording as a stream, in constant memory."""
+
+import contextlib
+import logging
+import zlib
+from collections.abc import Generator, Iterator
+from os import PathLike
+from pathlib import Path
+
+from pagiclient.errors import RecordingError
+from pagiclient.recording import storage
+from pagiclient.recording.records import FORMAT, Batch, Header, Mark, Record, from_line
+
+_log = logging.getLogger(__name__)
+
+
+def read_records(path: str | PathLike[str]) -> Generator[Record, None, None]:
+    """Yield every record, a `Header` first. A torn end is logged and skipped."""
+    if not is_recording(path, strict=True):
+        empty = not Path(path).stat().st_size
+        raise RecordingError(f"{path} is {'empty' if empty else 'not a PAGI recording'}.")
+    number, rest, boundary = 1, b"", None
+    try:
+        with Path(path).open("rb") as file:
+            for piece, boundary in storage.read_pieces(file):  # noqa: B007
+                *lines, rest = (rest + piece).split(b"\n")
+                for line in lines:
+                    if line and not line.isspace():
+                        yield from_line(line)
+                    number += 1
+                if len(rest) > storage.MAX_RECORD:
+                    raise ValueError(f"it is longer than {storage.MAX_RECORD:,} bytes")
+    except (ValueError, zlib.error) as error:
+        reason = getattr(error, "msg", error)  # json counts lines within the one it was given
+        raise RecordingError(f"{path} is damaged at line {number}: {reason}.") from error
+    except RecordingError as error:
+        raise RecordingError(f"{path} cannot be read: {error}") from None
+
+    if last := whole_record(rest):
+        yield last
+    elif number == 1:
+        raise RecordingError(f"{path} was cut off within its header, so it holds nothing.")
+    elif boundary is None:
+        _log.warning("%s was cut off at line %d. All before that is kept.", path, number)
+
+
+def whole_record(last_line: bytes) -> Record | None:
+    """The record in a last line that lacks its newline, unless it lacks more."""
+    try:
+        return from_line(last_line)
+    except ValueError:
+        return None
+
+
+def read_header(path: str | PathLike[str]) -> Header:
+    """The header of the first segment."""
+    with contextlib.closing(read_records(path)) as records:
+        header = next(records)
+    if not isinstance(header, Header):
+        raise RecordingError(f"{path} is damaged at line 1: it is not a header.")
+    return header
+
+
+def read_segment(path: str | PathLike[str], number: int) -> tuple[Header, Iterator[Batch | Mark]]:
+    """The header and the records of one connection, counting from 1."""
+    records = read_records(path)
+    count = 0
+    for count, header in enumerate((r for r in records if isinstance(r, Header)), start=1):
+        if count == number:
+            return header, _until_next_header(records)
+    raise RecordingError(f"{path} has no segment {number}: it has {count}.")
+
+
+def _until_next_header(records: Iterator[Record]) -> Iterator[Batch | Mark]:
+    for record in records:
+        if isinstance(record, Header):
+            return
+        yield record
+
+
+def is_recording(path: str | PathLike[str], *, strict: bool = False) -> bool:
+    """Whether the file begins as a recording does. With `strict`, it must at least exist."""
+    try:
+        with Path(path).open("rb") as file:
+            start, _ = next(storage.read_pieces(file), (b"", None))
+    except zlib.error as error:
+        if strict:
+            raise RecordingError(f"{path} is damaged at line 1: {error}.") from error
+        return True  # it cannot be ruled out, and callers ask so as not to overwrite one
+    except OSError as error:
+        if strict:
+            raise RecordingError(f"{path} cannot be read: {error.strerror}.") from error
+        return False
+    return f'"{FORMAT}"'.encode() in start.lstrip().partition(b"\n")[0] and b"{" in start[:16]

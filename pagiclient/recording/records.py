@@ -1,0 +1,90 @@
+"""The three kinds of record, and their JSON."""
+
+import json
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple, get_args
+
+from pagiclient.errors import RecordingError
+from pagiclient.protocol.codec import Dialect
+from pagiclient.protocol.messages import Source
+
+FORMAT = "pagiclient-recording"
+VERSION = 1
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Header(NamedTuple):
+    dialect: Dialect
+    source: Source  # what was on the other end of the socket
+    origin: Source  # where its data first came from: the same, unless it was a replay
+    started: str
+    versions: Mapping[str, str]
+    task: str | None = None
+    seed: int | None = None
+    trials: int | None = None
+    settings: Mapping[str, Any] = _NOTHING
+    columns: Mapping[str, Mapping[str, str]] = _NOTHING
+
+
+class Batch(NamedTuple):
+    """Requests that went out together and the lines that followed, without their newlines."""
+
+    t: float  # seconds since the segment began
+    took: float  # seconds until the last line
+    send: list[str]
+    recv: list[str]
+
+
+class Mark(NamedTuple):
+    """A controller's own note, such as a finished trial."""
+
+    t: float
+    mark: str
+    data: dict[str, Any]
+
+
+Record = Header | Batch | Mark
+
+
+def to_line(record: Record) -> bytes:
+    fields = record._asdict()
+    if isinstance(record, Header):
+        mappings = {key: dict(value) for key, value in fields.items() if value is _NOTHING}
+        fields = {"format": FORMAT, "version": VERSION, **fields, **mappings}
+    return _encode(fields).encode() + b"\n"
+
+
+def from_line(line: bytes) -> Record:
+    """Raises `ValueError` for a damaged line, and `RecordingError` for a newer format."""
+    try:
+        fields = json.loads(line)
+        if "recv" in fields:
+            send, recv = fields["send"], fields["recv"]
+            "".join(send + recv + [])  # the quickest proof that both are lists of strings
+            return Batch(float(fields["t"]), float(fields["took"]), send, recv)
+        if "mark" in fields:
+            return Mark(float(fields["t"]), str(fields["mark"]), {**fields["data"]})
+        return _header(fields)
+    except KeyError as error:
+        raise ValueError(f"it lacks {error}") from error
+    except (TypeError, OverflowError, RecursionError) as error:
+        raise ValueError("it is not a record") from error
+
+
+def _header(fields: dict[str, Any]) -> Header:
+    if fields["format"] != FORMAT:
+        raise ValueError("it is in another format")
+    if fields["version"] > VERSION:
+        raise RecordingError(
+            f"it has format version {fields['version']}, and this pagiclient reads up to version "
+            f"{VERSION}. Upgrade pagiclient."
+        )
+    header = Header(**{key: fields[key] for key in Header._fields})
+    if header.dialect not in get_args(Dialect):
+        raise ValueError(f"there is no dialect {header.dialect!r}")
+    if not {header.source, header.origin} <= {*get_args(Source)}:
+        raise ValueError("its source is not live, sim or replay")
+    columns = {name: {**about} for name, about in {**header.columns}.items()}
+    return header._replace(settings={**header.settings}, columns=columns)
