@@ -1,0 +1,93 @@
+"""What may compete: columns, pairs of columns, and features constructed from two columns."""
+
+import itertools
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.errors import InputError
+from analysis.features.checks import check_choice
+from analysis.features.reading import Reading
+
+Kind = Literal["single", "pairs", "constructed"]
+Values = NDArray[np.float64]
+
+MAX_COLUMNS_TO_COMBINE = 100
+MAX_CONSTRUCTED_VALUES = 50_000_000
+
+
+class Construct(NamedTuple):
+    """The ratio or the product of two columns."""
+
+    left: Hashable
+    operator: Literal["/", "*"]
+    right: Hashable
+
+    def __str__(self) -> str:
+        return f"{self.left}{self.operator}{self.right}"
+
+    def values(self, features: pd.DataFrame) -> Values:
+        left, right = features[self.left].to_numpy(), features[self.right].to_numpy()
+        with np.errstate(all="ignore"):  # an infinite ratio still has a rank
+            if self.operator == "*":
+                return np.asarray(left * right)
+            return np.where(left == right, 1.0, left / right)  # so that 0/0 is its own inverse
+
+
+class Candidates(NamedTuple):
+    names: list[Hashable]
+    scaled: NDArray[np.float32]  # (row, input): the values that networks are given
+    inputs: NDArray[np.intp]  # (input of a network, candidate): indices into the above
+
+
+def constructs(features: pd.DataFrame) -> list[Construct]:
+    """Every ratio and product. A ratio's inverse is left out: it orders the rows alike."""
+    pairs = list(itertools.combinations(features.columns, 2))
+    if 2 * len(pairs) * len(features) > MAX_CONSTRUCTED_VALUES:
+        raise InputError(
+            f"the ratios and products of {features.shape[1]} features in {len(features):,} rows "
+            f"are over {MAX_CONSTRUCTED_VALUES:,} values; choose fewer features or rows"
+        )
+    return [Construct(a, "/", b) for a, b in pairs] + [Construct(a, "*", b) for a, b in pairs]
+
+
+def make_candidates(features: pd.DataFrame, kind: Kind, reading: Reading) -> Candidates:
+    check_choice("candidates", kind, ("single", "pairs", "constructed"))
+    if kind != "single" and not 2 <= features.shape[1] <= MAX_COLUMNS_TO_COMBINE:
+        raise InputError(
+            f"candidates={kind!r} needs 2 to {MAX_COLUMNS_TO_COMBINE} features that vary, "
+            f"not {features.shape[1]}"
+        )
+    if kind == "constructed":
+        made = pd.DataFrame({str(each): each.values(features) for each in constructs(features)})
+        # A table may bring its own "mass/area".
+        features = features.join(made.drop(columns=features.columns, errors="ignore"))
+    scaling = reading.scaling
+    if scaling == "auto":
+        scaling = "rank" if kind == "constructed" else "range"
+    scaled = _scale(features, scaling, reading)
+
+    names = list(features.columns)
+    if kind == "pairs":
+        pairs = np.array(np.triu_indices(len(names), k=1))
+        return Candidates([f"{names[a]} & {names[b]}" for a, b in pairs.T], scaled, pairs)
+    return Candidates(names, scaled, np.arange(len(names))[np.newaxis])
+
+
+def _scale(features: pd.DataFrame, scaling: str, reading: Reading) -> NDArray[np.float32]:
+    values = (features.rank() if scaling == "rank" else features).to_numpy(float, copy=True)
+    with np.errstate(all="ignore"):  # reported below, by name
+        if scaling != "none":
+            values -= values.min(axis=0)
+            values /= np.where(values.any(axis=0), values.max(axis=0), 1)
+        for column, (low, high) in (reading.ranges or {}).items():
+            if column in features:
+                at = features.columns.get_loc(column)
+                values[:, at] = low + (high - low) * values[:, at]
+        scaled = values.astype(np.float32)
+    if len(unusable := features.columns[~np.isfinite(scaled).all(axis=0)]):
+        raise InputError(f"{unusable[0]!r} has infinite or huge values; scale by rank instead")
+    return scaled

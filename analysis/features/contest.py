@@ -1,0 +1,75 @@
+"""Algorithm 1: one fresh network for each candidate, and a win for the one that errs least.
+
+Iterations run in blocks. A block's random numbers depend only on the seed, the number of examples
+and the block's own number, so the result is the same on any number of workers.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.features.candidates import Candidates
+from analysis.features.network import Networks
+from analysis.features.reading import Reading
+from analysis.features.workers import generator
+
+Integers = NDArray[np.intp]
+
+_NETWORKS_PER_BLOCK = 10_000  # enough to hide the cost of a NumPy call, few enough for the cache
+_TARGETS_PER_BLOCK = 10_000_000  # bounds the memory when there are many examples or classes
+
+
+@dataclass(frozen=True)
+class Contest:
+    candidates: Candidates
+    classes: Integers  # one for each row, numbered from 0
+    reading: Reading
+    epochs: Sequence[int]  # ascending: the networks are judged after each, and then train on
+    seed: int
+
+    def blocks(self, n_examples: int, iterations: int) -> Iterator[tuple[int, int, int]]:
+        """Split the iterations into arguments for `wins`."""
+        targets = n_examples * (int(self.classes.max()) + 1)
+        networks = min(_NETWORKS_PER_BLOCK, _TARGETS_PER_BLOCK // targets)
+        size = max(1, networks // len(self.candidates.names))
+        for block, start in enumerate(range(0, iterations, size)):
+            yield n_examples, block, min(size, iterations - start)
+
+    def wins(self, n_examples: int, block: int, iterations: int) -> Integers:
+        """Count the wins in one block, by (epochs, candidate)."""
+        rng = generator(self.seed, n_examples, block)
+        if self.reading.new_examples:
+            rows = deal(len(self.classes), n_examples, iterations, rng)
+        else:
+            one_draw = deal(len(self.classes), n_examples, 1, generator(self.seed, n_examples))
+            rows = one_draw.repeat(iterations, axis=1)
+
+        # Networks are numbered by iteration, then by candidate.
+        width, count = self.candidates.inputs.shape
+        inputs = self.candidates.scaled[rows][..., self.candidates.inputs].swapaxes(1, 2)
+        inputs = np.ascontiguousarray(inputs).reshape(n_examples, width, -1)
+        outputs = np.arange(self.classes.max() + 1)[:, np.newaxis]
+        targets = (self.classes[rows][:, np.newaxis] == outputs).astype(np.float32)
+        targets = targets.repeat(count, axis=-1)
+
+        networks = Networks(iterations * count, width, len(outputs), self.reading, rng)
+        precedence = rng.random((iterations, count)) if self.reading.ties == "random" else 0
+        wins = []
+        for more_epochs in np.diff(self.epochs, prepend=0):
+            networks.train(inputs, targets, more_epochs)
+            errors = networks.error(inputs, targets).reshape(iterations, count)
+            best = errors == errors.min(axis=1, keepdims=True)
+            winners = np.where(best, precedence, -1).argmax(axis=1)
+            wins.append(np.bincount(winners, minlength=count))
+        return np.array(wins)
+
+
+def deal(rows: int, n_examples: int, iterations: int, rng: np.random.Generator) -> Integers:
+    """Give each iteration (a column) different rows, as hands are dealt from shuffled packs."""
+    hands = min(rows // n_examples, iterations)
+    packs = math.ceil(iterations / hands)
+    dealt = [rng.choice(rows, (n_examples, hands), replace=False) for _ in range(packs)]
+    return np.hstack(dealt)[:, :iterations]

@@ -1,0 +1,128 @@
+"""From a user's table to examples that can be learnt from, or to the reason why not."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from analysis.errors import InputError
+from analysis.tables import find_column, numeric_column
+from analysis.tables.columns import name_key
+
+MAX_CLASSES = 50
+
+COLOURS = ("red", "green", "blue")
+PROPERTIES = ("mass", "area", *COLOURS)
+OUTCOMES = ("float", "sink", "stationary")
+# The rest of a floating table says when and where a trial ran, or gives its outcome away.
+_MOTION = ("height_change", "start_y", "end_y")
+_SEEN = tuple(f"seen_{when}_{what}" for when in ("start", "end") for what in ("area", "x", "y"))
+_BOOKKEEPING = ("trial", "recording", "seconds", "lane", "reruns")
+FLOATING_COLUMNS = (*PROPERTIES, "outcome", *_MOTION, *_SEEN, *_BOOKKEEPING)
+
+
+class Examples(NamedTuple):
+    features: pd.DataFrame  # finite floats
+    classes: NDArray[np.intp]  # each row's place in `labels`
+    labels: list[Hashable]  # in order of appearance, so that their spelling changes nothing
+
+    def varying(self) -> pd.DataFrame:
+        """The features that are not constant. A constant predicts nothing, so it never competes."""
+        values = self.features.to_numpy()
+        varies = (values != values[0]).any(axis=0)
+        if not varies.any():
+            raise InputError("every feature is constant, so none can predict the outcome")
+        return self.features.loc[:, varies]
+
+
+def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:
+    """Use every column of `X`. Rows are matched with `y` by position."""
+    if np.ndim(X) != 2:
+        raise InputError("X must be a table, with a row for each example and a column per feature")
+    if np.shape(y) not in ((len(table := pd.DataFrame(X)),), (len(table), 1)):  # type: ignore[arg-type]
+        raise InputError(f"y must have one class for each of the {len(table):,} rows of X")
+    if table.empty:
+        raise InputError(f"the table has no {'features' if len(table) else 'rows'}")
+    if table.columns.has_duplicates:
+        raise InputError(f"two features are named {table.columns[table.columns.duplicated()][0]!r}")
+    columns = np.array([_finite_column(table, column) for column in table.columns])
+    return Examples(pd.DataFrame(columns.T, columns=table.columns), *_classes(y))
+
+
+def from_table(
+    table: pd.DataFrame, target: str = "outcome", features: Sequence[str] | None = None
+) -> Examples:
+    """Use the named columns, or else `default_features`."""
+    target = _column(table, target)
+    if features is None:
+        columns = default_features(table, target)
+    else:
+        names = [features] if isinstance(features, str) else features
+        columns = [_column(table, name) for name in names]
+    if target in columns:
+        raise InputError(f"{target!r} is the target, so it cannot be a feature too")
+    if len(table) and not columns:
+        raise InputError(f"the table has no column of numbers to predict {target!r} from")
+    return from_arrays(table[columns], table[target])
+
+
+def default_features(table: pd.DataFrame, target: str = "outcome") -> list[str]:
+    """The numeric columns, bar the target and whatever a floating trial only sensed or logged."""
+    target = _column(table, target)
+    barred = {name_key(target)}
+    if _is_floating(table, target):
+        barred.update(name_key(name) for name in FLOATING_COLUMNS if name not in PROPERTIES)
+    return [name for name in table if name_key(name) not in barred and _is_numeric(table[name])]
+
+
+def _is_floating(table: pd.DataFrame, target: str) -> bool:
+    """Recognise the table even after columns were dropped or the outcomes recoded."""
+    names = set(map(name_key, table.columns))
+    return (
+        names >= {"mass", "area"}
+        or not names.isdisjoint(map(name_key, ("height_change", *_SEEN)))
+        or set(map(name_key, table[target].dropna().unique())) <= set(OUTCOMES)
+    )
+
+
+def _is_numeric(cells: pd.Series) -> bool:
+    """Mostly numbers will do, so that a typing slip is reported and does not hide a feature."""
+    cells = cells.dropna()
+    if cells.empty or cells.dtype.kind in "mM":  # times would pass for nanoseconds
+        return False
+    return bool(pd.to_numeric(cells.head(1000), errors="coerce").notna().mean() > 0.5)
+
+
+def _column(table: pd.DataFrame, name: str) -> str:
+    found = name if name in table else find_column(table, name)
+    if found is None:
+        known = ", ".join(map(str, table.columns[:30]))
+        raise InputError(f"the table has no column {name!r}. Its columns include: {known}")
+    return found
+
+
+def _finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
+    values = numeric_column(table, column)
+    if (bad := np.flatnonzero(~np.isfinite(values))).size:
+        what = "missing (NaN)" if np.isnan(values[bad[0]]) else "infinite"
+        raise InputError(
+            f"Row {bad[0] + 1}, column {column!r}: the value is {what}. "
+            "Fill it in, or leave out the row or the column."
+        )
+    return values
+
+
+def _classes(y: ArrayLike) -> tuple[NDArray[np.intp], list[Hashable]]:
+    classes, labels = pd.factorize(np.asarray(y, dtype=object).ravel())
+    if (missing := np.flatnonzero(classes < 0)).size:
+        raise InputError(f"Row {missing[0] + 1} has no class. Fill it in, or leave out the row.")
+    if len(labels) == 1:
+        raise InputError(f"there is only one class, {labels[0]!r}, so there is nothing to predict")
+    if len(labels) > MAX_CLASSES or len(labels) == len(classes) > len(OUTCOMES):
+        raise InputError(
+            f"the target has {len(labels):,} different values in {len(classes):,} rows. "
+            f"It must hold classes that recur, at most {MAX_CLASSES}, not measurements or names."
+        )
+    return classes, list(labels)

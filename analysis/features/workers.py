@@ -1,0 +1,32 @@
+"""Share work out so that a seed gives the same result on any number of workers."""
+
+import itertools
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import joblib
+import numpy as np
+
+from analysis.features.checks import check_count
+
+_Result = TypeVar("_Result")
+
+
+def settle_seed(seed: int | None) -> int:
+    """Draw a seed now if there is none, so that all workers get the same."""
+    if seed is None:
+        return int(np.random.default_rng().integers(2**63))
+    check_count("seed", seed, least=0)
+    return int(seed)
+
+
+def generator(seed: int, *piece: int) -> np.random.Generator:
+    """The random numbers of one piece of work, whoever does it and whenever."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=piece))
+
+
+def in_parallel(
+    work: Callable[..., _Result], arguments: Iterable[tuple[Any, ...]], n_jobs: int | None
+) -> list[_Result]:
+    """`itertools.starmap` on joblib's current backend, which may be a Dask cluster."""
+    return list(joblib.Parallel(n_jobs)(itertools.starmap(joblib.delayed(work), arguments)))
