@@ -78,7 +78,7 @@ def _nodes(tables: Floats, depth: float) -> tuple[Counts, Floats, Floats]:
     """Cut each table's window into runs of k. For each run: its table, values of k and weights."""
     first, mode, last = _window(tables, depth)
     # The terms have a pole at k = −b−1. Runs that shorten towards it stay smooth.
-    graded = 8.0 ** np.arange(2, 11) - tables[1, :, None]
+    graded = 8.0 ** np.arange(1, 11) - tables[1, :, None]
     cuts = np.sort(np.hstack([first, mode, last + 1, graded.clip(first, last + 1)]))
     lengths = np.diff(cuts)
     owner, run = np.nonzero(lengths)
