@@ -38,7 +38,7 @@ class Construct(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    names: list[Hashable]
+    names: pd.Index
     scaled: NDArray[np.float32]  # (row, input): the values that networks are given
     inputs: NDArray[np.intp]  # (input of a network, candidate): indices into the above
 
@@ -70,10 +70,10 @@ def make_candidates(features: pd.DataFrame, kind: Kind, reading: Reading) -> Can
         scaling = "rank" if kind == "constructed" else "range"
     scaled = _scale(features, scaling, reading)
 
-    names = list(features.columns)
+    names = features.columns
     if kind == "pairs":
         pairs = np.array(np.triu_indices(len(names), k=1))
-        return Candidates([f"{names[a]} & {names[b]}" for a, b in pairs.T], scaled, pairs)
+        return Candidates(pd.Index([f"{names[a]} & {names[b]}" for a, b in pairs.T]), scaled, pairs)
     return Candidates(names, scaled, np.arange(len(names))[np.newaxis])
 
 
@@ -88,6 +88,7 @@ def _scale(features: pd.DataFrame, scaling: str, reading: Reading) -> NDArray[np
                 at = features.columns.get_loc(column)
                 values[:, at] = low + (high - low) * values[:, at]
         scaled = values.astype(np.float32)
-    if len(unusable := features.columns[~np.isfinite(scaled).all(axis=0)]):
-        raise InputError(f"{unusable[0]!r} has infinite or huge values; scale by rank instead")
+    if not np.isfinite(scaled).all():
+        column = features.columns[int(np.isfinite(scaled).all(axis=0).argmin())]
+        raise InputError(f"{column!r} has infinite or huge values; scale by rank instead")
     return scaled

@@ -58,7 +58,7 @@ class Contest:
         networks = Networks(iterations * count, width, len(outputs), self.reading, rng)
         precedence = rng.random((iterations, count)) if self.reading.ties == "random" else 0
         wins = []
-        for more_epochs in np.diff(self.epochs, prepend=0):
+        for more_epochs in np.diff(self.epochs, prepend=0).tolist():
             networks.train(inputs, targets, more_epochs)
             errors = networks.error(inputs, targets).reshape(iterations, count)
             best = errors == errors.min(axis=1, keepdims=True)

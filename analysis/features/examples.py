@@ -31,10 +31,10 @@ class Examples(NamedTuple):
     def varying(self) -> pd.DataFrame:
         """The features that are not constant. A constant predicts nothing, so it never competes."""
         values = self.features.to_numpy()
-        varies = (values != values[0]).any(axis=0)
-        if not varies.any():
+        varies = np.flatnonzero((values != values[0]).any(axis=0))
+        if not varies.size:
             raise InputError("every feature is constant, so none can predict the outcome")
-        return self.features.loc[:, varies]
+        return self.features.take(varies, axis=1)
 
 
 def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:
@@ -47,7 +47,7 @@ def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:
         raise InputError(f"the table has no {'features' if len(table) else 'rows'}")
     if table.columns.has_duplicates:
         raise InputError(f"two features are named {table.columns[table.columns.duplicated()][0]!r}")
-    columns = np.array([_finite_column(table, column) for column in table.columns])
+    columns = np.array([finite_column(table, column) for column in table.columns])
     return Examples(pd.DataFrame(columns.T, columns=table.columns), *_classes(y))
 
 
@@ -74,7 +74,9 @@ def default_features(table: pd.DataFrame, target: str = "outcome") -> list[str]:
     barred = {name_key(target)}
     if _is_floating(table, target):
         barred.update(name_key(name) for name in FLOATING_COLUMNS if name not in PROPERTIES)
-    return [name for name in table if name_key(name) not in barred and _is_numeric(table[name])]
+    return [
+        name for name in table.columns if name_key(name) not in barred and _is_numeric(table[name])
+    ]
 
 
 def _is_floating(table: pd.DataFrame, target: str) -> bool:
@@ -103,7 +105,7 @@ def _column(table: pd.DataFrame, name: str) -> str:
     return found
 
 
-def _finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
+def finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
     values = numeric_column(table, column)
     if (bad := np.flatnonzero(~np.isfinite(values))).size:
         what = "missing (NaN)" if np.isnan(values[bad[0]]) else "infinite"

@@ -34,16 +34,16 @@ def plot_wins(wins: pd.DataFrame) -> Figure:
     for row, (reading, rows) in zip(panels, readings, strict=True):
         for axes, (epochs, cells) in zip(row, rows.groupby("epochs"), strict=True):
             title = f"{epochs} epoch{'' if epochs == 1 else 's'}"
-            axes.set_title(f"{reading}, {title}" if reading else title, fontsize="medium")
+            axes.set_title(f"{reading!s}, {title}" if reading else title, fontsize="medium")
             _draw(axes, cells, inks)
         iterations = cells["wins"].sum() // cells["n_examples"].nunique()
         row[0].set(ylabel=f"Wins in {iterations:,}", ylim=(-0.03 * iterations, 1.03 * iterations))
     for axes in panels[-1]:
         axes.set(xlabel="Examples", xticks=wins["n_examples"].unique())
 
-    title = f"Top {len(shown)} of {len(totals):,}" if len(shown) < len(totals) else None
+    note = f"Top {len(shown)} of {len(totals):,}" if len(shown) < len(totals) else None
     labels = [style.literal(name) for name in shown]
-    figure.legend(panels[0, 0].lines, labels, title=title, loc="outside right upper", frameon=False)
+    figure.legend(panels[0, 0].lines, labels, title=note, loc="outside right upper", frameon=False)
     return figure
 
 

@@ -1,0 +1,228 @@
+"""`pagi features`, `pagi explain` and `pagi replicate floating`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from analysis.causal.names import PRIORS
+from pagiclient.cli import TableFormat, print_table, remark, table_format_options
+from pagiclient.text import printable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def _check_picture(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """Refuse before the work starts, and never write over data."""
+    if path is None:
+        return None
+    if path.suffix.lower() not in _PICTURES:
+        raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
+    if not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    if path.exists() and path.samefile(ctx.params["table"]):
+        raise click.BadParameter("that is the table itself")
+    return path
+
+
+def _count_option(name: str, default: object, text: str, **settings: Any) -> _Decorator:
+    return click.option(
+        name, type=click.IntRange(min=1), default=default, show_default=True, help=text, **settings
+    )
+
+
+_table = click.argument("table", type=click.Path(dir_okay=False, path_type=Path), is_eager=True)
+_target = click.option("--target", default="outcome", show_default=True, help="The class column.")
+_columns = click.option(
+    "--feature", "columns", multiple=True, help="A column to use; repeat it. [default: all numeric]"
+)
+_iterations = _count_option("--iterations", 1000, "Contests at each setting.")
+_seed = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
+)
+_jobs = click.option(
+    "--jobs", "n_jobs", default=1, show_default=True, help="Processes; -1 is one for each core."
+)
+_plot = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_check_picture,
+    help=f"Draw the wins in this file ({', '.join(_PICTURES)}).",
+)
+
+
+@click.command()
+@_table
+@_target
+@_columns
+@click.option(
+    "--candidates",
+    type=click.Choice(["single", "pairs", "constructed"]),
+    default="single",
+    show_default=True,
+    help="Columns, pairs of them, or columns with their ratios and products.",
+)
+@_count_option("--n-examples", (5, 10, 20), "Examples to learn from; repeat it.", multiple=True)
+@_count_option("--epochs", (2, 20), "Passes over them; repeat it.", multiple=True)
+@_iterations
+@click.option("--learning-rate", type=float, help="[default: 0.5]")
+@click.option("--weight-range", type=float, help="Weights start within ± this. [default: 0.5]")
+@click.option(
+    "--scaling",
+    type=click.Choice(["range", "rank", "none"]),
+    help="[default: range, but rank for constructed candidates]",
+)
+@click.option("--error", type=click.Choice(["squared", "misclassified"]), help="[default: squared]")
+@_seed
+@_jobs
+@_plot
+@table_format_options
+def features(
+    table: Path,
+    target: str,
+    columns: tuple[str, ...],
+    plot: Path | None,
+    table_format: TableFormat,
+    **options: Any,
+) -> None:
+    """Count how often each feature predicts best (Algorithm 1).
+
+    A small network learns from each feature alone, and the one with the least error wins.
+
+    \b
+    Examples:
+      pagi features trials.csv --plot wins.png
+      pagi features trials.csv --candidates constructed --n-examples 20 --epochs 20
+      pagi features iris.csv --target species
+    """
+    import analysis.features
+
+    given = {name: value for name, value in options.items() if value is not None}
+    wins = analysis.features.feature_wins(*_read(table, target, columns), **given)
+    _print(wins, table_format)
+    if plot:
+        analysis.features.plot_wins(wins).savefig(plot, dpi=150)
+
+
+def _parse_object(
+    ctx: click.Context, option: click.Parameter, settings: tuple[str, ...]
+) -> dict[str, float]:
+    thing = {}
+    for setting in settings:
+        name, _, value = setting.rpartition("=")
+        try:
+            thing[name.strip()] = float(value)
+        except ValueError:
+            name = ""
+        if not name or "=" in name:
+            raise click.BadParameter(f"write one COLUMN=NUMBER in each, not {setting!r}")
+    return thing
+
+
+@click.command()
+@_table
+@_target
+@_columns
+@click.option(
+    "--predict",
+    "thing",
+    metavar="COLUMN=NUMBER",
+    multiple=True,
+    callback=_parse_object,
+    help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
+)
+@click.option("--prior", type=click.Choice(PRIORS), default="ns", show_default=True)
+@click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
+@_count_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
+@_seed
+@_jobs
+@table_format_options
+def explain(
+    table: Path,
+    target: str,
+    columns: tuple[str, ...],
+    thing: dict[str, float],
+    table_format: TableFormat,
+    **options: Any,
+) -> None:
+    """Find cause-effect pairs and say them in words.
+
+    Causes are one property, two at once, or a relation between two. A pair is reported only if
+    its causal support beats what the same search finds in shuffled outcomes.
+
+    \b
+    Examples:
+      pagi explain trials.csv
+      pagi explain trials.csv --predict mass=1.5 --predict area=0.4
+    """
+    import analysis.explanations
+
+    found = analysis.explanations.explain(*_read(table, target, columns), **options)
+    bar = f"the bar of {found.bar:.2f}, which {options['shuffles']:,} shuffles set"
+    remark(f"Cause-effect pairs with support over {bar}: {len(found.pairs) or 'none'}.")
+    if thing:
+        prediction = found.predict(thing)
+        print_table(prediction._fields, [prediction], table_format)
+    else:
+        _print(found.pairs, table_format)
+
+
+@click.command()
+@_table
+@_iterations
+@_count_option("--resamples", 100, "Sets of objects to draw for the intervals.")
+@_seed
+@_jobs
+@_plot
+@table_format_options
+def replicate_floating(
+    table: Path, plot: Path | None, table_format: TableFormat, **options: Any
+) -> None:
+    """Check the floating-task paper's three claims on a table of trials.
+
+    Each claim gets a verdict under each reading of the paper: it holds or fails if its whole 95%
+    interval is on one side of the threshold, and is otherwise undecided.
+
+    \b
+    Example:
+      pagi replicate floating trials.csv --plot figure.png --jobs -1
+    """
+    import analysis.features
+    from analysis.features.examples import FLOATING_COLUMNS
+    from analysis.features.replication import CLAIMS, READINGS
+    from analysis.tables import read_table
+
+    trials = read_table(table, expect=FLOATING_COLUMNS)
+    remark(f"Running the grid {options['resamples'] + 1:,} times for {len(READINGS)} readings...")
+    result = analysis.features.replicate_floating(trials, **options)
+    for name, claim in CLAIMS.items():
+        remark(f"({name}) {claim.text}")
+    _print(result.verdicts, table_format)
+    if plot:
+        analysis.features.plot_wins(result.wins).savefig(plot, dpi=150)
+    else:
+        remark("Add --plot figure.png to redraw the paper's figure.")
+
+
+def _read(path: Path, target: str, columns: tuple[str, ...]) -> tuple[pd.DataFrame, str, list[str]]:
+    """Return the table, its target and its features, and say which features were left out."""
+    from analysis.features.examples import FLOATING_COLUMNS, default_features
+    from analysis.tables import read_table
+
+    frame = read_table(path, expect=(*FLOATING_COLUMNS, target, *columns))
+    chosen = list(columns) or default_features(frame, target)
+    if chosen and not columns and len(chosen) < frame.shape[1] - 1:
+        remark(f"Features: {', '.join(map(printable, chosen))}. Choose others with --feature.")
+    return frame, target, chosen
+
+
+def _print(frame: pd.DataFrame, table_format: TableFormat) -> None:
+    print_table(frame.columns, frame.itertuples(index=False), table_format)

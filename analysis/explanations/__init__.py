@@ -1,0 +1,5 @@
+"""Cause-effect pairs, found in examples and said in words."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

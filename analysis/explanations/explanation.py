@@ -1,0 +1,144 @@
+"""Explain a table's outcomes, and predict those of new objects."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.causal import causal_strength
+from analysis.causal.names import COUNTS, PRIORS
+from analysis.errors import InputError
+from analysis.explanations import words
+from analysis.explanations.causes import families
+from analysis.explanations.pairs import Pair, contingency, find_pairs
+from analysis.explanations.search import Search
+from analysis.features.checks import check_choice, check_count
+from analysis.features.examples import Examples, finite_column, from_table
+from analysis.features.workers import settle_seed
+from analysis.tables import find_column
+from analysis.tables.columns import name_key
+
+MAX_FEATURES = 50
+MAX_ROWS_BY_FEATURES_SQUARED = 50_000_000
+
+
+class Prediction(NamedTuple):
+    outcome: Hashable
+    why: str
+
+
+class Explanation:
+    """What `explain` found.
+
+    Attributes:
+        pairs: A row for each cause-effect pair, perhaps none, by stage and then by support:
+            `stage, sentence, cause, effect, e1_c1, e0_c1, e1_c0, e0_c0, support, strength`.
+        bar: The support that a pair had to exceed.
+    """
+
+    def __init__(
+        self, examples: Examples, target: str, pairs: list[Pair], bar: float, prior: str
+    ) -> None:
+        self._examples, self._pairs = examples, pairs
+        self._verbs = [words.verb(target, label) for label in examples.labels]
+        self.bar = bar
+        columns = ["stage", "sentence", "cause", "effect", *COUNTS, "support"]
+        frame = pd.DataFrame(map(self._row, pairs), columns=columns)
+        frame = frame.astype(dict.fromkeys(COUNTS, int) | {"support": float})
+        counts = frame[list(COUNTS)].to_numpy().T
+        self.pairs = frame.assign(strength=causal_strength(*counts, prior=prior))
+
+    def __repr__(self) -> str:
+        return "\n".join(self.pairs["sentence"]) or "no cause was found"
+
+    def predict(self, thing: Mapping[str, float] | pd.Series) -> Prediction:
+        """Give the commonest outcome of the examples that are like `thing`, and say why.
+
+        Examples are alike if they agree on the best-supported cause of each outcome, so `thing`
+        needs only the columns that those causes name.
+        """
+        features, classes, labels = self._examples
+        best: dict[int, Pair] = {}
+        for pair in sorted(self._pairs, key=lambda pair: -pair.support):
+            best.setdefault(pair.effect, pair)
+        new = _one_row(thing, [column for pair in best.values() for column in pair.columns()])
+
+        alike = np.ones(len(classes), dtype=bool)
+        reasons: list[str] = []
+        for pair in best.values():
+            applies = bool(pair.holds(new)[0])
+            agree = pair.holds(features) == applies
+            in_doubt = np.ptp(classes[alike]) > 0
+            if in_doubt and 0 < (alike & agree).sum() < alike.sum():
+                if alike[agree].all():  # this reason implies the earlier ones
+                    reasons.clear()
+                alike &= agree
+                among = f"{'' if applies else 'not '}among the {words.things(pair.cause)}"
+                reasons.append(f"{among} ({_formula(pair)})")
+        tally = np.bincount(classes[alike])
+        outcome = int(tally.argmax())
+        record = f"{tally[outcome]:,} of {tally.sum():,} such things {self._verbs[outcome]}"
+        grounds = f"It is {', and '.join(reasons)}" if reasons else "No known cause tells it apart"
+        return Prediction(labels[outcome], f"{grounds}: {record}.")
+
+    def _row(self, pair: Pair) -> tuple[object, ...]:
+        features, classes, labels = self._examples
+        counts = contingency(pair.holds(features), classes == pair.effect)
+        said = words.sentence(pair.cause, self._verbs[pair.effect], usually=counts[0] > counts[1])
+        return pair.stage, said, _formula(pair), labels[pair.effect], *counts, pair.support
+
+
+def explain(
+    table: pd.DataFrame,
+    target: str = "outcome",
+    features: Sequence[str] | None = None,
+    *,
+    prior: str = "ns",
+    level: float = 0.05,
+    shuffles: int = 199,
+    seed: int | None = 0,
+    n_jobs: int | None = None,
+) -> Explanation:
+    """Find what causes each class of `target`: one property, two at once, or a relation.
+
+    Args:
+        features: By default, `default_features(table, target)`.
+        prior: That of `causal_support`.
+        level: The chance of reporting anything when the features say nothing about the target.
+        shuffles: How many searches of shuffled outcomes set the bar for reporting.
+        seed: None draws one.
+        n_jobs: As in joblib. It does not change the result.
+    """
+    check_choice("prior", prior, PRIORS)
+    if not 0 < level < 1:
+        raise InputError(f"level must be between 0 and 1, not {level!r}")
+    check_count("shuffles", shuffles, least=math.ceil(1 / level) - 1, most=1_000_000)
+    examples = from_table(table, target, features)
+    varying = examples.varying()
+    rows, width = varying.shape
+    if width > MAX_FEATURES or rows * width**2 > MAX_ROWS_BY_FEATURES_SQUARED:
+        raise InputError(
+            f"{width:,} features in {rows:,} rows are too many to search. The limits are "
+            f"{MAX_FEATURES} features, and {MAX_ROWS_BY_FEATURES_SQUARED:,} for rows × features²."
+        )
+    # People say "heavy for its size" and not "small for its weight", whichever column is first.
+    varying = varying[sorted(varying.columns, key=lambda name: name_key(name) != "mass")]
+
+    search = Search(families(varying), examples.classes, prior)
+    # Support below 0 is evidence against a cause, however seldom shuffles reach it.
+    bar = max(0.0, search.bar(level, shuffles, settle_seed(seed), n_jobs))
+    return Explanation(examples, target, find_pairs(search, varying, bar), bar, prior)
+
+
+def _formula(pair: Pair) -> str:
+    return " and ".join(map(str, pair.cause))
+
+
+def _one_row(thing: Mapping[str, float] | pd.Series, columns: list[Hashable]) -> pd.DataFrame:
+    given = pd.DataFrame([dict(thing)])
+    spelling = {column: find_column(given, str(column)) for column in columns}
+    if missing := [str(column) for column, name in spelling.items() if name is None]:
+        raise InputError(f"to predict the outcome, give the object's {' and '.join(missing)}")
+    return pd.DataFrame({column: finite_column(given, str(spelling[column])) for column in columns})
