@@ -27,7 +27,9 @@ class LineFramer:
         self.unfinished = pieces.pop()
         if len(self.unfinished) > MAX_LINE:
             self.unfinished = ""
-            raise ProtocolError(f"over {MAX_LINE:,} bytes arrived without the end of a line")
+            raise ProtocolError(
+                f"over {MAX_LINE:,} bytes came with no end of line. Is it PAGI World?"
+            )
         return pieces
 
     def _cut(self, text: str, most: int) -> list[str]:

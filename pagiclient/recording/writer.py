@@ -55,7 +55,10 @@ class Recorder:
             self._open("xb")
         self._began = time.monotonic()
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        versions = {"pagiclient": metadata.version("pagiclient"), "python": platform.python_version()}
+        versions = {
+            "pagiclient": metadata.version("pagiclient"),
+            "python": platform.python_version(),
+        }
         self._add(Header(dialect, source, origin, started, versions, **self.experiment))
 
     def batch(self, sent_at: float, ended_at: float, send: list[str], recv: list[str]) -> None:

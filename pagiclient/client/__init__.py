@@ -1,0 +1,1 @@
+"""What a controller holds: the `World` and its parts, async and blocking."""

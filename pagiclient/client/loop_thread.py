@@ -1,0 +1,86 @@
+"""Run a connection on an event loop in a thread of its own.
+
+That thread keeps reading between calls, as the world needs, and leaves the caller's own loop
+alone, as Jupyter needs.
+"""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from pagiclient.client.world import World
+from pagiclient.errors import ConnectionFailed
+
+_Result = TypeVar("_Result")
+_CTRL_C_POLL = 0.2  # on Windows, a wait with no time-out cannot be interrupted
+
+
+class LoopThread:
+    """Holds a connection open on its own loop, from `start` until `stop`."""
+
+    def __init__(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._session = self._loop.create_task(self._hold(connection))
+        self._connected: Future[World] = Future()
+        self._ended: Future[None] = Future()
+        self._leave = asyncio.Event()
+        self._gate = threading.Lock()
+        self._stopped = False
+
+    def start(self) -> World:
+        threading.Thread(target=self._run, name="pagiclient", daemon=True).start()
+        return _wait(self._connected)
+
+    def call(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
+        async def run() -> _Result:
+            return await work()
+
+        with self._gate:
+            if self._stopped:
+                raise ConnectionFailed("The connection has been closed.")
+            future = asyncio.run_coroutine_threadsafe(run(), self._loop)
+        try:
+            return _wait(future)
+        finally:
+            future.cancel()  # after Ctrl-C, so that a helper stops steering
+
+    def stop(self) -> None:
+        with self._gate:
+            if not self._stopped:
+                self._stopped = True
+                end = self._leave.set if self._connected.done() else self._session.cancel
+                self._loop.call_soon_threadsafe(end)
+        _wait(self._ended)
+
+    async def _hold(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
+        async with connection as world:
+            self._connected.set_result(world)
+            await self._leave.wait()
+
+    def _run(self) -> None:
+        failure = None
+        with asyncio.Runner(loop_factory=lambda: self._loop):
+            try:
+                self._loop.run_until_complete(self._session)
+            except asyncio.CancelledError:
+                pass
+            except Exception as error:
+                failure = error
+            with self._gate:
+                self._stopped = True
+        if failure and self._connected.done():
+            self._ended.set_exception(failure)
+            return
+        if failure:
+            self._connected.set_exception(failure)
+        self._ended.set_result(None)
+
+
+def _wait(future: "Future[_Result]") -> _Result:
+    while not future.done():
+        with contextlib.suppress(TimeoutError):
+            future.exception(_CTRL_C_POLL)
+    return future.result()

@@ -1,0 +1,92 @@
+"""Closed loops that take PAGI guy somewhere, using nothing but what his sensors say.
+
+Each round trip sends one correction and reads the result. The world's time is not known, so the
+gains are those that stay stable from 15 round trips a second up, and patience is counted in
+round trips, which also makes a run repeat exactly under replay.
+"""
+
+import math
+from collections import deque
+
+from pagiclient import actions
+from pagiclient.client.channel import Channel, expect
+from pagiclient.errors import GoalNotReached
+from pagiclient.protocol.commands import Command, Sense, Side
+from pagiclient.protocol.expressions import aspect, finite
+from pagiclient.protocol.messages import Angle, Vector
+
+_FORCE_PER_SPEED = 50 / 0.02  # the body's mass over the length of a physics step
+_WALKING_SPEED = 4.0
+_BRAKING = 2.0  # units/s², well within what the floor's friction gives
+_STILL = 0.05  # units/s
+_STILL_TRIPS = 8  # longer than the top of a bounce
+_HAND_STIFFNESS, _HAND_DAMPING = 20.0, 400.0
+
+
+async def _body_after(channel: Channel, *commands: Command) -> tuple[Vector, Vector, float]:
+    *_, place, speed, angle = await channel.run((*commands, Sense("BP"), Sense("S"), Sense("A")))
+    return expect(place, Vector), expect(speed, Vector), expect(angle, Angle).degrees
+
+
+def _speed_up(change: float, degrees: float) -> Command:
+    # Half of what is needed, since two round trips can fall within one physics step.
+    force, radians = 0.5 * change * _FORCE_PER_SPEED, math.radians(degrees)
+    return actions.push(round(force * math.cos(radians), 2), round(-force * math.sin(radians), 2))
+
+
+async def walk_to(channel: Channel, x: float, tolerance: float, max_trips: int) -> Vector:
+    finite(x)
+    place, speed, angle = await _body_after(channel)
+    for _ in range(max_trips):
+        distance = abs(x - place.x)
+        if distance <= tolerance and abs(speed.x) < _STILL:
+            return place
+        pace = min(_WALKING_SPEED, math.sqrt(2 * _BRAKING * distance))
+        wanted = 0.0 if distance <= tolerance else math.copysign(pace, x - place.x)
+        place, speed, angle = await _body_after(channel, _speed_up(wanted - speed.x, angle))
+    raise GoalNotReached(f"PAGI guy got to x = {place.x:.2f}, not {x:g}. Is something in his way?")
+
+
+async def settle(channel: Channel, max_trips: int) -> Vector:
+    place, speed, angle = await _body_after(channel)
+    calm = 0
+    for _ in range(max_trips):
+        calm = calm + 1 if math.hypot(speed.x, speed.y) < _STILL else 0
+        if calm == _STILL_TRIPS:
+            return place
+        brake = [] if abs(speed.x) < _STILL else [_speed_up(-speed.x, angle)]
+        place, speed, angle = await _body_after(channel, *brake)
+    raise GoalNotReached(
+        f"PAGI guy does not come to rest: he is at ({place.x:.2f}, {place.y:.2f}) and moving. "
+        "Load a task that has a floor under him, and remove any reflex that pushes him."
+    )
+
+
+async def turn_to(channel: Channel, degrees: float) -> float:
+    # The world subtracts his present angle itself, so nothing can come between look and turn.
+    _, _, angle = await _body_after(channel, actions.turn(degrees - aspect("A")))
+    if abs(math.remainder(angle - degrees, 360)) > 0.1:
+        raise GoalNotReached(f"PAGI guy turned to {angle:.1f}°, not {degrees:g}°.")
+    return angle
+
+
+async def move_hand(
+    channel: Channel, side: Side, x: float, y: float, tolerance: float, max_trips: int
+) -> Vector:
+    goal, look = complex(finite(x), finite(y)), Sense(f"{actions.letter(side)}P")
+    hand = await channel.ask(look, Vector)
+    path = deque([complex(hand.x, hand.y)] * 2, maxlen=_STILL_TRIPS)
+    for _ in range(max_trips):
+        if len(path) == _STILL_TRIPS and all(abs(goal - point) <= tolerance for point in path):
+            return hand
+        error = goal - path[-1]
+        if abs(error) > 5:  # further than an arm is long: pulling harder would only drag him
+            error *= 5 / abs(error)
+        force = _HAND_STIFFNESS * error - _HAND_DAMPING * (path[-1] - path[-2])
+        push = actions.push_hand(side, round(force.real, 3), round(force.imag, 3))
+        hand = expect((await channel.run((push, look)))[1], Vector)
+        path.append(complex(hand.x, hand.y))
+    raise GoalNotReached(
+        f"His {side} hand got to ({hand.x:.2f}, {hand.y:.2f}), not ({x:g}, {y:g}). The point may "
+        "be out of reach, or inside a fixed wall."
+    )

@@ -1,0 +1,167 @@
+"""A connected PAGI World."""
+
+import contextlib
+import functools
+import logging
+import os
+from collections.abc import AsyncIterator
+from typing import Any, TypeVar
+
+from pagiclient.client.channel import Channel
+from pagiclient.client.guy import Guy
+from pagiclient.client.items import Items, path_for_world
+from pagiclient.client.reflexes import Reflexes, States
+from pagiclient.connection.handshake import Peer, shake_hands
+from pagiclient.connection.inbox import Listener
+from pagiclient.connection.link import DEFAULT_HOST, DEFAULT_PORT, Link
+from pagiclient.errors import CommandFailed, InvalidCommand, PagiError, WorldTimeout
+from pagiclient.protocol import commands as c
+from pagiclient.protocol.messages import Dropped, Message
+from pagiclient.recording import Recorder
+
+_Kind = TypeVar("_Kind", bound=Message)
+_log = logging.getLogger(__name__)
+_sense = functools.lru_cache(maxsize=1024)(c.Sense)
+_STOCK_FLOOR = [c.DropItem("floatingHorizontalWall", x, -5.7) for x in (-21.7, -11.9, -2, 8, 17.8)]
+
+
+class World:
+    """Calls may be made from many tasks at once, and then share round trips.
+
+    Cancelling a call withdraws it if it has not been sent; otherwise it runs, and its reply is
+    discarded. `dialect` is "text" or "json". `source` is "live", "sim" or "replay", and `origin`
+    is the source that a replay was first recorded from.
+    """
+
+    def __init__(self, peer: Peer) -> None:
+        self._batcher = peer.batcher
+        self._channel = Channel(
+            peer.batcher, shares_files=peer.batcher.link.is_local() and peer.source != "replay"
+        )
+        self.dialect = peer.batcher.codec.dialect
+        self.source = peer.source
+        self.origin = peer.origin
+        self.guy = Guy(self._channel)
+        self.items = Items(self._channel)
+        self.states = States(self._channel)
+        self.reflexes = Reflexes(self._channel)
+
+    async def sense(self, *codes: str) -> dict[str, Any]:
+        """Read sensors in one round trip. Each code maps to its kind of `Reading`.
+
+        BP, S, LP and RP give a `Vector`; A an `Angle`; B0-B7, L0-L4 and R0-R4 a `Touch`; cells
+        such as V15.10 and P8.2 a `Sight`; MDN and MPN a `VisionMap`.
+        """
+        return dict(zip(codes, await self._channel.run([*map(_sense, codes)]), strict=True))
+
+    async def run(self, *commands: c.Command) -> list[Message]:
+        """Send commands from `pagiclient.actions` in order, in one round trip for each 256.
+
+        Returns their replies. If one is invalid none is sent; if one fails the others still run,
+        and the first failure is raised.
+        """
+        return await self._channel.run(commands)
+
+    async def attempt(self, *commands: c.Command) -> list[Message | PagiError]:
+        """Like `run`, but a command's failure or lost reply is returned in its place."""
+        return await self._channel.attempt(commands)
+
+    async def tick(self, trips: int = 1) -> None:
+        """Let the world run for some round trips. In lockstep, each is a frame of 1/70 s."""
+        for _ in range(trips):
+            await self._batcher.submit(())
+
+    def events(self, timeout: float | None = None) -> AsyncIterator[Message]:
+        """Events, and lines that nobody asked for, from the first that no listener has read.
+
+        The latest 10,000 are kept, and a listener further behind gets one `Dropped`. It ends when
+        the connection closes, and raises `WorldTimeout` after `timeout` seconds of silence.
+        Listening passes no time in lockstep; `wait_for` does.
+        """
+        return Listener(self._batcher.inbox, timeout)
+
+    async def pending_events(self) -> list[Message]:
+        """What `events` would give now, without waiting."""
+        return list(iter(Listener(self._batcher.inbox).poll, None))
+
+    async def wait_for(self, kind: type[_Kind], *, max_trips: int = 700) -> _Kind:
+        """Let the world run until an event of this kind comes, passing over the others."""
+        listener = Listener(self._batcher.inbox)
+        for trip in range(max_trips + 1):
+            await self.tick(min(trip, 1))
+            for message in iter(listener.poll, None):
+                if isinstance(message, kind):
+                    return message
+                if isinstance(message, Dropped):
+                    _log.warning("%d events were dropped before they were read.", message.count)
+        raise WorldTimeout(f"No {kind.__name__} came within {max_trips} round trips.")
+
+    async def print(self, text: str) -> None:
+        """Write to the world's own console."""
+        await self._channel.do(c.Print(text))
+
+    async def say(self, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0) -> None:
+        """Show a speech bubble that belongs to nobody, at (x, y)."""
+        await self._channel.do(c.Say(text, "N", seconds, x, y))
+
+    async def load_task(self, path: str | os.PathLike[str], *, remote: bool = False) -> None:
+        """Replace the scene with a `.tsk` file's. States and reflexes stay.
+
+        The world empties itself before it opens the file. So if it runs on this machine, the
+        file is read here first (`remote=True` skips that), and if loading fails all the same,
+        PAGI guy is given the stock floor to stand on.
+        """
+        name = path_for_world(self._channel, path, remote)
+        if self._channel.shares_files and not remote:
+            from pagiclient.taskfile import read_task
+
+            if read_task(name).gravity is None and self.origin == "live":
+                _log.warning("%s stores no gravity or speed, and may freeze the world.", name)
+        try:
+            await self._channel.do(c.LoadTask(name))
+        except CommandFailed as error:
+            await self._channel.attempt(_STOCK_FLOOR)
+            raise CommandFailed(f"{error} The stock floor has been put back.") from None
+
+    async def mark(self, name: str, /, **data: object) -> None:
+        """Put a note of your own in the recording, if there is one. `data` must suit JSON."""
+        if self._batcher.recorder is not None:
+            self._batcher.recorder.mark(name, data)
+
+    async def _remove_own_reflexes(self) -> None:
+        if removals := [c.RemoveReflex(name) for name in self._channel.own_reflexes]:
+            with contextlib.suppress(PagiError):  # a dead world has no reflexes to fear
+                await self._channel.attempt(removals)
+
+
+@contextlib.asynccontextmanager
+async def connect(
+    host: str = DEFAULT_HOST,
+    port: int = DEFAULT_PORT,
+    *,
+    timeout: float = 5.0,
+    record: str | os.PathLike[str] | Recorder | None = None,
+) -> AsyncIterator[World]:
+    """Connect to a PAGI World, or to one of our servers, in whichever dialect it speaks.
+
+    `timeout` is how long any one round trip may take. `record` names a new `.jsonl` or
+    `.jsonl.gz` file for the session. However the block ends, our reflexes are removed and the
+    connection is closed gently.
+    """
+    if not timeout > 0:
+        raise InvalidCommand(f"The timeout must be above 0 seconds, not {timeout}.")
+    async with contextlib.AsyncExitStack() as stack:
+        if record is not None and not isinstance(record, Recorder):
+            record = stack.enter_context(Recorder(record))
+        link = await Link.open(host, port, timeout)
+        stack.push_async_callback(link.close)
+        peer = await shake_hands(link, timeout)
+        batcher = peer.batcher
+        stack.callback(batcher.stop)
+        if record is not None:
+            record.begin(batcher.codec.dialect, peer.source, peer.origin)
+            batcher.recorder = record
+        batcher.overhear([*map(batcher.codec.render, peer.early_events)])
+        world = World(peer)
+        stack.push_async_callback(world._remove_own_reflexes)
+        yield world

@@ -1,0 +1,107 @@
+"""Learn what is on the other end, and clear what an earlier client left there."""
+
+import asyncio
+from typing import NamedTuple
+
+from pagiclient.connection.batcher import PATIENCE, SILENCE_ADVICE, Batcher
+from pagiclient.connection.inbox import Inbox, Listener
+from pagiclient.connection.link import Link
+from pagiclient.errors import PagiError, ProtocolError, ReplayMiss, ReplyLost, WorldTimeout
+from pagiclient.protocol.codec import JSON, TEXT, Codec
+from pagiclient.protocol.housekeeping import LOCALE_QUERIES, PROBE, SOURCE_QUERY
+from pagiclient.protocol.messages import Event, Failure, Provenance, Reason, Source, Unreadable
+
+# Malformed in both dialects, and complete in both. Even a stalled text world answers it.
+_MALFORMED = "sensorRequest,,}"
+
+
+class Peer(NamedTuple):
+    batcher: Batcher
+    source: Source
+    origin: Source
+    early_events: list[Event]
+
+
+async def shake_hands(link: Link, timeout: float) -> Peer:
+    """Every line up to the first barrier's echo is stale or our own, and only events are kept."""
+    prober = _Prober(link)
+    codec = await prober.find_dialect(timeout)
+    batcher = Batcher(link, codec, timeout)
+    locale = LOCALE_QUERIES if codec is TEXT else ()  # decoding their replies is the test
+    answer, *_ = await batcher.submit([SOURCE_QUERY, *locale])
+
+    heard = [*map(codec.decode, prober.lines), *iter(Listener(batcher.inbox).poll, None)]
+    events = [message for message in heard if isinstance(message, Event)]
+    batcher.inbox = Inbox()
+    if isinstance(answer, Provenance):
+        return Peer(batcher, answer.source, answer.origin, events)
+    if isinstance(answer, Failure) and answer.reason is Reason.NO_ITEM:
+        return Peer(batcher, "live", "live", events)
+    raise ReplyLost(f"The world at {link.address} does not say whether it is live or simulated.")
+
+
+class _Prober:
+    MAX_LINES = 10_000
+
+    def __init__(self, link: Link) -> None:
+        self.lines: list[str] = []
+        self._link = link
+        self._verdict: asyncio.Future[Codec] = asyncio.get_running_loop().create_future()
+        self._format_errors = 0
+        self._gave_up = False
+        link.on_lines, link.on_end = self._receive, self._fail
+
+    async def find_dialect(self, timeout: float) -> Codec:
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + timeout
+        try:
+            while not self._verdict.done() and loop.time() < deadline:
+                self._link.send([PROBE])
+                await asyncio.wait([self._verdict], timeout=min(PATIENCE, deadline - loop.time()))
+            if not self._verdict.done():
+                await self._explain_silence(timeout)
+            return self._verdict.result()
+        finally:
+            self._verdict.cancel()
+
+    async def _explain_silence(self, timeout: float) -> None:
+        address = self._link.address
+        if strange := [line for line in self.lines if isinstance(TEXT.decode(line), Unreadable)]:
+            raise ProtocolError(f"{address} is not PAGI World: it said {strange[0][:60]!r}.")
+        self._gave_up = True
+        self._link.send([_MALFORMED])
+        await asyncio.wait([self._verdict], timeout=PATIENCE)
+        if not self._verdict.done():
+            raise WorldTimeout(
+                f"{address} accepts connections but did not answer within {timeout:g} s. "
+                + SILENCE_ADVICE
+            )
+
+    def _receive(self, lines: list[str]) -> None:
+        self.lines += lines
+        if len(self.lines) > self.MAX_LINES and not self._verdict.done():
+            raise ProtocolError("it sends line after line and never answers. Is it PAGI World?")
+        for line in lines:
+            if not self._verdict.done():
+                self._judge(line)
+
+    def _judge(self, line: str) -> None:
+        codec = JSON if line.startswith("{") else TEXT
+        match codec.decode(line):
+            case Event() | Unreadable():
+                pass  # some events are bare text in both dialects
+            case Failure(Reason.REPLAY_MISS, detail=detail):
+                raise ReplayMiss(detail)
+            case Failure(Reason.BAD_FORMAT) if self._gave_up:
+                stalled = "A bad reflex has stalled it for good: restart it."
+                raise WorldTimeout(f"The world at {self._link.address} runs no commands. {stalled}")
+            case Failure(Reason.BAD_FORMAT):
+                self._format_errors += 1  # an old fragment explains one, but not three
+                if self._format_errors == 3:
+                    raise ProtocolError("it seems to be the 2017 fork, which is not supported.")
+            case _:
+                self._verdict.set_result(codec)
+
+    def _fail(self, error: PagiError) -> None:
+        if not self._verdict.done():
+            self._verdict.set_exception(error)

@@ -1,0 +1,113 @@
+"""The socket: lines out, lines in, and a goodbye that does the world no harm."""
+
+import asyncio
+import contextlib
+import ipaddress
+import socket
+from collections.abc import Callable
+from typing import Self, cast
+
+from pagiclient.errors import ConnectionFailed, PagiError, ProtocolError
+from pagiclient.protocol.framing import LineFramer, to_bytes
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 42209
+QUIET_SECONDS = 0.1  # of silence, after which no more lines are expected
+LONGEST_GOODBYE = 2.0
+
+_WHY_REFUSED = (
+    "Is PAGI World running? Its 2018 build listens only after you click Load Main Task on the "
+    "title screen. It binds only the first IPv4 address of its machine's host name, often a LAN "
+    "address or 127.0.1.1: give that as the host. To work without it, run `pagi sim`."
+)
+
+
+class Link(asyncio.BufferedProtocol):
+    """Calls `on_lines` with what arrives, and `on_end` once, with why nothing more will."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self.on_lines: Callable[[list[str]], object] = _ignore
+        self.on_end: Callable[[PagiError], object] = _ignore
+        self.error: PagiError | None = None
+        self._framer = LineFramer()
+        self._buffer = memoryview(bytearray(2**16))
+        self._heard = asyncio.Event()
+
+    @classmethod
+    async def open(cls, host: str, port: int, timeout: float) -> Self:
+        address = f"{host}:{port}"
+        try:
+            async with asyncio.timeout(timeout):
+                loop = asyncio.get_running_loop()
+                _, link = await loop.create_connection(lambda: cls(address), host, port)
+        except (socket.gaierror, UnicodeError) as error:
+            raise ConnectionFailed(f"The host name {host!r} cannot be found.") from error
+        except OverflowError as error:
+            raise ConnectionFailed(f"{port} is not a port number.") from error
+        except OSError as error:
+            raise ConnectionFailed(f"Nothing answers at {address}. {_WHY_REFUSED}") from error
+        return link
+
+    def is_local(self) -> bool:
+        """Whether the world is on this machine, and so sees the same files."""
+        ours, theirs = (self._transport.get_extra_info(end)[0] for end in ("sockname", "peername"))
+        return bool(ours == theirs) or ipaddress.ip_address(theirs).is_loopback
+
+    def send(self, requests: list[str]) -> None:
+        self._transport.write(to_bytes(requests))
+
+    def send_bytes(self, data: bytes) -> int:
+        """Returns how many bytes the world has yet to take."""
+        self._transport.write(data)
+        return self._transport.get_write_buffer_size()
+
+    def hurry(self) -> None:
+        """Acknowledge now. The world holds its next lines back until we do (Nagle's algorithm)."""
+        if option := getattr(socket, "TCP_QUICKACK", None):
+            with contextlib.suppress(OSError):
+                self._transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, 1)
+
+    async def close(self) -> None:
+        """Leave with nothing unread: that would reset the connection and mute the world."""
+        self.on_lines = self.on_end = _ignore
+        try:
+            with contextlib.suppress(OSError):  # which includes either time-out
+                async with asyncio.timeout(LONGEST_GOODBYE):
+                    self._transport.write_eof()
+                    while not self._transport.is_closing():
+                        self._heard.clear()
+                        await asyncio.wait_for(self._heard.wait(), QUIET_SECONDS)
+        finally:
+            self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self._heard.set()
+        try:
+            self.on_lines(self._framer.feed(self._buffer[:nbytes]))
+        except ProtocolError as error:
+            self._end(ProtocolError(f"Cannot go on with {self.address}: {error}"))
+        except PagiError as error:
+            self._end(error)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._heard.set()
+        advice = "Check that the world is still running, then connect again."
+        self._end(ConnectionFailed(f"The world at {self.address} closed the connection. {advice}"))
+
+    def _end(self, error: PagiError) -> None:
+        if self.error is None:
+            self.error, self.on_lines = error, _ignore
+            self.on_end(error)
+
+
+def _ignore(_: object) -> None:
+    pass
