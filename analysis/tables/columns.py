@@ -1,5 +1,6 @@
 """Find a column however its name was typed, and take numbers from it."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 
 from analysis.errors import InputError
 from analysis.tables.values import plain_numbers
+
+logger = logging.getLogger(__name__)
 
 
 def name_key(name: object) -> str:
@@ -42,6 +45,22 @@ def _find(names: Iterable[str], wanted: str) -> str | None:
             "Rename or delete one."
         )
     return found[0] if found else None
+
+
+def unify_spellings(labels: "pd.Series[str]") -> "pd.Series[str]":
+    """Give `Sink`, `SINK` and `sink.` the spelling that the column uses most, and say so."""
+    commonest: dict[str, str] = {}
+    changes = {}
+    for label in labels.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
+        word = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+        # In a short code such as A or aB, the case may be the whole point.
+        if len(word) > 2 and (usual := commonest.setdefault(word, label)) != label:
+            changes[label] = usual
+    if not changes:
+        return labels
+    examples = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:3])
+    logger.warning("Column %r spells a label in several ways: reading %s.", labels.name, examples)
+    return labels.map(changes).fillna(labels)
 
 
 def numeric_column(frame: pd.DataFrame, column: str) -> NDArray[np.float64]:

@@ -15,7 +15,7 @@ import pyarrow as pa
 import python_calamine as calamine
 
 from analysis.errors import InputError
-from analysis.tables.columns import canonical_names
+from analysis.tables.columns import canonical_names, unify_spellings
 from analysis.tables.layout import HEAD_ROWS, Row, known_names, to_frame
 
 MAX_BYTES = 1_000_000_000
@@ -23,7 +23,8 @@ MAX_BYTES = 1_000_000_000
 _SEPARATORS = "\t;|,"  # commas come last and lose a tie, as they may be decimal
 _PARQUET = b"PAR1"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
-_FORMATS = "Save the table as CSV, TSV, Excel or Parquet."
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_FORMATS = 'Save the table as "CSV UTF-8", Excel or Parquet.'
 
 logger = logging.getLogger(__name__)
 
@@ -37,10 +38,15 @@ def read_table(path: str | os.PathLike[str], expect: Iterable[str] = ()) -> pd.D
 
     Raises `InputError` for a file that is damaged or could be read in two ways.
     """
+    expect = tuple(expect)
     try:
-        return _read(Path(path), tuple(expect))
+        frame = _read(Path(path), expect)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    for name in frame.columns.intersection(list(expect)):
+        if pd.api.types.infer_dtype(frame[name]) == "string":
+            frame[name] = unify_spellings(frame[name])
+    return frame
 
 
 def _read(path: Path, expect: Sequence[str]) -> pd.DataFrame:
@@ -50,26 +56,26 @@ def _read(path: Path, expect: Sequence[str]) -> pd.DataFrame:
         )
     if (size := path.stat().st_size) > MAX_BYTES:
         raise InputError(f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}.")
-    content = path.read_bytes()
-    if content.startswith(_PARQUET):
-        return _read_parquet(content, expect)
-    if content.startswith(_WORKBOOKS):
-        return _read_workbook(content, expect)
-    return _read_text(content, expect)
+    file = io.BytesIO(path.read_bytes())  # read once, since it may be a pipe
+    if file.getvalue().startswith(_PARQUET):
+        return _read_parquet(file, expect)
+    if file.getvalue().startswith(_WORKBOOKS):
+        return _read_workbook(file, expect)
+    return _read_text(file, expect)
 
 
-def _read_parquet(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
+def _read_parquet(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
     try:
-        frame = pd.read_parquet(io.BytesIO(content))
+        frame = pd.read_parquet(file)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"The Parquet file is damaged ({error}).") from None
     frame = frame.reset_index(drop=not any(frame.index.names))
     return frame.set_axis(canonical_names(list(map(str, frame.columns)), expect), axis="columns")
 
 
-def _read_workbook(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
+def _read_workbook(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
     try:
-        book = calamine.load_workbook(io.BytesIO(content))
+        book = calamine.load_workbook(file)
         sheets = [
             book.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in book.sheets_metadata
@@ -93,7 +99,8 @@ def _read_workbook(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
 
 def _sheet_rows(sheet: calamine.CalamineSheet, limit: int | None = None) -> Iterator[Row]:
     top, _ = sheet.start or (0, 0)
-    for number, cells in enumerate(sheet.to_python(nrows=limit, preserve_errors=True), top + 1):
+    rows: Sequence[Sequence[object]] = sheet.to_python(nrows=limit, preserve_errors=True)
+    for number, cells in enumerate(rows, start=top + 1):
         yield number, list(map(_cell_text, cells))
 
 
@@ -103,29 +110,45 @@ def _cell_text(cell: object) -> str:
     return cell.value if isinstance(cell, calamine.CellError) else str(cell)
 
 
-def _read_text(content: bytes, expect: Sequence[str]) -> pd.DataFrame:
-    decoded = charset_normalizer.from_bytes(content).best()
-    if decoded is None:
-        raise InputError(f"The file is not text in any known encoding. {_FORMATS}")
-    text = io.TextIOWrapper(io.BytesIO(content), decoded.encoding)
-    del decoded  # it holds a second copy of the file
-    head = [line.lstrip("\ufeff") for line in itertools.islice(text, HEAD_ROWS)]
+def _read_text(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
+    lines = _lines(file)
+    head = [line.lstrip("\ufeff") for line in itertools.islice(lines, HEAD_ROWS)]
     if "".join(head).lstrip().startswith(('{"', "[{", "{\n", "[\n")):
         raise InputError(f"This is JSON. {_FORMATS} For a recording, use `pagi export`.")
     if head and head[0].strip('"').lower().startswith("sep="):  # Excel's hint
         separator, head[0] = head[0].strip('"')[4:5].strip("\n") or ",", "\n"
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(head, candidate, expect))
-    rows = _text_rows(itertools.chain(head, text), separator)
+    rows = _text_rows(itertools.chain(head, lines), separator)
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
     return to_frame(rows, expect, unit="Line", usual_mark=None if separator == ";" else ".")
 
 
-def _fit(head: list[str], separator: str, expect: Sequence[str]) -> tuple[int, int]:
-    """Rate a separator by the names it reveals, then by how many rows it splits alike."""
+def _lines(file: io.BytesIO) -> Iterator[str]:
+    # A table has too little prose to guess a code page from: left free, the guess garbles most
+    # Windows files and some UTF-8. With next to no sample, the first encoding that fits wins.
+    decoded = charset_normalizer.from_bytes(
+        file.getvalue(), steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if decoded is None or str(decoded).count("\0", 0, 1000) > 3:
+        raise InputError(f"The file is not text. {_FORMATS}")
+    encoding = decoded.encoding
+    del decoded  # it holds a second copy of the file
+    if not encoding.startswith(("ascii", "utf")):
+        logger.warning(
+            "Reading the table as Western European text. "
+            'If its letters look wrong, save it as "CSV UTF-8".'
+        )
+    with io.TextIOWrapper(file, encoding) as text:  # closing frees the bytes
+        yield from text
+
+
+def _fit(head: list[str], separator: str, expect: Sequence[str]) -> tuple[int, float]:
+    """Rate a separator by the names it reveals, then by the share of rows that it splits alike."""
     rows = list(_text_rows(head, separator, strict=False))
     widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-    return max(known_names(rows, expect), default=0), max(widths.values(), default=0)
+    alike = max(widths.values()) / len(rows) if widths else 0
+    return max(known_names(rows, expect), default=0), alike
 
 
 def _text_rows(lines: Iterable[str], separator: str, *, strict: bool = True) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """Find the table in a file's rows: its header, its body, and what is only margin."""
 
 import itertools
+import logging
 import re
 import statistics
 from array import array
@@ -11,16 +12,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analysis.errors import InputError
+from analysis.tables.cells import all_match, first
 from analysis.tables.columns import canonical_names, name_key
-from analysis.tables.values import ANY_NUMBER, WHOLE, all_match, first, typed_columns
+from analysis.tables.values import ANY_NUMBER, GAPS, WHOLE, typed_columns
 
 Row = tuple[int, list[str]]  # the cells, after their line number in the file
 
 HEAD_ROWS = 100  # the header lies among these
 MAX_COLUMNS = 16_384
 _CELLS_PER_BATCH = 50_000
+_BLANK = " \t\n\xa0\u3000-"
 _UNNAMED = re.compile(r"(Unnamed: \d+)?")  # as pandas saves a column that it read without a name
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+
+logger = logging.getLogger(__name__)
 
 
 def known_names(head: Iterable[Row], expect: Sequence[str]) -> list[int]:
@@ -33,13 +38,20 @@ def to_frame(
     rows: Iterable[Row], expect: Sequence[str], *, unit: str, usual_mark: str | None
 ) -> pd.DataFrame:
     """Make a data frame. Messages call a row of the file a `unit`, such as "Line"."""
-    filled = (row for row in rows if any(map(str.strip, row[1])))
+    # Dashes alone are a ruled line, or a row that says it has nothing.
+    filled = (row for row in rows if "".join(row[1]).strip(_BLANK))
     head = list(itertools.islice(filled, HEAD_ROWS))
     if not head:
         raise InputError("The file is empty.")
     start = _header_position(head, expect)
     names = _names(head[start], unit)
-    body = (row for row in itertools.chain(head[start:], filled) if row[1] != head[start][1])
+    if start:
+        logger.warning(
+            "%s %d is the header; what stands above it is left out.", unit, head[start][0]
+        )
+    _refuse_units_row(head[start + 1 :], unit)
+    _, header = head[start]  # it comes again wherever files were joined end to end
+    body = (row for row in itertools.chain(head[start:], filled) if row[1] != header)
     lines, cells = _gather(body, len(names), unit)
 
     def place(row: int) -> str:
@@ -135,6 +147,23 @@ def _named_columns(
             kept.append(("row_name", column))
     spelt = canonical_names([name for name, _ in kept], expect)
     return {name: column for name, (_, column) in zip(spelt, kept, strict=True)}
+
+
+def _refuse_units_row(body: list[Row], unit: str) -> None:
+    """A second header row would turn every column of numbers into text."""
+    if len(body) < 2 or any(re.match(r"\W*\d", cell) for cell in body[0][1]):
+        return
+    columns = zip(*(cells for _, cells in body), strict=False)
+    units = [
+        top
+        for top, *rest in columns
+        if top.strip().lower() not in GAPS and _filled(rest) and not _words(rest)
+    ]
+    if units:
+        raise InputError(
+            f"{unit} {body[0][0]} has text, such as {units[0]!r}, where the rows below have "
+            "numbers. Delete it if it holds units or notes: the header must be a single row."
+        )
 
 
 def _refuse_summary_row(columns: dict[str, pa.Array], place: Callable[[int], str]) -> None:

@@ -1,5 +1,6 @@
 """Give columns of text their types. A column is numbers only if every filled cell is one."""
 
+import unicodedata
 from collections.abc import Callable
 
 import numpy as np
@@ -8,24 +9,26 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analysis.errors import InputError
+from analysis.tables.cells import all_match, first, is_ascii, matches
 
 # These mean "no value" only among numbers: beside other text, NA may be North America.
-_GAPS = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "."]
+GAPS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", ".")
+WHOLE = r"-?(0|[1-9]\d*)"  # 007 is a label
+
 _INFINITY = "(?i:inf|infinity)"
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|{_INFINITY})"
-WHOLE = r"-?(0|[1-9]\d*)"
-_THREE_DECIMALS_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
-_GROUPING = {".": "[,'’ ]", ",": "[.'’ ]"}  # what may part thousands, by decimal mark
-
-
-def _number_pattern(mark: str) -> str:
-    whole = rf"(0|[1-9]\d*|[1-9]\d{{0,2}}({_GROUPING[mark]}\d{{3}})+)"  # 007 is a label
-    return rf"[+-]?(({whole}([{mark}]\d*)?|[{mark}]\d+){_EXPONENT}|{_INFINITY})"
-
-
-_NUMBER = {mark: _number_pattern(mark) for mark in _GROUPING}
+_OTHER_MARK = {".": ",", ",": "."}
+_GROUPING = {mark: f"[{other}'’ ]" for mark, other in _OTHER_MARK.items()}
+_NUMBER = {
+    mark: rf"[+-]?(((0|[1-9]\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
+    rf"{_EXPONENT}|{_INFINITY})"
+    for mark, grouping in _GROUPING.items()
+}
 ANY_NUMBER = "|".join(_NUMBER.values())
+_DECIMALS_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
+
+Doubt = tuple[int, str]  # a row, and what to tell the user about its cell
 
 
 def typed_columns(
@@ -33,32 +36,34 @@ def typed_columns(
 ) -> dict[str, pa.Array]:
     """Convert trimmed text, emptying `columns` on the way to spare memory.
 
-    `place` names a row's place in the file. `usual_mark` is the decimal mark to assume if no
-    cell in the table shows which is in use.
+    `place` names a row's place in the file. `usual_mark` is the decimal mark to expect if no cell
+    in the table shows which is in use.
     """
-    typed: dict[str, pa.Array] = dict.fromkeys(columns)
-    doubtful = {}
-    shown: set[str] = set()
-    for name in typed:
+    typed: dict[str, pa.Array] = {}
+    marks: dict[str, str | None] = {}  # of the columns that have decimals or thousands
+    for name in list(columns):
         text = columns.pop(name)
         cells = _without_gaps(text)
         if all_match(cells, WHOLE):
             typed[name] = _whole_numbers(cells)
-        elif all_match(cells, _NUMBER["."]) and not all_match(cells, _NUMBER[","]):
-            typed[name] = _numbers(cells, ".")
-            shown.add(".")
-        elif all_match(cells, _NUMBER[","]) and not all_match(cells, _NUMBER["."]):
-            typed[name] = _numbers(cells, ",")
-            shown.add(",")
-        elif all_match(cells, ANY_NUMBER):
-            doubtful[name] = cells
+            continue
+        fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
+        if fitting or all_match(cells, ANY_NUMBER):
+            typed[name], marks[name] = cells, fitting[0] if len(fitting) == 1 else None
         else:
             typed[name] = _labels(text)
-    for name, cells in doubtful.items():
-        mark = "," if shown == {","} else "."
-        if doubt := _first_doubt(cells, mark, is_shown=mark in shown, is_usual=mark == usual_mark):
+
+    shown = set(marks.values()) - {None}
+    for name, own_mark in marks.items():
+        cells = typed[name]
+        mark = own_mark or ("," if shown == {","} else ".")
+        if own_mark:
+            doubt = _lone_thousands(cells, mark)
+        else:
+            doubt = _mixed_marks(cells) or _unsure_decimals(cells, mark, mark in shown, usual_mark)
+        if doubt:
             row, problem = doubt
-            raise InputError(f"{place(row)}, column {name!r}: {problem}")
+            raise InputError(f"{place(row)}, column {name!r}: {cells[row].as_py()!r} {problem}")
         typed[name] = _numbers(cells, mark)
     return typed
 
@@ -66,44 +71,60 @@ def typed_columns(
 def plain_numbers(text: pa.Array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Return the cells as floats, and which of them are neither a number nor a gap."""
     cells = _without_gaps(pc.utf8_trim_whitespace(text))
-    is_number = _matches(cells, _PLAIN)
+    is_number = matches(cells, _PLAIN)
     numbers = pc.if_else(is_number, cells, None).cast(pa.float64())
     return np.array(numbers), ~np.asarray(is_number.fill_null(True))
 
 
-def _first_doubt(
-    cells: pa.Array, mark: str, *, is_shown: bool, is_usual: bool
-) -> tuple[int, str] | None:
-    """Find a cell that cannot safely be read with `mark` as the decimal mark."""
-    if (row := first(pc.invert(_matches(cells, _NUMBER[mark])))) is not None:
-        return row, (
-            f"{cells[row].as_py()!r} has another decimal mark than other numbers in the column. "
-            "Use either points or commas."
-        )
-    either = _matches(cells, _THREE_DECIMALS_OR_THOUSANDS)
-    row = first(either)
-    if row is None or not all_match(cells, _NUMBER["," if mark == "." else "."]):
+def _mixed_marks(cells: pa.Array) -> Doubt | None:
+    """1.5 beside 2,5."""
+    comma, point = (first(pc.invert(matches(cells, _NUMBER[mark]))) for mark in ".,")
+    if comma is None or point is None:
         return None
-    marked = cells.filter(either)
-    # Whatever writes eight as 8 does not write one as 1.000.
-    padded = first(pc.ends_with(marked, "0")) is not None
-    beside_whole = first(_matches(cells, WHOLE)) is not None
-    is_trusted = is_shown or (is_usual and not all_match(marked, ".*000"))
-    if is_trusted and all_match(marked, f".*[{mark}].*") and not (padded and beside_whole):
+    other = cells[min(comma, point)].as_py()
+    return max(comma, point), f"and {other!r} have different decimal marks. Use one of the two."
+
+
+def _lone_thousands(cells: pa.Array, mark: str) -> Doubt | None:
+    """1,234 beside 2.5 may be a slip of the finger, unless a cell such as 1,234.5 backs it up."""
+    has_other_mark = pc.match_substring(cells, _OTHER_MARK[mark])
+    if all_match(cells.filter(has_other_mark), _DECIMALS_OR_THOUSANDS):
+        return _two_readings(cells, has_other_mark, mark)
+    return None
+
+
+def _unsure_decimals(
+    cells: pa.Array, mark: str, is_shown: bool, usual_mark: str | None
+) -> Doubt | None:
+    """A column of the likes of 1.250, which only the rest of the table can explain."""
+    is_marked = matches(cells, _DECIMALS_OR_THOUSANDS)
+    marked = cells.filter(is_marked)
+    is_likely = is_shown or (mark == usual_mark and not all_match(marked, ".*000"))
+    # Whatever writes eight as 8 does not write one and a half as 1.500.
+    is_uneven = pc.any(pc.ends_with(marked, "0")).as_py() and pc.any(matches(cells, WHOLE)).as_py()
+    if is_likely and not is_uneven:
+        is_marked = pc.and_(is_marked, pc.match_substring(cells, _OTHER_MARK[mark]))
+    return _two_readings(cells, is_marked, mark)
+
+
+def _two_readings(cells: pa.Array, is_ambiguous: pa.Array, mark: str) -> Doubt | None:
+    if (row := first(is_ambiguous)) is None:
         return None
     value = cells[row].as_py()
-    thousands, decimal = value[:-4] + value[-3:], f"{value[:-4]}{mark}{value[-3:]}0"
+    before, after = value[:-4], value[-3:]
     return row, (
-        f"{value!r} could mean {thousands} or {float(decimal.replace(',', '.')):g}. "
-        f"Write {thousands}, with no thousands separator, or {decimal}."
+        f"is ambiguous. Write {before}{after} if its mark separates thousands, "
+        f"or {before}{mark}{after}0 if it starts the decimals."
     )
 
 
 def _without_gaps(text: pa.Array) -> pa.Array:
     """Make gaps null, and typographic digits, spaces and minus signs plain."""
-    if not _is_ascii(text):
-        text = pc.replace_substring(pc.utf8_normalize(text, "NFKC"), "−", "-")
-    is_gap = pc.is_in(pc.ascii_lower(text), pa.array(_GAPS))
+    if not is_ascii(text):
+        # Only these forms, and not all that Unicode deems alike: 10² is not 102.
+        text = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), r"\p{Zs}", " ")
+        text = pc.if_else(matches(text, "[ -~！-～]*"), pc.utf8_normalize(text, "NFKC"), text)
+    is_gap = pc.is_in(pc.ascii_lower(text), pa.array(GAPS))
     return pc.if_else(is_gap, None, text) if pc.any(is_gap).as_py() else text
 
 
@@ -129,26 +150,9 @@ def _whole_numbers(cells: pa.Array) -> pa.Array:
 def _labels(text: pa.Array) -> pa.Array:
     if all_match(text, "(?i:true|false)"):
         return text.cast(pa.bool_())
-    if not _is_ascii(text):
-        text = pc.utf8_normalize(text, "NFC")  # é is one label, however it was typed
+    if not is_ascii(text):
+        # Labels that look the same are the same, however their accents and spaces were typed.
+        labels = pc.unique(text)
+        plain = [unicodedata.normalize("NFC", s).replace("\xa0", " ") for s in labels.to_pylist()]
+        text = pc.take(pa.array(plain), pc.index_in(text, labels))
     return pc.if_else(pc.equal(text, ""), None, text)
-
-
-def _is_ascii(text: pa.Array) -> bool:
-    return bool(pc.all(pc.string_is_ascii(text), min_count=0).as_py())
-
-
-def _matches(cells: pa.Array, pattern: str) -> pa.Array:
-    return pc.match_substring_regex(cells, f"^({pattern})$")
-
-
-def all_match(cells: pa.Array, pattern: str) -> bool:
-    """Whether there are cells and all match. The first few usually settle that they do not."""
-    if not pc.all(_matches(cells[:100], pattern), min_count=0).as_py():
-        return False
-    return bool(pc.all(_matches(cells, pattern)).as_py())
-
-
-def first(mask: pa.Array) -> int | None:
-    row: int = pc.index(mask, True).as_py()
-    return None if row < 0 else row
