@@ -41,7 +41,7 @@ MAPS = [
 @pytest.fixture
 def export(tmp_path):
     def export(table, extension):
-        path = tmp_path / "new folder" / f"Zoë's table.{extension}"
+        path = tmp_path / "new folder" / f"Ann's table.{extension}"
         write_table(pa.table(table), ABOUT, path)
         return path
 
