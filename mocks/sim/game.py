@@ -1,0 +1,183 @@
+"""The frame loop: test the reflexes, run the queue of commands, let time pass."""
+
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from mocks.sim import expressions
+from mocks.sim.effectors import Effectors
+from mocks.sim.items import Items
+from mocks.sim.physics import clamp
+from mocks.sim.reflexes import Reflexes, States, parse_condition
+from mocks.sim.remarks import Remarks, ScriptError
+from mocks.sim.scene import Scene
+from mocks.sim.senses import Senses
+from mocks.sim.text import ascii_line, to_ascii
+from mocks.sim.things import Outline
+from pagiclient.errors import TaskFileError
+from pagiclient.protocol import commands as c
+from pagiclient.protocol.codec import Codec
+from pagiclient.protocol.messages import Done, Failure, Message, OperatorText, Reason, ReflexFired
+from pagiclient.protocol.sensors import EFFECTORS, SWITCHES
+from pagiclient.taskfile import read_task
+
+MAX_FRAME_SECONDS = 0.333
+MAX_QUEUE = 100_000
+MAX_QUEUE_BYTES = 2**25
+
+
+class Game:
+    """PAGI World's game. The same calls always give the same lines.
+
+    >>> from pagiclient.protocol.codec import TEXT
+    >>> game = Game(TEXT)
+    >>> game.submit("addForce,J,0")
+    AddForce(effector='J', amounts=(0.0,))
+    >>> game.frame()
+    ['J,1']
+    """
+
+    def __init__(self, codec: Codec, task: str | Path | None = None) -> None:
+        """Start in the default scene, or in a task's. A broken task raises `TaskFileError`."""
+        self._codec = codec
+        self._is_json = codec.dialect == "json"
+        self._task = None if task is None else read_task(task)
+        self._remark = Remarks()
+        try:
+            self.reset()
+        except ScriptError as error:
+            raise TaskFileError(f"cannot load {task}: {error}") from None
+
+    def reset(self) -> None:
+        """Go back to the start."""
+        self._outbox: list[Message] = []
+        # Each command comes with the time at which its reflex was defined, if it has one.
+        self._queue: deque[tuple[c.Command, float | None]] = deque()
+        self._queued_bytes = 0
+        self._scene = scene = Scene(self._outbox.append, self._remark)
+        senses = Senses(scene.guy, scene.physics, self._is_json)
+        items = Items(scene, self._remark)
+        self._states = States(lambda: scene.now)
+        self._reflexes = Reflexes(self._states, senses.aspect)
+        self._handlers: dict[type[c.Command], Callable[[Any], Message | None]] = {
+            c.Sense: senses.read,
+            c.Find: senses.find,
+            c.AddForce: Effectors(scene, senses, self._remark).run,
+            c.CreateItem: items.create,
+            c.PushItem: items.push,
+            c.QueryItem: items.query,
+            c.DestroyItem: items.destroy,
+            c.DropItem: items.drop,
+            c.Say: items.say,
+            c.LoadTask: items.load_task,
+            c.SetState: lambda command: self._states.set(command, scene.now),
+            c.ListStates: self._states.list,
+            c.SetReflex: self._set_reflex,
+            c.RemoveReflex: self._reflexes.remove,
+            c.ListReflexes: self._reflexes.list,
+            c.Print: lambda command: Done(command.verb),
+            c.Malformed: lambda command: command.failure,
+        }
+        if self._task:
+            scene.clear()
+            scene.load(self._task)
+            scene.advance(0)
+
+    def submit(self, request: str) -> c.Command:
+        """Queue one framed request for the next frame, and return what it was read as."""
+        command = self._codec.parse(to_ascii(request))
+        if not self._is_json and self._is_badly_formatted(command):
+            self._outbox.append(Failure(Reason.BAD_FORMAT))
+        else:
+            self._queued_bytes += len(request)
+            self._enqueue(command, None)
+        return command
+
+    def frame(self, seconds: float = 1 / 70) -> list[str]:
+        """Run one frame, after which `seconds` of world time pass. Return the lines sent."""
+        try:
+            for reflex in self._reflexes.firing():
+                self._outbox.append(ReflexFired(reflex.name))
+                for action in reflex.actions:
+                    self._enqueue(action, reflex.defined_at)
+        except ScriptError as error:
+            self._remark(f"{error}; this stalls PAGI World, which runs no command while it lasts")
+        else:
+            self._run_queue()
+        self._scene.advance(clamp(seconds, 0, MAX_FRAME_SECONDS))
+        lines = [self._codec.render(message).strip() for message in self._outbox]
+        self._outbox.clear()
+        return lines
+
+    def type_text(self, text: str) -> None:
+        """Type into the operator's command box."""
+        self._outbox.append(OperatorText(ascii_line(text)))
+
+    def outlines(self) -> list[Outline]:
+        """Everything in the world, from back to front."""
+        return self._scene.outlines()
+
+    def _is_badly_formatted(self, command: c.Command) -> bool:
+        """The text build reads expressions and conditions on arrival, ahead of the queue."""
+        try:
+            if isinstance(command, c.Malformed):
+                return command.failure.reason is Reason.BAD_FORMAT
+            if isinstance(command, c.AddForce):
+                for amount in command.amounts:
+                    expressions.parse(amount, self._remark)
+            elif isinstance(command, c.SetReflex):
+                for condition in command.conditions:
+                    parse_condition(condition)
+                return any(map(self._is_badly_formatted, command.actions))
+        except ValueError as error:
+            self._remark(f"{command.verb} is badly formatted: {error}")
+            return True
+        return False
+
+    def _enqueue(self, command: c.Command, defined_at: float | None) -> None:
+        if len(self._queue) < MAX_QUEUE and self._queued_bytes < MAX_QUEUE_BYTES:
+            self._queue.append((command, defined_at))
+        else:
+            self._remark("the simulator's queue is full, so further commands are dropped")
+
+    def _run_queue(self) -> None:
+        self._queued_bytes = 0
+        while self._queue:
+            command, defined_at = self._queue.popleft()
+            if isinstance(command, c.Ignored):
+                if command.ends_frame:
+                    return
+                continue
+            try:
+                if defined_at is None:
+                    reply = self._handlers[type(command)](command)
+                else:
+                    reply = self._run_action(command, defined_at)
+            except ScriptError as error:
+                self._remark(f"{command.verb} failed: {error}")
+                if error.after:
+                    self._outbox.append(error.after)
+                reply = Failure(Reason.CRASHED, command.verb)
+            if reply:
+                self._outbox.append(reply)
+
+    def _run_action(self, action: c.Command, defined_at: float) -> Message | None:
+        """The JSON build only half reads a reflex's actions, so some cannot work."""
+        match action:
+            case c.SetState() if not self._is_json:
+                return self._states.set(action, defined_at)
+            case c.SetState(name):
+                self._states.clear(name)
+                raise ScriptError("in a JSON reflex it deletes the state and sets nothing")
+            case c.AddForce(effector) if self._is_json and effector in EFFECTORS - SWITCHES:
+                raise ScriptError("a JSON reflex can jump, grip and release, but not push or turn")
+            case c.CreateItem() if self._is_json:
+                raise ScriptError("a JSON reflex cannot create items")
+            case c.SetReflex() if self._is_json:
+                return self._reflexes.set(action, defined_at, flaw="another JSON reflex set it")
+        return self._handlers[type(action)](action)
+
+    def _set_reflex(self, command: c.SetReflex) -> Done:
+        flaw = "it has no name" if self._is_json and not command.name else ""
+        return self._reflexes.set(command, self._scene.now, flaw)

@@ -1,0 +1,81 @@
+"""PAGI guy: a round body, and two weightless hands on ropes."""
+
+import math
+from dataclasses import replace
+
+import pymunk
+
+from mocks.sim.kinds import Kind, Layer, Point, octagon
+from mocks.sim.physics import STEP, Physics
+from mocks.sim.things import Thing
+from pagiclient.protocol.numbers import single
+
+_SKIN = (250, 200, 60)
+_BODY = Kind("mainBody", "body", 1.14, 50, _SKIN, Layer.BODY, turns=False, friction=1, bounce=0.2)
+_HAND = Kind("", "hand", octagon(0.9, 1.2), 1, _SKIN, Layer.HANDS, turns=False)
+_ROPE_LENGTH = 3.7
+_WRIST = (0, -0.5)
+_SHOULDERS = {"L": (-1.9, 0.2), "R": (1.9, 0.2)}
+_HAND_DRAG = 1.0
+
+
+class Guy:
+    """His parts go by the letters that start their codes: B, L and R."""
+
+    def __init__(self, physics: Physics) -> None:
+        self._physics = physics
+        self._grips: dict[str, pymunk.Constraint] = {}
+        self.degrees = 0.0
+        # Where he comes to rest in the default scene.
+        self.torso = Thing(_BODY, -2.7, -2.868163)
+        self.parts = {
+            "B": self.torso,
+            "L": Thing(replace(_HAND, name="leftHand"), -4.854017, 0.6912),
+            "R": Thing(replace(_HAND, name="rightHand"), -0.223903, 0.654916),
+        }
+        for part in self.parts.values():
+            physics.add(part)
+        for side, shoulder in _SHOULDERS.items():
+            hand = self.parts[side].body
+            hand.velocity_func = _drift
+            physics.space.add(
+                pymunk.SlideJoint(hand, self.torso.body, _WRIST, shoulder, 0, _ROPE_LENGTH)
+            )
+        self.torso.body.sleep()
+        for side in _SHOULDERS:
+            self.parts[side].body.sleep_with_group(self.torso.body)
+
+    def place(self, letter: str, position: Point) -> None:
+        part = self.parts[letter]
+        part.stop()
+        part.body.position = position
+        self._physics.space.reindex_shapes_for_body(part.body)
+
+    def turn_to(self, degrees: float) -> None:
+        self.degrees = single(degrees)
+        for part in self.parts.values():
+            part.body.angle = math.radians(self.degrees)
+
+    def push(self, letter: str, x: float, y: float) -> None:
+        """Push one part, in the body's frame. A hand pushes back on the body."""
+        fx, fy = pymunk.Vec2d(x, y).rotated(self.torso.body.angle)
+        self.parts[letter].push(fx, fy)
+        if letter != "B":
+            self.torso.push(-fx, -fy)
+
+    def grip(self, side: str) -> Thing | None:
+        """Pin a hand's centre to what lies under it, and return that."""
+        self.release(side)
+        hand = self.parts[side]
+        if held := self._physics.at(hand.body.position, Layer.NORMAL):
+            self._grips[side] = self._physics.pin(hand, held, hand.body.position)
+        return held
+
+    def release(self, side: str) -> None:
+        if joint := self._grips.pop(side, None):
+            self._physics.unpin(joint)
+
+
+def _drift(hand: pymunk.Body, gravity: Point, damping: float, seconds: float) -> None:
+    kept = (1 + _HAND_DRAG * STEP) ** (-seconds / STEP)
+    pymunk.Body.update_velocity(hand, (0, 0), kept, seconds)

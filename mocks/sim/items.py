@@ -1,0 +1,148 @@
+"""The commands that put things into the world, and that reach created items by name."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from mocks.sim import images, kinds
+from mocks.sim.effectors import are_usable
+from mocks.sim.kinds import Kind, Layer
+from mocks.sim.physics import clamp
+from mocks.sim.remarks import Remark, ScriptError
+from mocks.sim.scene import Scene
+from mocks.sim.things import Thing
+from pagiclient.errors import TaskFileError
+from pagiclient.protocol import commands as c
+from pagiclient.protocol.commands import Style
+from pagiclient.protocol.housekeeping import SOURCE_QUERY
+from pagiclient.protocol.messages import Done, Failure, ItemInfo, Message, Provenance, Reason
+from pagiclient.protocol.numbers import single
+from pagiclient.taskfile import read_task
+
+MAX_NAMES = 5000  # of items that have left the world, and were not asked about since
+MASSES = (1e-4, 1e6)  # the least and the most that Unity accepts
+_PIXELS_PER_UNIT = 50
+_FRICTIONS = (0.1, 1.0, 10.0)
+_BOUNCES = (0.0, 0.75)
+_STYLES: dict[int, tuple[Layer, bool, bool]] = {  # the layer, whether it moves, whether it turns
+    Style.FIXED_GHOST: (Layer.GHOST, False, False),
+    Style.FIXED: (Layer.NORMAL, False, False),
+    Style.UPRIGHT_GHOST: (Layer.GHOST, True, False),
+    Style.UPRIGHT: (Layer.NORMAL, True, False),
+    Style.FREE_GHOST: (Layer.GHOST, True, True),
+    Style.FREE: (Layer.NORMAL, True, True),
+    Style.SIGN: (Layer.SIGN, False, False),
+}
+_BUBBLE_SPELLING = str.maketrans('",', "';")
+
+
+class Items:
+    def __init__(self, scene: Scene, remark: Remark) -> None:
+        self._scene = scene
+        self._remark = remark
+        self._present = scene.physics.things
+        self._named: dict[str, Thing] = {}
+
+    def create(self, command: c.CreateItem) -> Message:
+        """The name is stored as sent but looked up trimmed, as on PAGI World."""
+        name, path = command.name, command.image.strip()
+        try:
+            picture = images.read_picture(Path(path))
+        except OSError:
+            self._remark(f"cannot open {path!r}: {Reason.NO_IMAGE.value}")
+            self._scene.drop("customItem", 0, 0)
+            return Failure(Reason.NO_IMAGE, command.verb, name)
+        if picture is None:
+            self._remark(
+                f"{path!r} is not a PNG or JPEG that Unity reads; the item is 8 by 8 pixels"
+            )
+        if command.rotation:
+            self._remark("createItem's rotation is not an angle: all but 0 give a half turn")
+        if command.endorphins:
+            self._remark("PAGI World discards createItem's endorphins; drop food for a reward")
+        if replaced := self._named.pop(name, None):
+            self._scene.destroy(replaced)
+        kind = self._custom_kind(command, picture or images.PLACEHOLDER)
+        x, y = single(command.x), single(command.y)
+        self._named[name] = self._scene.add(kind, x, y, 180 if command.rotation else 0)
+        if len(self._named) > MAX_NAMES:
+            del self._named[next(n for n, item in self._named.items() if item not in self._present)]
+        return Done(command.verb, name)
+
+    def _custom_kind(self, command: c.CreateItem, picture: images.Picture) -> Kind:
+        layer, moves, turns = _STYLES[command.style]
+        mass = clamp(command.mass, *MASSES)
+        if moves and mass != command.mass:
+            self._remark("a mass lies between {:g} and {:g}; others are clamped".format(*MASSES))
+        width, height = picture.width / _PIXELS_PER_UNIT, picture.height / _PIXELS_PER_UNIT
+        bounciness, roughness = divmod(command.material, len(_FRICTIONS))
+        return Kind(
+            command.name,
+            "customItem",
+            kinds.box(width, height, width / 2, height / 2),
+            mass if moves else None,
+            picture.colour,
+            layer,
+            turns,
+            _FRICTIONS[roughness],
+            _BOUNCES[bounciness],
+        )
+
+    def push(self, command: c.PushItem) -> Message:
+        name = command.name.strip()
+        item = self._named.get(name)
+        if item is None or item not in self._present:
+            return Failure(Reason.NO_ITEM, command.verb, name)
+        if are_usable(self._remark, command.x, command.y, command.torque):
+            item.push(command.x, command.y, command.torque)
+        return Done(command.verb, name)
+
+    def query(self, command: c.QueryItem) -> Message:
+        name = command.name.strip()
+        if name == SOURCE_QUERY.name:
+            return Provenance(name, "sim", "sim")
+        item = self._named.get(name)
+        if item is None:
+            return Failure(Reason.NO_ITEM, command.verb, name)
+        if item not in self._present:
+            del self._named[name]
+            return Failure(Reason.ITEM_DELETED, command.verb, name)
+        return ItemInfo(name, *item.body.position, *item.velocity)
+
+    def destroy(self, command: c.DestroyItem) -> Message:
+        name = command.name.strip()
+        item = self._named.pop(name, None)
+        if item is None:
+            return Failure(Reason.NO_ITEM, command.verb, name)
+        if item not in self._present:
+            return Failure(Reason.ALREADY_DELETED, command.verb, name)
+        self._scene.destroy(item)
+        return Done(command.verb, name)
+
+    def drop(self, command: c.DropItem) -> Message:
+        name = command.name.strip()
+        if self._scene.drop(name, single(command.x), single(command.y)):
+            return Done(command.verb, name)
+        return Failure(Reason.NO_KIND, command.verb, name)
+
+    def say(self, command: c.Say) -> Message | None:
+        name, x, y = command.speaker.strip(), single(command.x), single(command.y)
+        if command.speaker != "N":
+            speaker = self._scene.guy.torso if command.speaker == "P" else self._named.get(name)
+            if speaker is None or speaker not in self._present:
+                return Failure(Reason.NO_SPEAKER, command.verb, name)
+            x, y = speaker.body.position + (x, y)  # noqa: RUF005
+        if not abs(command.seconds) < 2**31:
+            raise ScriptError("the speech bubble's duration does not fit a 32-bit integer")
+        bubble = replace(kinds.BUBBLE, name=f'"{command.text.translate(_BUBBLE_SPELLING)}"')
+        self._scene.destroy(self._scene.add(bubble, x, y), after=command.seconds)
+        return Done(command.verb, name) if command.key else None
+
+    def load_task(self, command: c.LoadTask) -> Message:
+        path = command.name.strip()
+        self._scene.clear()
+        try:
+            self._scene.load(read_task(path))
+        except TaskFileError as error:
+            self._remark(f"{error}; loadTask empties the world first, so PAGI guy has no floor")
+            return Failure(Reason.LOAD_FAILED, command.verb, path, str(error))
+        return Done(command.verb, path)

@@ -1,0 +1,173 @@
+"""PAGI guy's sensors. Each samples one point, which moves and turns with its owner."""
+
+import math
+from collections.abc import Callable
+from itertools import product
+
+import pymunk
+
+from mocks.sim.guy import Guy
+from mocks.sim.kinds import SENSED, Kind, Point
+from mocks.sim.physics import Physics
+from mocks.sim.remarks import ScriptError
+from pagiclient.protocol import messages as m
+from pagiclient.protocol.commands import Find, Sense
+from pagiclient.protocol.numbers import read_integer, single
+from pagiclient.protocol.sensors import (
+    DETAILED,
+    MAPS,
+    PERIPHERAL,
+    VECTORS,
+    VisualField,
+    answering_code,
+)
+
+_BODY_POINTS = (
+    *((0, 1.2), (0.9, 0.9), (1.2, 0), (0.9, -0.9)),
+    *((0, -1.2), (-0.9, -0.9), (-1.2, 0), (-0.9, 0.9)),
+)
+_HAND_POINTS = ((0, 0.65), (0.6, 0), (0, -0.65), (-0.6, 0), (0, 0))
+_SKIN: dict[str, Point] = {
+    f"{letter}{n}": point
+    for letter, points in {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}.items()
+    for n, point in enumerate(points)
+}
+_FIELDS = {"V": DETAILED, "P": PERIPHERAL}
+_SEARCHES = {"D": [DETAILED], "P": [PERIPHERAL], "PD": [DETAILED, PERIPHERAL]}
+_BACKGROUND = Kind("Background", "defaultType", (), None)
+_RADIANS_PER_DEGREE = single(math.pi / 180)  # as Unity rounds it, which shows in the last digit
+_NO_FEATURES = (0.0, 0.0, 0.0, 0.0)  # no object has any
+
+
+def nearest_body_sensor(guy: Guy, point: Point) -> int:
+    local = guy.torso.body.world_to_local(point)
+    return _BODY_POINTS.index(min(_BODY_POINTS, key=local.get_distance))
+
+
+class Senses:
+    def __init__(self, guy: Guy, physics: Physics, is_json: bool) -> None:
+        self._guy = guy
+        self._physics = physics
+        self._is_json = is_json
+
+    def read(self, command: Sense) -> m.Message:
+        code = answering_code(command.code)
+        if code in VECTORS:
+            return m.Vector(code, *self._vector(code))
+        if code == "A":
+            return m.Angle(code, math.degrees(self._guy.degrees * _RADIANS_PER_DEGREE))
+        if code in _SKIN:
+            kind = self._felt(code)
+            echo = command.code.strip() if self._is_json and code[0] == "B" else code
+            touching = kind is not _BACKGROUND
+            return m.Touch(
+                echo, touching, kind.temperature, kind.texture, kind.endorphins, kind.name
+            )
+        if code in MAPS:
+            seen = self._view(MAPS[code])
+            return m.VisionMap(code, ["" if kind is _BACKGROUND else kind.name for kind in seen])
+        if code[:1] in _FIELDS:
+            kind = self._under("B", _cell_named(code))
+            return m.Sight(code, _NO_FEATURES, kind.category, kind.name)
+        if code[:1] in ("", "B", "L", "R"):
+            raise ScriptError(f"there is no sensor {code!r}")
+        return m.Failure(
+            m.Reason.NO_MAP if code[0] == "M" else m.Reason.NO_SENSOR, Sense.verb, code
+        )
+
+    def find(self, command: Find) -> m.Found:
+        name = command.name.strip()
+        cells: list[str] = []
+        for field in _SEARCHES.get(command.fields, ()):
+            seen = self._view(field)
+            cells += (
+                f"{field.letter}{i}.{j}"
+                for i, j in product(range(field.columns), range(field.rows))
+                if seen[j * field.columns + i].name == name
+            )
+        return m.Found(name, tuple(cells))
+
+    def aspect(self, name: str) -> float:
+        """The value of a name in an expression or a condition."""
+        if name == "A":
+            return self._guy.degrees
+        if name[:-1] in VECTORS and name[-1] in "xy":
+            return self._vector(name[:-1])["xy".index(name[-1])]
+        code, underscore, suffix = name.partition("_")
+        if underscore and code in _SKIN:
+            kind = self._felt(code)
+            return {"tmp": kind.temperature, "e": kind.endorphins}.get(suffix, 0.0)
+        if underscore and code[:1] in _FIELDS:
+            try:
+                _cell_named(code)
+            except ScriptError:
+                pass
+            else:
+                return 0.0
+        raise ScriptError(f"{name!r} is not a sensor aspect")
+
+    def has_footing(self) -> bool:
+        return self._felt("B4") is not _BACKGROUND
+
+    def _vector(self, code: str) -> Point:
+        torso = self._guy.torso
+        if code == "S":
+            return torso.velocity
+        if code == "BP":
+            return torso.body.position
+        return torso.body.world_to_local(self._guy.parts[code[0]].body.position)
+
+    def _felt(self, code: str) -> Kind:
+        return self._under(code[0], _SKIN[code])
+
+    def _under(self, letter: str, offset: Point) -> Kind:
+        thing = self._physics.at(self._guy.parts[letter].body.local_to_world(offset), SENSED)
+        return thing.kind if thing else _BACKGROUND
+
+    def _view(self, field: VisualField) -> list[Kind]:
+        """What each cell sees, bottom row first. Only cells near a thing are tested."""
+        body = self._guy.torso.body
+        seen = [_BACKGROUND] * (field.columns * field.rows)
+        extent = pymunk.BB(*_cell(field, 0, 0), *_cell(field, field.columns, field.rows))
+        for thing in self._physics.near(_bounds(extent, body.local_to_world), SENSED):
+            for shape in thing.shapes:
+                left, bottom, right, top = _bounds(shape.bb, body.world_to_local)
+                columns = _indices(left - field.left, right - field.left, field.dx, field.columns)
+                rows = _indices(bottom - field.bottom, top - field.bottom, field.dy, field.rows)
+                for i, j in product(columns, rows):
+                    if seen[index := j * field.columns + i] is not _BACKGROUND:
+                        continue
+                    if shape.point_query(body.local_to_world(_cell(field, i, j))).distance < 0:
+                        seen[index] = thing.kind
+        return seen
+
+
+def _cell(field: VisualField, column: int, row: int) -> Point:
+    return field.left + column * field.dx, field.bottom + row * field.dy
+
+
+def _cell_named(code: str) -> Point:
+    field = _FIELDS[code[0]]
+    try:
+        column, row = map(read_integer, code[1:].split(".")[:2])
+    except ValueError:
+        raise ScriptError(f"{code!r} is not a vision cell, such as V3.10") from None
+    cause = f"{code} lies outside the field of {field.columns} by {field.rows} cells"
+    if column >= field.columns or row >= field.rows:
+        raise ScriptError(cause, m.Failure(m.Reason.OUT_OF_RANGE, Sense.verb, code, field.letter))
+    if column < 0 or row < 0:
+        raise ScriptError(cause)
+    return _cell(field, column, row)
+
+
+def _bounds(area: pymunk.BB, transform: Callable[[Point], Point]) -> pymunk.BB:
+    """The box that holds `area` in another frame."""
+    corners = product((area.left, area.right), (area.bottom, area.top))
+    xs, ys = zip(*map(transform, corners), strict=True)
+    return pymunk.BB(min(xs), min(ys), max(xs), max(ys))
+
+
+def _indices(start: float, end: float, spacing: float, count: int) -> range:
+    """The multiples of `spacing` from start to end, with a margin for rounding."""
+    first, last = math.ceil(start / spacing - 1e-6), math.floor(end / spacing + 1e-6)
+    return range(max(first, 0), min(last + 1, count))
