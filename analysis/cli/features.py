@@ -39,6 +39,11 @@ def _count_option(name: str, default: object, text: str, **settings: Any) -> _De
     )
 
 
+def _jobs(default: int) -> _Decorator:
+    text = "Processes; -1 is one for each core."
+    return click.option("--jobs", "n_jobs", default=default, show_default=True, help=text)
+
+
 _table = click.argument("table", type=click.Path(dir_okay=False, path_type=Path), is_eager=True)
 _target = click.option("--target", default="outcome", show_default=True, help="The class column.")
 _columns = click.option(
@@ -47,9 +52,6 @@ _columns = click.option(
 _iterations = _count_option("--iterations", 1000, "Contests at each setting.")
 _seed = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
-)
-_jobs = click.option(
-    "--jobs", "n_jobs", default=1, show_default=True, help="Processes; -1 is one for each core."
 )
 _plot = click.option(
     "--plot",
@@ -75,14 +77,19 @@ _plot = click.option(
 @_iterations
 @click.option("--learning-rate", type=float, help="[default: 0.5]")
 @click.option("--weight-range", type=float, help="Weights start within ± this. [default: 0.5]")
+@click.option("--activation", type=click.Choice(["logistic", "tanh"]), help="[default: logistic]")
 @click.option(
     "--scaling",
     type=click.Choice(["range", "rank", "none"]),
     help="[default: range, but rank for constructed candidates]",
 )
 @click.option("--error", type=click.Choice(["squared", "misclassified"]), help="[default: squared]")
+@click.option("--ties", type=click.Choice(["random", "first"]), help="[default: random]")
+@click.option(
+    "--new-examples/--same-examples", default=True, help="In each iteration. [default: new]"
+)
 @_seed
-@_jobs
+@_jobs(default=1)
 @_plot
 @table_format_options
 def features(
@@ -143,7 +150,7 @@ def _parse_object(
 @click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
 @_count_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
 @_seed
-@_jobs
+@_jobs(default=1)
 @table_format_options
 def explain(
     table: Path,
@@ -180,7 +187,7 @@ def explain(
 @_iterations
 @_count_option("--resamples", 100, "Sets of objects to draw for the intervals.")
 @_seed
-@_jobs
+@_jobs(default=-1)
 @_plot
 @table_format_options
 def replicate_floating(
@@ -193,7 +200,7 @@ def replicate_floating(
 
     \b
     Example:
-      pagi replicate floating trials.csv --plot figure.png --jobs -1
+      pagi replicate floating trials.csv --plot figure.png
     """
     import analysis.features
     from analysis.features.examples import FLOATING_COLUMNS

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,8 @@ from analysis.explanations.causes import families
 from analysis.explanations.pairs import Pair, contingency, find_pairs
 from analysis.explanations.search import Search
 from analysis.features.checks import check_choice, check_count
-from analysis.features.examples import Examples, finite_column, from_table
+from analysis.features.examples import Examples, from_table
 from analysis.features.workers import settle_seed
-from analysis.tables import find_column
 from analysis.tables.columns import name_key
 
 MAX_FEATURES = 50
@@ -47,8 +47,7 @@ class Explanation:
         columns = ["stage", "sentence", "cause", "effect", *COUNTS, "support"]
         frame = pd.DataFrame(map(self._row, pairs), columns=columns)
         frame = frame.astype(dict.fromkeys(COUNTS, int) | {"support": float})
-        counts = frame[list(COUNTS)].to_numpy().T
-        self.pairs = frame.assign(strength=causal_strength(*counts, prior=prior))
+        self.pairs = frame.assign(strength=causal_strength(frame, prior=prior))
 
     def __repr__(self) -> str:
         return "\n".join(self.pairs["sentence"]) or "no cause was found"
@@ -137,8 +136,11 @@ def _formula(pair: Pair) -> str:
 
 
 def _one_row(thing: Mapping[str, float] | pd.Series, columns: list[Hashable]) -> pd.DataFrame:
-    given = pd.DataFrame([dict(thing)])
-    spelling = {column: find_column(given, str(column)) for column in columns}
-    if missing := [str(column) for column, name in spelling.items() if name is None]:
+    given = {name_key(name): value for name, value in thing.items()}
+    row = {column: thing.get(str(column), given.get(name_key(column))) for column in columns}
+    if missing := [str(column) for column, value in row.items() if value is None]:
         raise InputError(f"to predict the outcome, give the object's {' and '.join(missing)}")
-    return pd.DataFrame({column: finite_column(given, str(spelling[column])) for column in columns})
+    for column, value in row.items():
+        if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
+            raise InputError(f"{column!r} must be a finite number, not {value!r}")
+    return pd.DataFrame([row], dtype=float)

@@ -22,6 +22,7 @@ from analysis.features.workers import generator, in_parallel
 Integers = NDArray[np.intp]
 
 _CELLS_PER_BATCH = 1_000_000
+_ROUNDING = 1e-8  # so that a tie with the bar never passes by its last digit
 
 
 class Best(NamedTuple):
@@ -61,7 +62,7 @@ class Search:
         size = max(1, _CELLS_PER_BATCH // cells)
         batches = ((seed, range(shuffles)[at : at + size]) for at in range(0, shuffles, size))
         scores = np.sort(np.concatenate(in_parallel(self.best_by_chance, batches, n_jobs)))
-        return float(scores[-math.floor(level * (shuffles + 1))])
+        return float(scores[-math.floor(level * (shuffles + 1) + _ROUNDING)]) + _ROUNDING
 
     def best_by_chance(self, seed: int, shuffles: Sequence[int]) -> NDArray[np.float64]:
         """For each numbered shuffle of the outcomes, the best support of any cause and effect."""

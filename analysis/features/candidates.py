@@ -17,6 +17,7 @@ Values = NDArray[np.float64]
 
 MAX_COLUMNS_TO_COMBINE = 100
 MAX_CONSTRUCTED_VALUES = 50_000_000
+_LARGEST_INPUT = 1e15  # far from overflowing the networks' single precision
 
 
 class Construct(NamedTuple):
@@ -87,8 +88,8 @@ def _scale(features: pd.DataFrame, scaling: str, reading: Reading) -> NDArray[np
             if column in features:
                 at = features.columns.get_loc(column)
                 values[:, at] = low + (high - low) * values[:, at]
-        scaled = values.astype(np.float32)
-    if not np.isfinite(scaled).all():
-        column = features.columns[int(np.isfinite(scaled).all(axis=0).argmin())]
+    usable = np.abs(values).max(axis=0) < _LARGEST_INPUT
+    if not usable.all():
+        column = features.columns[int(usable.argmin())]
         raise InputError(f"{column!r} has infinite or huge values; scale by rank instead")
-    return scaled
+    return values.astype(np.float32)

@@ -18,7 +18,7 @@ from analysis.features.workers import generator
 
 Integers = NDArray[np.intp]
 
-_NETWORKS_PER_BLOCK = 10_000  # enough to hide the cost of a NumPy call, few enough for the cache
+_NETWORKS_PER_BLOCK = 20_000  # enough to hide the cost of a NumPy call, few enough for the cache
 _TARGETS_PER_BLOCK = 10_000_000  # bounds the memory when there are many examples or classes
 
 
@@ -47,22 +47,22 @@ class Contest:
             one_draw = deal(len(self.classes), n_examples, 1, generator(self.seed, n_examples))
             rows = one_draw.repeat(iterations, axis=1)
 
-        # Networks are numbered by iteration, then by candidate.
+        # Networks are numbered by candidate, then by iteration.
         width, count = self.candidates.inputs.shape
-        inputs = self.candidates.scaled[rows][..., self.candidates.inputs].swapaxes(1, 2)
-        inputs = np.ascontiguousarray(inputs).reshape(n_examples, width, -1)
+        inputs = self.candidates.scaled[rows][..., self.candidates.inputs]
+        inputs = np.ascontiguousarray(np.moveaxis(inputs, 1, -1)).reshape(n_examples, width, -1)
         outputs = np.arange(self.classes.max() + 1)[:, np.newaxis]
         targets = (self.classes[rows][:, np.newaxis] == outputs).astype(np.float32)
-        targets = targets.repeat(count, axis=-1)
+        targets = np.tile(targets, count)
 
         networks = Networks(iterations * count, width, len(outputs), self.reading, rng)
-        precedence = rng.random((iterations, count)) if self.reading.ties == "random" else 0
+        precedence = rng.random((count, iterations)) if self.reading.ties == "random" else 0
         wins = []
         for more_epochs in np.diff(self.epochs, prepend=0).tolist():
             networks.train(inputs, targets, more_epochs)
-            errors = networks.error(inputs, targets).reshape(iterations, count)
-            best = errors == errors.min(axis=1, keepdims=True)
-            winners = np.where(best, precedence, -1).argmax(axis=1)
+            errors = networks.error(inputs, targets).reshape(count, iterations)
+            best = errors == errors.min(axis=0)
+            winners = np.where(best, precedence, -1).argmax(axis=0)
             wins.append(np.bincount(winners, minlength=count))
         return np.array(wins)
 

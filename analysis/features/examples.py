@@ -1,5 +1,6 @@
 """From a user's table to examples that can be learnt from, or to the reason why not."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.errors import InputError
 from analysis.tables import find_column, numeric_column
 from analysis.tables.columns import name_key
+from analysis.tables.values import ANY_NUMBER
 
 MAX_CLASSES = 50
 
@@ -39,15 +41,16 @@ class Examples(NamedTuple):
 
 def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:
     """Use every column of `X`. Rows are matched with `y` by position."""
-    if np.ndim(X) != 2:
+    if not isinstance(X, pd.DataFrame) and np.asarray(X).ndim != 2:
         raise InputError("X must be a table, with a row for each example and a column per feature")
-    if np.shape(y) not in ((len(table := pd.DataFrame(X)),), (len(table), 1)):  # type: ignore[arg-type]
+    table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X))
+    if np.shape(y) not in ((len(table),), (len(table), 1)):
         raise InputError(f"y must have one class for each of the {len(table):,} rows of X")
     if table.empty:
         raise InputError(f"the table has no {'features' if len(table) else 'rows'}")
     if table.columns.has_duplicates:
         raise InputError(f"two features are named {table.columns[table.columns.duplicated()][0]!r}")
-    columns = np.array([finite_column(table, column) for column in table.columns])
+    columns = np.array([_finite_column(table, column) for column in table.columns])
     return Examples(pd.DataFrame(columns.T, columns=table.columns), *_classes(y))
 
 
@@ -71,12 +74,11 @@ def from_table(
 def default_features(table: pd.DataFrame, target: str = "outcome") -> list[str]:
     """The numeric columns, bar the target and whatever a floating trial only sensed or logged."""
     target = _column(table, target)
-    barred = {name_key(target)}
-    if _is_floating(table, target):
-        barred.update(name_key(name) for name in FLOATING_COLUMNS if name not in PROPERTIES)
-    return [
-        name for name in table.columns if name_key(name) not in barred and _is_numeric(table[name])
-    ]
+    others = [name for name in table.columns if name != target]
+    if not _is_floating(table, target):
+        return [name for name in others if _is_numeric(table[name])]
+    known = {name_key(name): name in PROPERTIES for name in FLOATING_COLUMNS}
+    return [name for name in others if known.get(name_key(name), _is_numeric(table[name]))]
 
 
 def _is_floating(table: pd.DataFrame, target: str) -> bool:
@@ -92,9 +94,10 @@ def _is_floating(table: pd.DataFrame, target: str) -> bool:
 def _is_numeric(cells: pd.Series) -> bool:
     """Mostly numbers will do, so that a typing slip is reported and does not hide a feature."""
     cells = cells.dropna()
-    if cells.empty or cells.dtype.kind in "mM":  # times would pass for nanoseconds
-        return False
-    return bool(pd.to_numeric(cells.head(1000), errors="coerce").notna().mean() > 0.5)
+    if cells.empty or pd.api.types.is_numeric_dtype(cells):
+        return not cells.empty
+    sample = [str(cell).strip() for cell in cells.head(1000)]
+    return sum(bool(re.fullmatch(ANY_NUMBER, cell)) for cell in sample) > len(sample) / 2
 
 
 def _column(table: pd.DataFrame, name: str) -> str:
@@ -105,7 +108,7 @@ def _column(table: pd.DataFrame, name: str) -> str:
     return found
 
 
-def finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
+def _finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
     values = numeric_column(table, column)
     if (bad := np.flatnonzero(~np.isfinite(values))).size:
         what = "missing (NaN)" if np.isnan(values[bad[0]]) else "infinite"

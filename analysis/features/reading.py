@@ -1,6 +1,5 @@
 """The choices that the paper leaves open."""
 
-import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -38,10 +37,12 @@ class Reading:
     new_examples: bool = True
 
     def __post_init__(self) -> None:
-        if not 0 < self.learning_rate < math.inf:
-            raise InputError(f"learning_rate must be above 0, not {self.learning_rate!r}")
-        if not 0 <= self.weight_range < math.inf:
-            raise InputError(f"weight_range must be 0 or more, not {self.weight_range!r}")
+        if not 0 < self.learning_rate <= 100:
+            raise InputError(
+                f"learning_rate must be above 0, up to 100, not {self.learning_rate!r}"
+            )
+        if not 0 <= self.weight_range <= 100:
+            raise InputError(f"weight_range must be from 0 to 100, not {self.weight_range!r}")
         check_count("hidden_units", self.hidden_units, most=100)
         check_choice("activation", self.activation, ("logistic", "tanh"))
         check_choice("scaling", self.scaling, ("auto", "range", "rank", "none"))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.errors import InputError
 from analysis.features.checks import check_count
 from analysis.features.examples import COLOURS, PROPERTIES, Examples, from_table
 from analysis.features.reading import Reading
@@ -95,6 +96,8 @@ def replicate_floating(
     """
     check_count("resamples", resamples, least=20, most=100_000)
     examples, seed = from_table(trials, "outcome", PROPERTIES), settle_seed(seed)
+    if len(constant := examples.features.columns.difference(examples.varying().columns)):
+        raise InputError(f"the claims need every feature to vary, but {constant[0]!r} does not")
     observed = _run_readings(examples, iterations, seed)
     pieces = ((examples, iterations, seed, number) for number in range(resamples))
     resampled = in_parallel(_resample, pieces, n_jobs)

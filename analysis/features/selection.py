@@ -124,5 +124,5 @@ def _grid_axis(name: str, values: int | Iterable[int]) -> list[int]:
     if not values:
         raise InputError(f"{name} is empty")
     for value in values:
-        check_count(name, value, most=100_000)
+        check_count(name, value, most=10_000)
     return sorted(set(map(int, values)))

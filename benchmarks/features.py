@@ -1,0 +1,128 @@
+"""Algorithm 1 against JAX and scikit-learn, and how often `explain` invents a cause."""
+
+import functools
+import warnings
+from collections.abc import Iterator
+from typing import Any
+from unittest import mock
+
+import jax
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+from sklearn.neural_network import MLPClassifier
+
+from analysis.explanations import explain
+from analysis.features import contest, feature_wins
+from analysis.features.examples import PROPERTIES
+from analysis.features.network import Networks
+from analysis.features.selection import PAPER_EPOCHS, PAPER_EXAMPLES
+from benchmarks.harness import Result, best_time, duration, peak_megabytes
+from tests.analysis.features.tank import floating_trials
+
+SEEDS = 200
+
+
+@jax.jit
+def _train(parameters: Any, inputs: Any, targets: Any, epochs: int) -> Any:
+    """Written-out sums let XLA fuse the step, which beats both einsum and autodiff."""
+
+    def step(parameters: Any, example: Any) -> Any:
+        w1, b1, w2, b2 = parameters
+        x, target = example
+        hidden = jax.nn.sigmoid(w1[0] * x + b1)
+        output = jax.nn.sigmoid(sum(w2[i] * hidden[i] for i in range(5)) + b2)
+        d2 = 0.5 * (target - output) * output * (1 - output)
+        d1 = sum(w2[:, j] * d2[j] for j in range(3)) * hidden * (1 - hidden)
+        return (w1 + x * d1, b1 + d1, w2 + hidden[:, None] * d2, b2 + d2), None
+
+    def epoch(_: int, parameters: Any) -> Any:
+        return jax.lax.scan(step, parameters, (inputs, targets))[0]
+
+    return jax.lax.fori_loop(0, epochs, epoch, parameters)
+
+
+class JaxNetworks(Networks):
+    """Only training moves to JAX, so both sides draw the same examples and weights."""
+
+    def train(self, inputs: Any, targets: Any, epochs: int) -> None:
+        arrays = self.hidden.weights, self.hidden.biases, self.output.weights, self.output.biases
+        for array, trained in zip(arrays, _train(arrays, inputs, targets, epochs), strict=True):
+            array[...] = trained
+
+
+def _against_jax(trials: pd.DataFrame, iterations: int) -> Result:
+    grid = functools.partial(feature_wins, trials, iterations=iterations)
+    ours, expected, theirs = best_time(grid), grid(), []
+    for block in (contest._NETWORKS_PER_BLOCK, 5 * iterations):  # JAX gets the better of the two
+        with mock.patch.multiple(contest, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
+            wins = grid()  # compiles
+            theirs.append(best_time(grid, repeat=3))
+        assert np.allclose(wins["wins"], expected["wins"], atol=0.03 * iterations)
+    ratio = min(theirs) / ours
+    what = f"Algorithm 1, the paper's grid at {iterations:,} iterations"
+    return Result(
+        what, duration(ours), f"JAX, warm: {duration(min(theirs))}", ratio, "2×", ratio >= 2
+    )
+
+
+def _against_scikit_learn(trials: pd.DataFrame) -> Result:
+    X = trials[list(PROPERTIES)].to_numpy()
+    X, y = (X - X.min(axis=0)) / np.ptp(X, axis=0), trials["outcome"].to_numpy(str)
+    online = {"solver": "sgd", "batch_size": 1, "momentum": 0, "alpha": 0, "shuffle": False}
+
+    def one_iteration() -> None:
+        for n in PAPER_EXAMPLES:
+            for epochs in PAPER_EPOCHS:
+                for column in np.hsplit(X[:n], len(PROPERTIES)):
+                    network = MLPClassifier(
+                        (5,), "logistic", max_iter=epochs, n_iter_no_change=epochs, **online
+                    )
+                    network.set_params(learning_rate_init=0.5).fit(column, y[:n])
+                    network.predict_proba(column)
+
+    with warnings.catch_warnings(action="ignore"):  # that it did not converge
+        theirs = 1000 * best_time(one_iteration, repeat=3)
+    ours = best_time(lambda: feature_wins(trials))
+    peer = f"MLPClassifier: {duration(theirs)} (one iteration, times 1,000)"
+    ratio = theirs / ours
+    return Result(
+        "Algorithm 1, the paper's grid", duration(ours), peer, ratio, "1,000×", ratio >= 1000
+    )
+
+
+def _memory() -> Result:
+    peak = peak_megabytes(
+        "from analysis.features import feature_wins\n"
+        "from tests.analysis.features.tank import floating_trials\n"
+        "feature_wins(floating_trials(), n_examples=20, epochs=2, iterations=1_000_000)"
+    )
+    what = "Algorithm 1, peak memory at a million iterations (n=20, e=2)"
+    return Result(what, f"{peak:.0f} MB", target="under 500 MB", met=peak < 500)
+
+
+def _false_alarms() -> Iterator[Result]:
+    anything = colour = 0
+    for seed in range(SEEDS):
+        trials = floating_trials(seed=seed)
+        colour += explain(trials, seed=seed).pairs["cause"].str.contains("red|green|blue").any()
+        trials["outcome"] = np.random.default_rng([seed, 1]).permutation(trials["outcome"])
+        anything += not explain(trials, seed=seed).pairs.empty
+    for what, count in (
+        ("shuffled runs that report anything", anything),
+        ("runs that name a colour", colour),
+    ):
+        met = binomtest(int(count), SEEDS, 0.05, alternative="greater").pvalue > 0.05
+        yield Result(f"explain, {what}", f"{count} of {SEEDS}", target="5% at most", met=bool(met))
+
+
+def run() -> Iterator[Result]:
+    trials = floating_trials()
+    yield _against_jax(trials, 1000)
+    yield _against_jax(trials, 10_000)
+    yield _against_scikit_learn(trials)
+    yield _memory()
+    for rows in (300, 10_000):
+        seconds = best_time(functools.partial(explain, floating_trials(rows)), repeat=2)
+        yield Result(f"explain, {rows:,} trials", duration(seconds))
+    yield from _false_alarms()

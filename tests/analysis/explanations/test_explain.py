@@ -1,0 +1,133 @@
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binom
+
+from analysis import causal_strength, causal_support
+from analysis.errors import InputError
+from analysis.explanations import explain
+from tests.analysis.features.tank import FLOATS_UNDER, SINKS_OVER, floating_trials
+
+TRIALS = floating_trials()
+
+
+@pytest.fixture(scope="module")
+def found():
+    return explain(TRIALS)
+
+
+def noise(rows=300):
+    return pd.DataFrame(np.random.default_rng(0).random((rows, 3)), columns=list("abc"))
+
+
+def test_each_stage_is_said_in_words(found):
+    stages = dict(zip(found.pairs["sentence"], found.pairs["stage"], strict=True))
+    assert stages["heavy things sink"] == stages["large things float"] == "one property"
+    assert stages["heavy, small things sink"] == "two properties"
+    assert stages["things that are heavy for their size sink"] == "relation"
+
+
+def test_the_best_cuts_are_the_planted_densities(found):
+    best = found.pairs.nlargest(2, "support").set_index("effect")["cause"].str.split()
+    assert (best["sink"][:2], best["float"][:2]) == (["mass/area", ">"], ["mass/area", "<="])
+    assert float(best["sink"][2]) == pytest.approx(SINKS_OVER, abs=0.05)
+    assert float(best["float"][2]) == pytest.approx(FLOATS_UNDER, abs=0.05)
+
+
+def test_every_row_can_be_checked_from_its_printed_cause(found):
+    for pair in found.pairs.itertuples():
+        cause, effect = TRIALS.eval(pair.cause), TRIALS["outcome"] == pair.effect
+        counts = [(c & e).sum() for c in (cause, ~cause) for e in (effect, ~effect)]
+        assert [pair.e1_c1, pair.e0_c1, pair.e1_c0, pair.e0_c0] == counts
+        assert pair.support == pytest.approx(causal_support(*counts))
+        assert pair.strength == pytest.approx(causal_strength(*counts))
+        assert pair.support > found.bar
+
+
+def test_the_order_of_columns_does_not_change_the_relation():
+    sentences = explain(TRIALS.iloc[:, ::-1]).pairs["sentence"]
+    assert "things that are heavy for their size sink" in set(sentences)
+
+
+def test_a_lone_cause_gets_no_second_part():
+    trials = TRIALS.assign(outcome=np.where(TRIALS["mass"] > 1, "sink", "float"))
+    assert set(explain(trials).pairs["sentence"]) == {"heavy things sink", "light things float"}
+
+
+@pytest.mark.parametrize(
+    ("rule", "sentence"),
+    [
+        ("a > 0.5 and c < 0.5", "things with high a and low c have ill True"),
+        ("b / c > 1", "things with high b for their c have ill True"),
+        ("a * b > 0.2", "things whose a times b is high have ill True"),
+    ],
+)
+def test_a_planted_cause_is_the_best_in_any_table(rule, sentence):
+    table = noise()
+    pairs = explain(table.assign(ill=table.eval(rule)), "ill").pairs
+    assert pairs[pairs["effect"]].nlargest(1, "support")["sentence"].item() == sentence
+
+
+def test_a_weak_cause_is_not_said_as_a_rule():
+    table = noise(2000)
+    table["outcome"] = np.where((table["a"] > 0.5) & (table.pop("b") < 0.3), "sink", "float")
+    sentences = explain(table, prior="uniform").pairs["sentence"]
+    assert "things with high a are more likely to sink" in set(sentences)
+
+
+def test_searching_seldom_invents_a_cause():
+    anything = colour = 0
+    for seed in range(60):
+        trials = floating_trials(100, seed)
+        causes = explain(trials, shuffles=19, seed=seed).pairs["cause"]
+        colour += causes.str.contains("red|green|blue").any()
+        trials["outcome"] = np.random.default_rng([seed, 1]).permutation(trials["outcome"])
+        anything += not explain(trials, shuffles=19, seed=seed).pairs.empty
+    assert max(anything, colour) <= binom.ppf(0.95, 60, 0.05)
+
+
+def test_a_perfect_split_of_four_rows_is_luck():
+    table = pd.DataFrame({"a": [1, 2, 3, 4], "outcome": list("xxyy")})
+    found = explain(table)
+    assert found.pairs.empty
+    assert (
+        found.predict({}).why == "No known cause tells it apart: 2 of 4 such things have outcome x."
+    )
+
+
+def test_new_objects_are_predicted_with_reasons(found):
+    new = floating_trials(100, seed=1)
+    predicted = [found.predict(thing).outcome for _, thing in new.iterrows()]
+    assert (new["outcome"] == predicted).mean() >= 0.95
+    assert found.predict({"mass": 1, "area": 0.5}).outcome == "stationary"
+    outcome, why = found.predict({"mass": 0.6, "area": 0.16})  # light, but dense
+    assert outcome == "sink"
+    assert why.startswith("It is among the things that are heavy for their size (mass/area > 2.")
+
+
+def test_a_prediction_names_what_it_lacks(found):
+    with pytest.raises(InputError, match="give the object's area"):
+        found.predict({"mass": 1})
+    with pytest.raises(InputError, match="'area' must be a finite number"):
+        found.predict({"mass": 1, "area": np.nan})
+
+
+def test_workers_do_not_change_the_bar():
+    table = floating_trials(2000)[["mass", "outcome"]]
+    with joblib.parallel_config("threading"):
+        assert explain(table).bar == explain(table, n_jobs=2).bar != explain(table, seed=1).bar
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "message"),
+    [
+        (TRIALS, {"shuffles": 18}, "at least 19"),
+        (TRIALS, {"level": 5}, "between 0 and 1"),
+        (TRIALS, {"prior": "flat"}, "one of ns, uniform"),
+        (TRIALS.assign(**{f"x{i}": TRIALS["red"] for i in range(46)}), {}, "51 features"),
+    ],
+)
+def test_what_cannot_be_searched_is_refused(table, options, message):
+    with pytest.raises(InputError, match=message):
+        explain(table, **options)

@@ -1,0 +1,65 @@
+"""The quick search against scoring every cause."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from analysis import causal_support
+from analysis.explanations.causes import families, round_between
+from analysis.explanations.search import Search
+from analysis.features.workers import generator
+
+RNG = np.random.default_rng(0)
+FEATURES = pd.DataFrame({"a": RNG.normal(size=40), "b": RNG.integers(0, 5, 40) * 1.0})
+CLASSES = (FEATURES["a"] + RNG.normal(size=40) > 0).to_numpy() + RNG.integers(2, size=40)
+FAMILIES = families(FEATURES)
+
+
+@pytest.fixture(scope="module")
+def masks():
+    """Who has each cause of each family, going by the cuts that would be printed."""
+
+    def mask(cause):
+        return np.all([part.holds(FEATURES) for part in cause], axis=0)
+
+    sizes = [math.prod(len(ladder.gaps) for ladder in family.ladders) for family in FAMILIES]
+    return [
+        np.array([mask(family.cause(number)) for number in range(size)])
+        for family, size in zip(FAMILIES, sizes, strict=True)
+    ]
+
+
+def best_support(causes, effect, prior):
+    counts = [(c & e).sum(axis=1) for c in (causes, ~causes) for e in (effect, ~effect)]
+    return causal_support(*counts, prior=prior).max()
+
+
+@pytest.mark.parametrize("prior", ["ns", "uniform", "ss+"])
+def test_the_hull_holds_each_familys_best_cause(masks, prior):
+    found = [best.support for best in Search(FAMILIES, CLASSES, prior).best_causes()]
+    expected = [best_support(each, k == CLASSES, prior) for each in masks for k in range(3)]
+    assert found == pytest.approx(expected)
+
+
+def test_the_bar_is_a_rank_among_the_best_of_whole_searches(masks):
+    causes = np.vstack(masks)
+    shuffles = [generator(5, number).permutation(CLASSES) for number in range(19)]
+    best = [max(best_support(causes, each == k, "ns") for k in range(3)) for each in shuffles]
+    search = Search(FAMILIES, CLASSES, "ns")
+    assert search.best_by_chance(5, range(19)) == pytest.approx(best)
+    assert search.bar(0.05, 19, 5, None) == pytest.approx(max(best))
+    assert search.bar(0.1, 19, 5, None) == pytest.approx(sorted(best)[-2])
+
+
+@given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True).map(sorted))
+def test_a_cut_parts_its_neighbours(gap):
+    assert gap[0] <= round_between(*gap) < gap[1]
+
+
+def test_a_cut_is_as_short_as_it_can_be():
+    assert round_between(1.9731, 2.0412) == 2
+    assert round_between(1.1612, 1.1789) == 1.17

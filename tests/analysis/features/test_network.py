@@ -1,0 +1,116 @@
+"""The fast networks against a plain loop written from the paper's pseudocode."""
+
+import math
+
+import numpy as np
+import pytest
+
+from analysis.features import Reading, select_features
+from analysis.features.contest import deal
+from analysis.features.network import Networks
+from analysis.features.workers import generator
+
+
+def logistic(x):
+    return 1 / (1 + math.exp(-x))
+
+
+class PlainNetwork:
+    """One network in lists and loops. Each unit is its weights, then its bias."""
+
+    def __init__(self, networks, number, reading):
+        self.hidden = units(networks.hidden, number)
+        self.output = units(networks.output, number)
+        self.reading = reading
+
+    def run(self, x):
+        squash = logistic if self.reading.activation == "logistic" else math.tanh
+        hidden = [squash(np.dot(unit, [*x, 1])) for unit in self.hidden]
+        return hidden, [logistic(np.dot(unit, [*hidden, 1])) for unit in self.output]
+
+    def train(self, examples, epochs):
+        for _ in range(epochs):
+            for x, label in examples:
+                hidden, output = self.run(x)
+                outer = [((k == label) - o) * o * (1 - o) for k, o in enumerate(output)]
+                inner = []
+                for j, h in enumerate(hidden):
+                    slope = h * (1 - h) if self.reading.activation == "logistic" else 1 - h * h
+                    inner.append(slope * sum(self.output[k][j] * d for k, d in enumerate(outer)))
+                for layer, deltas, inputs in (self.output, outer, hidden), (self.hidden, inner, x):
+                    for unit, delta in zip(layer, deltas, strict=True):
+                        for i, activity in enumerate([*inputs, 1]):
+                            unit[i] += self.reading.learning_rate * delta * activity
+
+    def error(self, examples):
+        errors = []
+        for x, label in examples:
+            _, output = self.run(x)
+            if self.reading.error == "squared":
+                errors.append(sum(((k == label) - o) ** 2 for k, o in enumerate(output)))
+            else:
+                errors.append(output.index(max(output)) != label)
+        return sum(errors) / len(errors)
+
+
+def units(layer, number):
+    return np.vstack([layer.weights[..., number], layer.biases[:, number]]).T.tolist()
+
+
+@pytest.mark.parametrize(
+    ("width", "reading"),
+    [
+        (1, Reading()),
+        (2, Reading()),
+        (1, Reading(error="misclassified")),
+        (2, Reading(activation="tanh", hidden_units=3, learning_rate=0.1, weight_range=1)),
+    ],
+)
+def test_training_matches_the_plain_loop_weight_for_weight(width, reading):
+    rng = np.random.default_rng(0)
+    inputs = rng.random((10, width, 4), dtype=np.float32)
+    labels = rng.integers(3, size=(10, 4))
+    targets = np.eye(3, dtype=np.float32)[labels].swapaxes(1, 2)
+    fast = Networks(4, width, 3, reading, rng)
+    plain = [PlainNetwork(fast, number, reading) for number in range(4)]
+
+    fast.train(inputs, targets, epochs=20)
+
+    for number, network in enumerate(plain):
+        examples = list(zip(inputs[..., number].tolist(), labels[:, number].tolist(), strict=True))
+        network.train(examples, epochs=20)
+        np.testing.assert_allclose(units(fast.hidden, number), network.hidden, atol=1e-5)
+        np.testing.assert_allclose(units(fast.output, number), network.output, atol=1e-5)
+        assert fast.error(inputs, targets)[number] == pytest.approx(network.error(examples), 1e-4)
+
+
+def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():
+    X, y = np.random.default_rng(1).random((30, 3)), [0, 1, 2] * 10
+    rng = generator(7, 5, 0)  # the examples and first weights that seed 7 gives
+    hands, start = deal(30, 5, 40, rng), Networks(3 * 40, 1, 3, Reading(), rng)
+
+    wins = [0, 0, 0]
+    for iteration in range(40):
+        errors = []
+        for feature in range(3):
+            network = PlainNetwork(start, feature * 40 + iteration, Reading())
+            examples = [([X[row, feature]], y[row]) for row in hands[:, iteration]]
+            network.train(examples, epochs=4)
+            errors.append(network.error(examples))
+        wins[errors.index(min(errors))] += 1
+
+    assert select_features(X, y, 5, 4, 40, seed=7, scaling="none").tolist() == wins
+
+
+def test_first_weights_fill_their_range():
+    networks = Networks(1000, 1, 3, Reading(weight_range=0.01), np.random.default_rng(0))
+    for values in networks.hidden.weights, networks.output.biases:
+        assert (values.min(), values.max()) == pytest.approx((-0.01, 0.01), rel=0.01)
+
+
+@pytest.mark.parametrize("rows", [5, 12, 500])
+def test_each_iteration_gets_distinct_rows_and_all_rows_get_their_share(rows):
+    hands = deal(rows, 5, 6000, np.random.default_rng(0))
+    assert hands.shape == (5, 6000)
+    assert np.diff(np.sort(hands, axis=0), axis=0).all()
+    np.testing.assert_allclose(np.bincount(hands.ravel()), 5 * 6000 / rows, rtol=0.05)

@@ -1,0 +1,91 @@
+import itertools
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis.errors import InputError
+from analysis.features import feature_wins, plot_wins, replicate_floating
+from analysis.features.replication import CLAIMS
+from tests.analysis.features.tank import floating_trials
+
+QUICK = {"iterations": 50, "resamples": 20}
+
+
+@pytest.fixture(scope="module")
+def result():
+    return replicate_floating(floating_trials(), **QUICK)
+
+
+def test_each_claim_gets_a_verdict_under_each_reading(result):
+    verdicts = result.verdicts.set_index(["reading", "claim"])["verdict"]
+    readings = ["same scale", "mixed scales", "misclassified"]
+    assert verdicts.index.tolist() == list(itertools.product(readings, "abc"))
+    # Five examples and two epochs teach next to nothing, so colours get their share by chance.
+    assert verdicts["same scale", "a"] == verdicts["same scale", "b"] == "fails"
+
+
+def test_the_claims_measure_what_they_say():
+    settings = pd.MultiIndex.from_product([(5, 10, 20), (2, 20)], names=["n_examples", "epochs"])
+    area = np.array([500, 540, 550, 580, 590, 640])
+    red = np.array([6, 0, 0, 0, 0, 0])
+    wins = pd.DataFrame(
+        {"mass": 1000 - area - red, "area": area, "red": red, "green": 0, "blue": 0}, settings
+    )
+    gaps_by_epochs = np.mean([80, 160, 280]) - np.mean([6, 100, 180])
+    assert [claim.measure(wins) for claim in CLAIMS.values()] == pytest.approx(
+        [994, 1, gaps_by_epochs]
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "low", "high", "verdict"),
+    [
+        ("a", 950, 990, "holds"),
+        ("a", 850, 950, "undecided"),
+        ("a", 400, 500, "fails"),
+        ("b", 0, 0.5, "holds"),
+        ("b", 2, 9, "fails"),
+        ("c", 0, 0, "undecided"),
+    ],
+)
+def test_a_verdict_needs_the_whole_interval(claim, low, high, verdict):
+    assert CLAIMS[claim].verdict(low, high) == verdict
+
+
+def test_intervals_are_wider_than_the_iterations_alone_would_make_them():
+    wins = replicate_floating(floating_trials(30), iterations=200, resamples=20).wins
+    cell = wins.set_index(["reading", "n_examples", "epochs", "feature"]).loc[
+        "same scale", 20, 20, "mass"
+    ]
+    widest_binomial = 2 * 1.96 * np.sqrt(200 / 4)
+    assert cell["high"] - cell["low"] > 3 * widest_binomial
+
+
+def test_workers_do_not_change_the_result(result):
+    with joblib.parallel_config("threading"):
+        again = replicate_floating(floating_trials(), **QUICK, n_jobs=2)
+    assert again.wins.equals(result.wins)
+
+
+def test_colours_that_never_vary_cannot_confirm_a_claim():
+    with pytest.raises(InputError, match="'red' does not"):
+        replicate_floating(floating_trials().assign(red=1))
+
+
+def test_the_figure_shows_the_wins_of_each_reading_and_epoch(result):
+    figure = plot_wins(result.wins)
+    assert len(figure.axes) == 6
+    last = figure.axes[-1]
+    area = result.wins.query("reading == 'misclassified' and epochs == 20 and feature == 'area'")
+    assert last.get_title() == "misclassified, 20 epochs"
+    assert last.lines[1].get_xydata().tolist() == area[["n_examples", "wins"]].to_numpy().tolist()
+
+
+def test_a_crowded_figure_keeps_the_leaders_and_prints_names_as_they_are(tmp_path):
+    trials = floating_trials().rename(columns={"mass": r"_$\bad$"})
+    figure = plot_wins(feature_wins(trials, iterations=50, candidates="constructed"))
+    figure.savefig(tmp_path / "wins.png")
+    assert figure.legends[0].get_title().get_text() == "Top 7 of 25"
+    assert r"_\$\bad\$/area" in [text.get_text() for text in figure.legends[0].texts]
