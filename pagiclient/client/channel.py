@@ -63,7 +63,10 @@ class Channel:
         return error(f"`{TEXT.encode(command)}` failed: {reply.reason.value}{detail}.")
 
 
-def expect(reply: Message, kind: type[_Reply]) -> _Reply:
+def expect(reply: Message | PagiError, kind: type[_Reply]) -> _Reply:
+    """The reply, if it is of this kind. An error in its place is raised."""
+    if isinstance(reply, PagiError):
+        raise reply
     if not isinstance(reply, kind):
         raise CommandFailed(f"The world answered {reply}, where {kind.__name__} was due.")
     return reply

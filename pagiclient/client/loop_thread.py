@@ -9,7 +9,7 @@ import contextlib
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from pagiclient.client.world import World
 from pagiclient.errors import ConnectionFailed
@@ -19,7 +19,7 @@ _CTRL_C_POLL = 0.2  # on Windows, a wait with no time-out cannot be interrupted
 
 
 class LoopThread:
-    """Holds a connection open on its own loop, from `start` until `stop`."""
+    """Holds a connection open on its own loop, for the length of a `with` block."""
 
     def __init__(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
         self._loop = asyncio.new_event_loop()
@@ -30,9 +30,14 @@ class LoopThread:
         self._gate = threading.Lock()
         self._stopped = False
 
-    def start(self) -> World:
+    def __enter__(self) -> Self:
         threading.Thread(target=self._run, name="pagiclient", daemon=True).start()
-        return _wait(self._connected)
+        try:
+            self.world = _wait(self._connected)
+        except KeyboardInterrupt:
+            self.__exit__()
+            raise
+        return self
 
     def call(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
         async def run() -> _Result:
@@ -47,7 +52,7 @@ class LoopThread:
         finally:
             future.cancel()  # after Ctrl-C, so that a helper stops steering
 
-    def stop(self) -> None:
+    def __exit__(self, *exception: object) -> None:
         with self._gate:
             if not self._stopped:
                 self._stopped = True
@@ -59,6 +64,9 @@ class LoopThread:
         async with connection as world:
             self._connected.set_result(world)
             await self._leave.wait()
+            # A call that Ctrl-C cancelled may still be tidying up, and needs the connection.
+            if unwinding := [task for task in asyncio.all_tasks() if task.cancelling()]:
+                await asyncio.wait(unwinding)
 
     def _run(self) -> None:
         failure = None

@@ -2,7 +2,8 @@
 
 Each round trip sends one correction and reads the result. The world's time is not known, so the
 gains are those that stay stable from 15 round trips a second up, and patience is counted in
-round trips, which also makes a run repeat exactly under replay.
+round trips, which also makes a run repeat exactly under replay. A lost acknowledgement does not
+matter here: the next reading tells what happened.
 """
 
 import math
@@ -21,14 +22,16 @@ _BRAKING = 2.0  # units/s², well within what the floor's friction gives
 _STILL = 0.05  # units/s
 _STILL_TRIPS = 8  # longer than the top of a bounce
 _HAND_STIFFNESS, _HAND_DAMPING = 20.0, 400.0
+BODY = (Sense("BP"), Sense("S"), Sense("A"))
 
 
 async def _body_after(channel: Channel, *commands: Command) -> tuple[Vector, Vector, float]:
-    *_, place, speed, angle = await channel.run((*commands, Sense("BP"), Sense("S"), Sense("A")))
+    *_, place, speed, angle = await channel.attempt((*commands, *BODY))
     return expect(place, Vector), expect(speed, Vector), expect(angle, Angle).degrees
 
 
-def _speed_up(change: float, degrees: float) -> Command:
+def speed_up(change: float, degrees: float) -> Command:
+    """A push towards changing his sideways speed by `change`, while he is turned by `degrees`."""
     # Half of what is needed, since two round trips can fall within one physics step.
     force, radians = 0.5 * change * _FORCE_PER_SPEED, math.radians(degrees)
     return actions.push(round(force * math.cos(radians), 2), round(-force * math.sin(radians), 2))
@@ -43,7 +46,7 @@ async def walk_to(channel: Channel, x: float, tolerance: float, max_trips: int) 
             return place
         pace = min(_WALKING_SPEED, math.sqrt(2 * _BRAKING * distance))
         wanted = 0.0 if distance <= tolerance else math.copysign(pace, x - place.x)
-        place, speed, angle = await _body_after(channel, _speed_up(wanted - speed.x, angle))
+        place, speed, angle = await _body_after(channel, speed_up(wanted - speed.x, angle))
     raise GoalNotReached(f"PAGI guy got to x = {place.x:.2f}, not {x:g}. Is something in his way?")
 
 
@@ -54,7 +57,7 @@ async def settle(channel: Channel, max_trips: int) -> Vector:
         calm = calm + 1 if math.hypot(speed.x, speed.y) < _STILL else 0
         if calm == _STILL_TRIPS:
             return place
-        brake = [] if abs(speed.x) < _STILL else [_speed_up(-speed.x, angle)]
+        brake = [] if abs(speed.x) < _STILL else [speed_up(-speed.x, angle)]
         place, speed, angle = await _body_after(channel, *brake)
     raise GoalNotReached(
         f"PAGI guy does not come to rest: he is at ({place.x:.2f}, {place.y:.2f}) and moving. "
@@ -84,7 +87,7 @@ async def move_hand(
             error *= 5 / abs(error)
         force = _HAND_STIFFNESS * error - _HAND_DAMPING * (path[-1] - path[-2])
         push = actions.push_hand(side, round(force.real, 3), round(force.imag, 3))
-        hand = expect((await channel.run((push, look)))[1], Vector)
+        hand = expect((await channel.attempt((push, look)))[1], Vector)
         path.append(complex(hand.x, hand.y))
     raise GoalNotReached(
         f"His {side} hand got to ({hand.x:.2f}, {hand.y:.2f}), not ({x:g}, {y:g}). The point may "

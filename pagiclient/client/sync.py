@@ -6,12 +6,12 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
+from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items
 from pagiclient.client.loop_thread import LoopThread
 from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.client.world import World, connect
-from pagiclient.connection.link import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.protocol.messages import Message
 from pagiclient.recording import Recorder
 
@@ -89,6 +89,7 @@ class SyncWorld(_Front[World]):
         self.dialect = world.dialect
         self.source = world.source
         self.origin = world.origin
+        self.is_local = world.is_local
         self.guy = SyncGuy(world.guy, thread)
         self.items = SyncItems(world.items, thread)
         self.states = SyncStates(world.states, thread)
@@ -122,11 +123,8 @@ def connect_sync(
     timeout: float = 5.0,
     record: str | os.PathLike[str] | Recorder | None = None,
 ) -> Iterator[SyncWorld]:
-    thread = LoopThread(connect(host, port, timeout=timeout, record=record))
-    try:
-        yield SyncWorld(thread.start(), thread)
-    finally:
-        thread.stop()
+    with LoopThread(connect(host, port, timeout=timeout, record=record)) as thread:
+        yield SyncWorld(thread.world, thread)
 
 
 connect_sync.__doc__ = connect.__doc__

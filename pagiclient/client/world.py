@@ -7,13 +7,14 @@ import os
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar
 
+from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.channel import Channel
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items, path_for_world
 from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.connection.handshake import Peer, shake_hands
 from pagiclient.connection.inbox import Listener
-from pagiclient.connection.link import DEFAULT_HOST, DEFAULT_PORT, Link
+from pagiclient.connection.link import Link
 from pagiclient.errors import CommandFailed, InvalidCommand, PagiError, WorldTimeout
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import Dropped, Message
@@ -30,14 +31,14 @@ class World:
 
     Cancelling a call withdraws it if it has not been sent; otherwise it runs, and its reply is
     discarded. `dialect` is "text" or "json". `source` is "live", "sim" or "replay", and `origin`
-    is the source that a replay was first recorded from.
+    is the source that a replay was first recorded from. `is_local` says whether it runs on
+    this machine.
     """
 
     def __init__(self, peer: Peer) -> None:
         self._batcher = peer.batcher
-        self._channel = Channel(
-            peer.batcher, shares_files=peer.batcher.link.is_local() and peer.source != "replay"
-        )
+        self.is_local = peer.batcher.link.is_local()
+        self._channel = Channel(peer.batcher, self.is_local and peer.source != "replay")
         self.dialect = peer.batcher.codec.dialect
         self.source = peer.source
         self.origin = peer.origin
@@ -161,7 +162,7 @@ async def connect(
         if record is not None:
             record.begin(batcher.codec.dialect, peer.source, peer.origin)
             batcher.recorder = record
-        batcher.overhear([*map(batcher.codec.render, peer.early_events)])
         world = World(peer)
+        batcher.overhear([*map(batcher.codec.render, peer.early_events)])
         stack.push_async_callback(world._remove_own_reflexes)
         yield world

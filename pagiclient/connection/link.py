@@ -10,8 +10,6 @@ from typing import Self, cast
 from pagiclient.errors import ConnectionFailed, PagiError, ProtocolError
 from pagiclient.protocol.framing import LineFramer, to_bytes
 
-DEFAULT_HOST = "127.0.0.1"
-DEFAULT_PORT = 42209
 QUIET_SECONDS = 0.1  # of silence, after which no more lines are expected
 LONGEST_GOODBYE = 2.0
 

@@ -37,8 +37,9 @@ class Recorder:
         self._gathered = bytearray()
         self._began = self._flushed = 0.0
         self._failure: RecordingError | None = None
+        self._origin: Source | None = None
         if append:
-            read_header(self.path)  # never touch a file that is not ours, or is newer than us
+            self._origin = read_header(self.path).origin  # which refuses what we must not touch
             self._mend_end(self._open("r+b"))
         elif os.path.lexists(self.path):
             raise self._exists()
@@ -50,7 +51,12 @@ class Recorder:
         self.close()
 
     def begin(self, dialect: Dialect, source: Source, origin: Source) -> None:
-        """Start a segment."""
+        """Start a segment. Live and simulated data never share a file."""
+        if self._origin not in (None, origin):
+            raise RecordingError(
+                f"{self.path} holds {self._origin} data, and this world would add {origin} data. "
+                "Give the host and port that the recording began with."
+            )
         if self._file is None:
             self._open("xb")
         self._began = time.monotonic()
