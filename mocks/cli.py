@@ -1,0 +1,118 @@
+"""`pagi sim`, `pagi replay` and `pagi proxy`."""
+
+import contextlib
+import signal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+import mocks
+from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+from pagiclient.cli import remark
+
+if TYPE_CHECKING:
+    from mocks.server import Server
+
+_PORT = click.IntRange(0, 65535)
+
+
+def _listening(default_port: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    host = click.option(
+        "--host",
+        default=DEFAULT_HOST,
+        show_default=True,
+        help="The address to listen on. Anyone who can reach it is trusted.",
+    )
+    port = click.option(
+        "--port", type=_PORT, default=default_port, show_default=True, help="0 picks a free one."
+    )
+    return lambda command: host(port(command))
+
+
+def _read_faults(context: object, option: object, given: tuple[str, ...]) -> "mocks.Faults":
+    defaults = vars(mocks.Faults())
+    chosen: dict[str, Any] = {}
+    for name, _, value in (fault.replace("-", "_", 1).partition("=") for fault in given):
+        if name not in defaults:
+            raise click.BadParameter(f"{name!r} is not one of {', '.join(defaults)}.")
+        chosen[name] = click.types.convert_type(type(defaults[name]))(value or "true")
+    return mocks.Faults(**chosen)
+
+
+_faults = click.option(
+    "--fault",
+    "faults",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_read_faults,
+    help="Misbehave: a chance for lose, split, delay, drop or stall; reset_mutes; or a seed.",
+)
+
+
+def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with server, contextlib.suppress(KeyboardInterrupt):
+        click.echo(f"listening on {server.host}:{server.port}")
+        remark(f"{describe()} Ctrl-C stops it.")
+        server.wait()
+
+
+@click.command()
+@click.option("--dialect", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option(
+    "--lockstep", is_flag=True, help="Let commands drive time: fast, and repeats exactly."
+)
+@click.option("--task", metavar="FILE", help="A .tsk file to start in.")
+@_faults
+@_listening(DEFAULT_PORT)
+def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> None:
+    """Be a simulated PAGI World.
+
+    \b
+    Example:
+      pagi sim --dialect json --fault lose=0.02
+    """
+    pace = "in lockstep" if lockstep else "at PAGI World's pace"
+    server = mocks.simulator(dialect, lockstep=lockstep, **options)
+    _serve(server, lambda: f"This is a simulation, in the {dialect} dialect, {pace}.")
+
+
+@click.command()
+@click.argument("recording")
+@click.option("--loose", is_flag=True, help="Let requests come in any order.")
+@click.option("--paced", is_flag=True, help="Keep the recorded pace.")
+@click.option(
+    "--segment", type=click.IntRange(1), default=1, help="Which recorded connection to serve."
+)
+@_faults
+@_listening(DEFAULT_PORT)
+def replay(recording: str, **options: Any) -> None:
+    """Answer controllers from a recording.
+
+    Each connection starts from the beginning. After a miss, the exit status is not zero.
+
+    \b
+    Example:
+      pagi replay my-study/recording.jsonl
+    """
+    server = mocks.replay(recording, **options)
+    _serve(server, lambda: f"This is a replay of {server.service.header.origin} data.")
+
+
+@click.command()
+@click.option("--out", required=True, metavar="FILE", help="A new .jsonl or .jsonl.gz file.")
+@click.option("--world-host", default=DEFAULT_HOST, show_default=True)
+@click.option("--world-port", type=_PORT, default=DEFAULT_PORT, show_default=True)
+@_listening(DEFAULT_PORT + 1)
+def proxy(out: str, **options: Any) -> None:
+    """Record any controller against any world.
+
+    Point the controller at the proxy's port, in place of the world's.
+
+    \b
+    Example:
+      pagi proxy --out session.jsonl --world-host 192.168.1.20
+    """
+    server = mocks.proxy(out, **options)
+    _serve(server, lambda: f"Recording a {server.service.source} world to {out}.")

@@ -1,0 +1,113 @@
+"""A controller's place in a script. Each call yields the lines that it sets free."""
+
+import itertools
+import json
+import sqlite3
+from collections import deque
+from collections.abc import Iterator
+
+from mocks.playback.misses import WINDOW, explain_miss
+from mocks.playback.script import Line, Role, Step
+from pagiclient.errors import ReplayMiss
+from pagiclient.protocol.commands import Command
+
+MAX_SKIP = 100_000  # recorded requests that a loose replay passes over in search of one
+
+
+class StrictCursor:
+    """Requests must come in the recorded order."""
+
+    def __init__(self, steps: Iterator[Step]) -> None:
+        self._steps = steps
+        self.upcoming = next(steps, None)
+        self.count = 0
+        self._served: deque[Command] = deque(maxlen=WINDOW)
+
+    def take(self, role: Role) -> Step | None:
+        """The next step, if it has this role."""
+        return self._advance() if self.upcoming and self.upcoming.role is role else None
+
+    def pass_over(self, *roles: Role) -> Iterator[Line]:
+        """Go past steps that the controller need not repeat."""
+        while self.upcoming and self.upcoming.role in roles:
+            yield from self._advance().unasked
+
+    def answer(self, command: Command) -> Iterator[Line]:
+        yield from self.pass_over(Role.SILENCE, Role.BARRIER, Role.PROBE)
+        step = self.upcoming
+        if not (step and _same(step.command, command)):
+            raise self._miss(command, [])
+        yield from self._advance().replies + step.unasked
+        self._note_served(command)
+
+    def close(self) -> None:
+        self._steps.close()  # type: ignore[attr-defined]
+
+    def _advance(self) -> Step:
+        assert self.upcoming is not None
+        step, self.upcoming = self.upcoming, next(self._steps, None)
+        return step
+
+    def _note_served(self, command: Command) -> None:
+        self._served.append(command)
+        self.count += 1
+
+    def _miss(self, command: Command, skipped: list[Command]) -> ReplayMiss:
+        rest = itertools.chain(filter(None, [self.upcoming]), self._steps)
+        requests = (step.command for step in rest if step.role is Role.REQUEST)
+        ahead = [*itertools.islice(itertools.chain(skipped, requests), WINDOW)]
+        complete = self.count <= WINDOW and len(ahead) < WINDOW
+        reason = explain_miss(command, self._served, ahead, complete)
+        return ReplayMiss(f"Replay miss at request {self.count + 1}: {reason}")
+
+
+class LooseCursor(StrictCursor):
+    """A request gets the next reply recorded for it. Events come as the cursor passes them."""
+
+    def __init__(self, steps: Iterator[Step]) -> None:
+        super().__init__(steps)
+        self._shelved = 0
+        self._shelf = sqlite3.connect("")  # a temporary file, so that memory stays flat
+        self._shelf.execute("CREATE TABLE skipped (request, replies)")
+        self._shelf.execute("CREATE INDEX by_request ON skipped (request)")
+
+    def answer(self, command: Command) -> Iterator[Line]:
+        if self._shelved and (replies := self._unshelve(command)) is not None:
+            yield from replies
+        else:
+            yield from self._seek(command)
+        self._note_served(command)
+
+    def close(self) -> None:
+        super().close()
+        self._shelf.close()
+
+    def _seek(self, command: Command) -> Iterator[Line]:
+        skipped: list[Command] = []
+        for _ in range(MAX_SKIP):
+            yield from self.pass_over(Role.SILENCE, Role.BARRIER, Role.PROBE)
+            if self.upcoming is None:
+                break
+            step = self._advance()
+            if _same(step.command, command):
+                yield from step.replies + step.unasked
+                return
+            yield from step.unasked
+            row = repr(step.command), json.dumps(step.replies)
+            self._shelf.execute("INSERT INTO skipped VALUES (?, ?)", row)
+            self._shelved += 1
+            if len(skipped) < WINDOW:
+                skipped.append(step.command)
+        raise self._miss(command, skipped)
+
+    def _unshelve(self, command: Command) -> list[Line] | None:
+        query = "SELECT rowid, replies FROM skipped WHERE request = ? ORDER BY rowid LIMIT 1"
+        for row, replies in self._shelf.execute(query, [repr(command)]).fetchall():
+            self._shelf.execute("DELETE FROM skipped WHERE rowid = ?", [row])
+            self._shelved -= 1
+            return [Line(*line) for line in json.loads(replies)]
+        return None
+
+
+def _same(recorded: Command, asked: Command) -> bool:
+    return recorded == asked or repr(recorded) == repr(asked)  # NaN differs from itself

@@ -1,0 +1,59 @@
+"""Say how a request differs from the recording."""
+
+import dataclasses
+import difflib
+from collections.abc import Sequence
+
+from pagiclient.protocol.codec import TEXT
+from pagiclient.protocol.commands import Command
+
+WINDOW = 10_000  # requests searched on each side, so that the answer comes at once
+
+
+def explain_miss(
+    asked: Command, served: Sequence[Command], ahead: Sequence[Command], complete: bool
+) -> str:
+    """`served` and `ahead` are the recorded requests around here, and `complete` if that is all."""
+    request = _quote(asked)
+    if asked in ahead:
+        early = ahead.index(asked)
+        return f"{request} is out of order: it comes {early} later, and {_quote(ahead[0])} is next."
+    if asked in served:
+        what_next = f"Next is {_quote(ahead[0])}." if ahead else "The recording is at its end."
+        return f"{request} is used up: it was recorded, and has been answered. {what_next}"
+    where = "" if complete else f" within {WINDOW:,} requests of here"
+    verdict = f"{request} was never recorded{where}."
+    if not ahead and not served:
+        return f"{verdict} The recording holds no requests."
+    nearest = _nearest(asked, ahead, served)
+    what_next = f" Next is {_quote(ahead[0])}." if ahead and nearest != ahead[0] else ""
+    return f"{verdict} The nearest is {_quote(nearest)}: {_difference(asked, nearest)}.{what_next}"
+
+
+def _nearest(asked: Command, ahead: Sequence[Command], served: Sequence[Command]) -> Command:
+    if ahead and ahead[0].key == asked.key:
+        return ahead[0]  # the same subject at the same place is surely what was meant
+    recorded = [*dict.fromkeys([*ahead, *reversed(served)])]
+    alike = [c for c in recorded if c.key == asked.key] or [
+        c for c in recorded if type(c) is type(asked)
+    ]
+    text = _quote(asked)
+    return max(
+        (alike or recorded)[:200],
+        key=lambda command: difflib.SequenceMatcher(None, text, _quote(command)).ratio(),
+    )
+
+
+def _difference(asked: Command, recorded: Command) -> str:
+    if type(asked) is not type(recorded):
+        return "it is another command"
+    ours, theirs = dataclasses.asdict(asked), dataclasses.asdict(recorded)
+    return "; ".join(
+        f"{field} was {theirs[field]!r:.80}, and is now {ours[field]!r:.80}"
+        for field in ours
+        if ours[field] != theirs[field]
+    )
+
+
+def _quote(command: Command) -> str:
+    return f"`{TEXT.encode(command):.200}`"

@@ -1,0 +1,117 @@
+"""Turn the bytes that one controller sends into the lines that it is owed. No I/O."""
+
+import dataclasses
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from mocks.playback.cursor import LooseCursor, StrictCursor
+from mocks.playback.script import Line, Role, RoleReader, read_steps
+from pagiclient.errors import ReplayMiss
+from pagiclient.protocol import commands as c
+from pagiclient.protocol import messages as m
+from pagiclient.protocol.codec import CODECS, JSON
+from pagiclient.protocol.housekeeping import SOURCE_QUERY
+from pagiclient.recording import read_segment
+
+LINES_AT_ONCE = 5000
+
+
+class Performance:
+    """One connection's way through one segment."""
+
+    def __init__(self, path: Path, segment: int, loose: bool) -> None:
+        self._header, records = read_segment(path, segment)
+        self.codec = CODECS[self._header.dialect]
+        self.cursor = (LooseCursor if loose else StrictCursor)(read_steps(records, self.codec))
+        self.begun = False
+        self._framer = self.codec.request_framer()
+        self._roles = RoleReader(self.codec)
+        self._sends_barriers = False
+        self._lost: defaultdict[m.Key | None, list[str]] = defaultdict(list)
+
+    def respond(self, data: bytes) -> Iterator[list[Line]]:
+        """Yield lines in runs. Within a run they go out in their recorded order."""
+        run: list[Line] = []
+        try:
+            for request in self._framer.feed(data):
+                role, command = self._roles.read(request)
+                if role is Role.REQUEST:
+                    lines = self._answer(request, command)
+                    while chunk := list(itertools.islice(lines, LINES_AT_ONCE)):
+                        run += chunk
+                        if len(run) >= LINES_AT_ONCE:
+                            yield sorted(run)
+                            run = []
+                else:
+                    yield sorted(run) + self._do_chore(role, command)
+                    run = []
+                    yield from self.idle() if self.begun else ()
+            self._refuse_text_in_json()
+        except ReplayMiss:
+            yield sorted(run)  # the requests before it are still owed their replies
+            raise
+        yield sorted(run)
+        if self.begun and not self._sends_barriers:
+            yield from self.idle()
+
+    def idle(self) -> Iterator[list[Line]]:
+        """Yield what came next without a request."""
+        self.begun = True
+        roles = [Role.SILENCE] if self._sends_barriers else [Role.SILENCE, Role.BARRIER]
+        lines = self.cursor.pass_over(*roles)
+        while run := list(itertools.islice(lines, LINES_AT_ONCE)):
+            yield run
+
+    def note_lost(self, lines: list[str]) -> None:
+        """Our client asks again for a reading that a fault took, which no recording foresees."""
+        for line in lines if self._sends_barriers and self.cursor.count else ():
+            reply = self.codec.decode(line)
+            if isinstance(reply, m.Reading | m.ItemInfo | m.Found | m.Listing):
+                self._lost[reply.key].append(line)
+
+    def _answer(self, request: str, command: c.Command) -> Iterator[Line]:
+        self.begun = True
+        if self._lost and self._lost[command.key]:
+            return iter([Line(0.0, 0, self._lost[command.key].pop(0))])
+        lines = self.cursor.answer(command)
+        if type(command) is c.LoadTask:
+            return (self._with_path(line, self.codec.parse(request)) for line in lines)
+        return lines
+
+    def _with_path(self, line: Line, load: c.Command) -> Line:
+        # The reply repeats the path, which was compared by its file name alone.
+        reply = self.codec.decode(line.text)
+        if isinstance(reply, m.Done | m.Failure) and load.key and reply.verb == load.verb:
+            reply = dataclasses.replace(reply, subject=load.key[1])
+            return line._replace(text=self.codec.render(reply))
+        return line
+
+    def _do_chore(self, role: Role, command: c.Command) -> list[Line]:
+        step = self.cursor.take(role)
+        if step and role is Role.PROBE:
+            return sorted(step.replies + step.unasked)
+        t, unasked = (step.t, step.unasked) if step else (0.0, [])
+        reply: m.Message
+        match command:
+            case c.QueryItem(name) if command == SOURCE_QUERY:
+                reply = m.Provenance(name, "replay", self._header.origin)
+            case c.QueryItem(name):
+                self.begun = self._sends_barriers = True
+                reply = m.Failure(m.Reason.NO_ITEM, command.verb, name)
+            case c.Sense(code):
+                reply = m.Vector(code[:2], 0, 0)  # only its spelling is looked at
+            case c.ListStates():
+                reply = m.Listing(command.verb, ())
+            case c.Malformed(_, failure):
+                reply = failure
+            case _:
+                return []
+        echo = Line(t, step.replies[0].position if step and step.replies else -1, "")
+        return sorted([*unasked, echo._replace(text=self.codec.render(reply))])
+
+    def _refuse_text_in_json(self) -> None:
+        held = self._framer.unfinished.lstrip()
+        if self.codec is JSON and held.endswith("\n") and not held.startswith("{"):
+            raise ReplayMiss(f"Replay miss: the recording is in JSON, and {held[:80]!r} is not.")

@@ -1,0 +1,130 @@
+"""Put the game behind a socket, and decide when its frames happen."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from mocks.faults import Faults, Outlet
+from mocks.server import Client, Server, Service
+from mocks.sim import Game
+from pagiclient.address import DEFAULT_HOST
+from pagiclient.protocol.codec import CODECS, JSON, Dialect
+from pagiclient.protocol.commands import Ignored, QueryItem
+from pagiclient.protocol.housekeeping import PROBE, is_barrier, is_housekeeping
+from pagiclient.protocol.json_requests import READ_SIZE
+
+FRAME = 1 / 70
+_log = logging.getLogger(__name__)
+
+
+class Simulation(Service):
+    """As in PAGI World, all clients share one input buffer, and each hears every line."""
+
+    def __init__(
+        self, dialect: Dialect, task: Path | None, faults: Faults | None, paced: bool
+    ) -> None:
+        if dialect not in CODECS:
+            raise ValueError(f'A dialect is "text" or "json", not {dialect!r}.')
+        self.codec = CODECS[dialect]
+        self.game = Game(self.codec, task)
+        self.outlet = Outlet(faults, paced)
+        self._framer = self.codec.request_framer()
+        self._told_of_backlog = False
+
+    def requests(self, data: bytes) -> Iterator[str]:
+        if self.codec is not JSON:
+            yield from self._framer.feed(data)
+            return
+        for start in range(0, len(data), READ_SIZE):
+            yield from self._framer.feed(data[start : start + READ_SIZE], most=1)
+        held = self._framer.unfinished
+        if held.endswith("\n") and not held.isspace() and not self._told_of_backlog:
+            self._told_of_backlog = True
+            _log.warning(
+                "Input is held back, as in PAGI World's JSON build. It runs one command for each "
+                "read of %d bytes, and only one that ends in a brace and a bare newline. Pad each "
+                "command to that length with leading spaces.",
+                READ_SIZE,
+            )
+
+
+class Paced(Simulation):
+    """Frames follow the wall clock: 70 a second, or fewer while many lines go out."""
+
+    async def run(self) -> None:
+        due = last = time.monotonic()
+        while True:
+            await asyncio.sleep(due - time.monotonic() + self.outlet.stall())
+            now = time.monotonic()
+            await self.outlet.send(self.game.frame(now - last))
+            due, last = max(due + FRAME, time.monotonic()), now
+
+    async def attend(self, client: Client) -> None:
+        with self.outlet.admit(client):
+            while data := await client.read():
+                for request in self.requests(data):
+                    self.game.submit(request)
+
+
+class Lockstep(Simulation):
+    """Frames follow the commands: a barrier ends one, and until a client sends one, any does."""
+
+    async def attend(self, client: Client) -> None:
+        metronome = _Metronome(self)
+        with self.outlet.admit(client):
+            while data := await client.read():
+                lines = [
+                    line for request in self.requests(data) for line in metronome.beat(request)
+                ]
+                await self.outlet.send(lines)
+
+
+class _Metronome:
+    """Turns one client's requests into frames.
+
+    Probes and repeated barriers pass no time: how many are sent depends on the wall clock.
+    """
+
+    def __init__(self, simulation: Simulation) -> None:
+        self._game, self._outlet = simulation.game, simulation.outlet
+        self._greeting = True
+        self._last_barrier: str | None = None
+        self._last_echo: list[str] = []
+
+    def beat(self, request: str) -> list[str]:
+        if self._last_echo and request.strip() == self._last_barrier:
+            return self._last_echo
+        command = self._game.submit(request)
+        if isinstance(command, QueryItem) and is_barrier(command):
+            lines = self._frame()
+            self._last_barrier = request.strip()
+            self._last_echo = [line for line in lines if command.name in line]
+            return lines
+        if self._last_barrier is not None or isinstance(command, Ignored):
+            return []
+        self._greeting = self._greeting and (request == PROBE or is_housekeeping(command))
+        return self._game.frame(0) if self._greeting else self._frame()
+
+    def _frame(self) -> list[str]:
+        return self._game.frame(self._outlet.stall() or FRAME)
+
+
+def simulator(
+    dialect: Dialect = "text",
+    *,
+    lockstep: bool = True,
+    task: str | os.PathLike[str] | None = None,
+    faults: Faults | None = None,
+    host: str = DEFAULT_HOST,
+    port: int = 0,
+) -> Server[Simulation]:
+    """A simulated PAGI World, to be used in a `with` block.
+
+    In lockstep it is fast and repeats exactly. Otherwise it keeps PAGI World's pace.
+    """
+    kind = Lockstep if lockstep else Paced
+    service = kind(dialect, None if task is None else Path(task), faults, paced=not lockstep)
+    return Server(service, host, port)
