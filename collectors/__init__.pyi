@@ -1,0 +1,17 @@
+from .exports import export as export
+from .exports import load as load
+from .findings import Findings as Findings
+from .pictures import Picture as Picture
+from .reports import report as report
+from .runner import Collected as Collected
+from .runner import collect as collect
+from .runner import write_images as write_images
+from .session import Session as Session
+from .studies import study as study
+from .task import Column as Column
+from .task import Row as Row
+from .task import Spoilt as Spoilt
+from .task import Task as Task
+from .task import draws as draws
+from .task import setting as setting
+from .tasks import TASKS as TASKS

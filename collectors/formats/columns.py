@@ -4,20 +4,23 @@ import json
 import math
 from collections.abc import Iterator
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 _CELLS_PER_BATCH = 500_000
 
 
-def cell_shape(kind: pa.DataType) -> tuple[int, ...]:
-    """(rows, columns) for a vision map; () for anything else."""
-    return (kind.list_size, *cell_shape(kind.value_type)) if is_map(kind) else ()
+def map_shape(maps: pa.ChunkedArray) -> tuple[int, int]:
+    """The rows and columns that all maps of a column share."""
+    for chunk in maps.chunks:
+        for grid in chunk.drop_null():
+            return len(grid), len(grid[0])
+    return 0, 0
 
 
 def is_map(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_fixed_size_list(kind))
+    """Maps are lists of free length, since Arrow gives a missing fixed-size one its full room."""
+    return bool(pa.types.is_list(kind))
 
 
 def is_text(kind: pa.DataType) -> bool:
@@ -26,7 +29,7 @@ def is_text(kind: pa.DataType) -> bool:
 
 def batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
     """The rows, in runs of one size however the table is chunked."""
-    cells_per_row = sum(math.prod(cell_shape(kind)) for kind in table.schema.types)
+    cells_per_row = sum(math.prod(map_shape(c)) if is_map(c.type) else 1 for c in table.columns)
     size = max(1, _CELLS_PER_BATCH // max(1, cells_per_row))
     for start in range(0, table.num_rows, size):
         yield from table.slice(start, size).combine_chunks().to_batches()
@@ -37,23 +40,16 @@ def map_cells(maps: pa.Array) -> pa.DictionaryArray:
     return pc.dictionary_encode(maps.flatten().flatten())
 
 
-def nest(cells: pa.Array, maps: pa.Array) -> pa.ListArray:
-    """Undo `map_cells` with lists of free length, which old and new Parquet readers all take."""
-    height, width = cell_shape(maps.type)
-    present = _runs(_runs(cells, width), height)
-    rank = pc.subtract(pc.cumulative_sum(maps.is_valid().cast(pa.int32())), 1)
-    return present.take(pc.if_else(maps.is_valid(), rank, None)) if maps.null_count else present
-
-
 def maps_as_json(maps: pa.Array) -> pa.StringArray:
     """Each map as a JSON list of rows."""
     cells = map_cells(maps)
     labels = [json.dumps(label, ensure_ascii=False) for label in cells.dictionary.to_pylist()]
-    grids = nest(pa.array(labels, pa.string()).take(cells.indices).fill_null("null"), maps)
-    rows = pc.binary_join(grids.values, ",")
-    rows_by_map = pa.ListArray.from_arrays(grids.offsets, rows, mask=grids.is_null())
-    return pc.binary_join_element_wise("[[", pc.binary_join(rows_by_map, "],["), "]]", "")
+    quoted = pa.array(labels, pa.string()).take(cells.indices).fill_null("null")
+    rows = _join(quoted, maps.flatten(), ",")
+    return pc.binary_join_element_wise("[[", _join(rows, maps, "],["), "]]", "")
 
 
-def _runs(values: pa.Array, length: int) -> pa.ListArray:
-    return pa.ListArray.from_arrays(np.arange(0, len(values) + 1, length, dtype=np.int32), values)
+def _join(texts: pa.StringArray, lists: pa.ListArray, separator: str) -> pa.StringArray:
+    """Join `texts`, which stand for the items of `lists`, into one text for each list."""
+    offsets = pc.subtract(lists.offsets, lists.offsets[0])
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, texts, mask=lists.is_null()), separator)

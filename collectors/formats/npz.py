@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from collectors.formats.columns import batches, cell_shape, is_map, is_text, map_cells
+from collectors.formats.columns import batches, is_map, is_text, map_cells, map_shape
 
 MAX_TEXT_BYTES = 2_000_000_000  # of one column, whose every cell is as wide as its longest
 
@@ -67,7 +67,7 @@ def _text(name: str, column: pa.ChunkedArray) -> NDArray[np.str_]:
 
 def _coded_maps(column: pa.ChunkedArray) -> tuple[NDArray[Any], list[str]]:
     """Maps as positions in a list of labels: as text, a cell would take 40 bytes instead of 1."""
-    shape = cell_shape(column.type)
+    shape = map_shape(column)
     codes: NDArray[Any] = np.zeros((len(column), *shape), np.uint8)
     code_of = {"": 0}  # also fills the maps that are missing
     start = 0

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from collectors.formats.columns import batches, is_map, map_cells, nest
+from collectors.formats.columns import batches, is_map
 
 _MAP = pa.list_(pa.list_(pa.string()))
 
@@ -18,8 +18,4 @@ def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
     schema = pa.schema(fields, metadata={"about": json.dumps(about)})
     with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         for batch in batches(table):
-            writer.write_batch(pa.record_batch(list(map(_storable, batch.columns)), schema=schema))
-
-
-def _storable(column: pa.Array) -> pa.Array:
-    return nest(map_cells(column).dictionary_decode(), column) if is_map(column.type) else column
+            writer.write_batch(batch.cast(schema))

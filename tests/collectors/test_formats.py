@@ -148,7 +148,7 @@ def test_a_gap_in_a_lone_column_is_still_a_row(export):
 @pytest.fixture(params=[6, 12, 1000], ids=lambda cells: f"batches of {cells} cells")
 def maps(request, monkeypatch):
     monkeypatch.setattr(columns, "_CELLS_PER_BATCH", request.param)
-    kind = pa.list_(pa.list_(pa.dictionary(pa.int32(), pa.string()), 3), 2)
+    kind = pa.list_(pa.list_(pa.dictionary(pa.int32(), pa.string())))
     return {"x": pa.chunked_array([pa.array(MAPS[:3], kind), pa.array(MAPS[3:], kind)])}
 
 
@@ -172,7 +172,7 @@ def test_maps_are_json_in_spreadsheets(export, maps, extension, read):
 
 def test_npz_maps_take_more_labels_than_fit_a_byte(export):
     grids = [[[f"item {number}"]] for number in range(300)]
-    saved = arrays(export({"x": pa.array(grids, pa.list_(pa.list_(pa.string(), 1), 1))}, "npz"))
+    saved = arrays(export({"x": pa.array(grids, pa.list_(pa.list_(pa.string())))}, "npz"))
     assert saved["x.labels"][saved["x"]].tolist() == grids
 
 

@@ -1,0 +1,26 @@
+"""The fields of sensor readings that tables show. Textures and visual features are left out,
+since they are zero for every object that PAGI World has."""
+
+from collectors.task import Column
+from pagiclient.protocol import sensors
+
+FIELDS = {
+    "x": Column("sensed", "units; units/s for S", "The x of a position or a velocity."),
+    "y": Column("sensed", "units; units/s for S", "The y of a position or a velocity."),
+    "degrees": Column("sensed", "degrees", "The body's angle, anticlockwise from upright."),
+    "touching": Column("sensed", "", "Whether anything lies under the touch sensor."),
+    "temperature": Column("sensed", "", "Its temperature: -1000 for ice, 1000 for lava, else 0."),
+    "endorphins": Column("sensed", "endorphins", "The reward that it holds."),
+    "name": Column("sensed", "", "The object's name. The JSON build gives none for touch."),
+    "category": Column("sensed", "", "The kind of object that a vision cell sees."),
+}
+
+
+def fields_of(code: str) -> tuple[str, ...]:
+    if code in sensors.VECTORS:
+        return "x", "y"
+    if code in sensors.TOUCH:
+        return "touching", "temperature", "endorphins", "name"
+    if code in sensors.MAPS:
+        return ()  # too large for a cell: the sensors table has columns for them
+    return ("degrees",) if code == "A" else ("name", "category")

@@ -1,0 +1,167 @@
+"""The runner that all tasks share: connect, record, run each trial until it is sound."""
+
+import contextlib
+import itertools
+import os
+import tempfile
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import mocks
+import pagiclient
+from collectors.plan import Plan
+from collectors.session import SPOILT_MARK, TRIAL_MARK, Session
+from collectors.task import Row, Spoilt, Task, require
+from collectors.tasks import TASKS
+from pagiclient import PagiError, RecordingError
+from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+from pagiclient.client.loop_thread import LoopThread
+from pagiclient.recording import Recorder
+
+MAX_RERUNS = 25  # attempts in a row that may come to nothing
+
+
+class Collected(NamedTuple):
+    """What a run did. `tally` counts its reruns, and whatever else the task reports."""
+
+    path: Path
+    source: str
+    seed: int
+    trials: int
+    tally: Mapping[str, int]
+
+
+def collect(
+    task: str | type[Task],
+    out: str | os.PathLike[str],
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    host: str | None = None,
+    port: int | None = None,
+    resume: bool = False,
+    images: str | None = None,
+    timeout: float = 5.0,
+    **settings: Any,
+) -> Collected:
+    """Run a task and record it to `out`, a new `.jsonl` or `.jsonl.gz` file.
+
+    With neither `host` nor `port`, it runs in an embedded simulator. Without a `seed`, one is
+    drawn and stored. `resume` goes on with `out`'s stored settings. `images` is the folder, on
+    the world's machine, that `write_images` filled. Other keywords are the task's settings.
+    """
+    kind, path = _task_class(task), Path(out)
+    if os.path.lexists(path) and not resume:
+        raise RecordingError(
+            f"{path} exists, and a recording never replaces a file. Choose another name, or go "
+            "on with that run by adding --resume."
+        )
+    with contextlib.ExitStack() as stack:
+        recorder = stack.enter_context(Recorder(path, append=resume))
+        if resume:
+            plan = Plan.resumed(path, kind, seed, trials, settings)
+        else:
+            plan = Plan.new(kind, seed, trials, settings)
+        if plan.earlier and len(plan.finished) == plan.trials:
+            return Collected(path, plan.earlier.source, plan.seed, plan.trials, {})
+        recorder.experiment = plan.header_fields()
+
+        if host is None and port is None:
+            server = stack.enter_context(mocks.simulator(lockstep=not kind.keeps_wall_time))
+            host, port = server.host, server.port
+        address = host or DEFAULT_HOST, DEFAULT_PORT if port is None else port
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pagi-")))
+        connection = pagiclient.connect(*address, timeout=timeout, record=recorder)
+        thread = stack.enter_context(LoopThread(connection))
+        session = Session(thread.world, plan.seed, scratch, images)
+        advance = stack.enter_context(_progress_bar(plan, session.tally))
+        thread.call(lambda: _run(plan, session, advance))
+    return Collected(path, session.world.source, plan.seed, plan.trials, dict(session.tally))
+
+
+def write_images(
+    task: str | type[Task],
+    folder: str | os.PathLike[str],
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    **settings: Any,
+) -> int:
+    """Write the images that a run will need, for copying to the world's machine.
+
+    Returns the seed, which the run must be given too.
+    """
+    plan = Plan.new(_task_class(task), seed, trials, settings)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for picture in plan.task.pictures(plan.seed, plan.trials):
+        picture.write(Path(folder))
+    return plan.seed
+
+
+def _task_class(task: str | type[Task]) -> type[Task]:
+    if not isinstance(task, str):
+        return task
+    require(task in TASKS, f"There is no task {task!r}, only {', '.join(TASKS)}.")
+    return TASKS[task]
+
+
+async def _run(plan: Plan, session: Session, advance: Callable[[], None]) -> None:
+    task, world = plan.task, session.world
+    fresh = (n for n in range(1, plan.trials + 1) if n not in plan.finished)
+    again: deque[int] = deque()
+    reruns, fruitless = Counter(plan.reruns), 0
+    await session.try_an_image(task.pictures(plan.seed, plan.trials))
+    async with task.stage(session):
+        while numbers := [*again, *itertools.islice(fresh, task.at_once - len(again))]:
+            again.clear()
+            for number, result in (await _attempt(task, session, numbers)).items():
+                if isinstance(result, Spoilt):
+                    await world.mark(SPOILT_MARK, trial=number, why=str(result))
+                    reruns[number] += 1
+                    session.tally["spoilt and run again"] += 1
+                    again.append(number)
+                    why = result
+                else:
+                    row = {"trial": number, **result, "reruns": reruns[number]}
+                    await world.mark(TRIAL_MARK, **row)
+                    advance()
+            fruitless = fruitless + 1 if len(again) == len(numbers) else 0
+            if fruitless == MAX_RERUNS:
+                raise PagiError(
+                    f"Trial {numbers[0]} was spoilt {MAX_RERUNS} times in a row, lastly because "
+                    f"{why}. `pagi doctor` shows whether the world is fast and steady enough."
+                )
+
+
+async def _attempt(task: Task, session: Session, numbers: list[int]) -> Mapping[int, Row | Spoilt]:
+    try:
+        return await task.trials(session, numbers)
+    except Spoilt as spoilt:
+        return dict.fromkeys(numbers, spoilt)
+    except pagiclient.ReplyLost as error:
+        return dict.fromkeys(numbers, Spoilt(str(error)))
+
+
+@contextlib.contextmanager
+def _progress_bar(plan: Plan, tally: Mapping[str, int]) -> Iterator[Callable[[], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
+    console = Console(stderr=True)
+    columns = (
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        TextColumn("{task.fields[tally]}"),
+    )
+    hidden = not (console.is_terminal or console.is_jupyter)
+    with Progress(*columns, console=console, transient=True, disable=hidden) as progress:
+        bar = progress.add_task(
+            plan.task.name, total=plan.trials, completed=len(plan.finished), tally=""
+        )
+        yield lambda: progress.update(bar, advance=1, tally=describe_tally(tally))
+
+
+def describe_tally(tally: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in tally.items())

@@ -1,0 +1,39 @@
+"""The main job: collect the floating task, make its table, run both models, write the report."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from collectors.formats import check_destination
+from collectors.runner import collect
+
+if TYPE_CHECKING:
+    from collectors.findings import Findings
+
+
+def study(
+    out: str | os.PathLike[str],
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> "Findings":
+    """Write `recording.jsonl`, `trials.csv` and `report.html` into the folder `out`.
+
+    It runs 300 trials unless told otherwise. The other options are those of `collect`.
+    """
+    recording, table, page = (
+        Path(out, n) for n in ("recording.jsonl", "trials.csv", "report.html")
+    )
+    check_destination(table)
+    collect("floating", recording, trials=trials, seed=seed, **options)
+
+    # Only now, so that a world that cannot be reached is reported without waiting for pandas.
+    from collectors.exports import export
+    from collectors.findings import examine
+    from collectors.reports import write_report
+
+    export(recording, table)
+    findings = examine(recording)
+    write_report(findings, page)
+    return findings

@@ -1,0 +1,71 @@
+"""What an experiment is. A new one is a dataclass that derives from `Task`."""
+
+import contextlib
+import dataclasses
+import random
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+
+from collectors.pictures import Picture
+from collectors.session import Session
+
+_Value = TypeVar("_Value")
+Row = dict[str, Any]
+
+
+class Column(NamedTuple):
+    """`kind` says whether the controller chose the value, the world reported it, or neither."""
+
+    kind: Literal["chosen", "sensed", "derived"]
+    unit: str
+    description: str
+
+
+class Spoilt(Exception):
+    """Raise this in a trial that cannot be trusted. It is counted and run again."""
+
+
+def setting(default: _Value, help: str) -> _Value:
+    """A task's field: stored in the recording, and an option of `pagi collect`."""
+    return dataclasses.field(default=default, metadata={"help": help})
+
+
+def draws(seed: int, trial: int) -> random.Random:
+    """A trial's own random numbers: the same whenever, and however often, it is run."""
+    return random.Random(f"{seed}/{trial}")
+
+
+@dataclasses.dataclass
+class Task:
+    """Override `columns` and `trial`; the rest as needed. The fields are the settings."""
+
+    name: ClassVar[str]
+    default_trials: ClassVar[int] = 100
+    at_once: ClassVar[int] = 1  # how many trials `trials` is given together
+    keeps_wall_time: ClassVar[bool] = False  # if so, an embedded simulator keeps it too
+
+    def columns(self) -> Mapping[str, Column]:
+        """The columns of a trial's row, in order."""
+        raise NotImplementedError
+
+    def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
+        """Every picture that a run will show, so that they can be copied to another machine."""
+        return iter(())
+
+    @contextlib.asynccontextmanager
+    async def stage(self, session: Session) -> AsyncIterator[None]:
+        """Set the scene before the `yield`, and restore it afterwards."""
+        yield
+
+    async def trial(self, session: Session, number: int) -> Row:
+        """Run one trial and return its row. Trials count from 1."""
+        raise NotImplementedError
+
+    async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
+        """Run up to `at_once` trials."""
+        return {number: await self.trial(session, number) for number in numbers}
+
+
+def require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)

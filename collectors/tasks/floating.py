@@ -1,0 +1,236 @@
+"""Piaget's floating task.
+
+PAGI World has no water that an experiment could rely on, so the controller plays its part. Each
+force on an item delivers exactly one physics step of impulse, whatever the frame rate. So after
+each round trip we pay every object the impulse that water would have given it since the last,
+and the world's own physics does the rest. What happened is then read back from the world.
+"""
+
+import contextlib
+import math
+import statistics
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from collectors import clock
+from collectors.clock import STEP
+from collectors.pictures import PIXELS_PER_UNIT, Picture
+from collectors.session import Session
+from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
+from collectors.tasks.tank import LANES, LARGEST_SIDE, PARTS, TANK_MARK, Tank
+from pagiclient import ItemInfo, PagiError, Style, Vector, VisionMap
+from pagiclient.client.channel import expect
+from pagiclient.protocol.commands import CreateItem, DestroyItem, PushItem, QueryItem, Sense
+from pagiclient.protocol.sensors import DETAILED
+
+DRAG = 4.0  # per second
+LONGEST_GAP = 0.15  # seconds that an object may go without the water's support
+_NAMES = [f"pagi-object-{lane + 1}" for lane in range(LANES)]
+_SMALLEST_AREA, _LARGEST_AREA = 0.04, (LARGEST_SIDE / PIXELS_PER_UNIT) ** 2
+_LIGHTEST = 0.1  # of the water's density; anything lighter is thrown out of the tank
+
+
+class Specimen(NamedTuple):
+    mass: float
+    picture: Picture
+
+    @property
+    def side(self) -> float:
+        return self.picture.width / PIXELS_PER_UNIT
+
+
+@dataclass
+class _Swimmer:
+    """An object in its lane, and where the world last reported it."""
+
+    trial: int
+    lane: int
+    specimen: Specimen
+    image: str
+    x: float
+    y: float
+    spoilt: Spoilt | None = None
+
+    def __post_init__(self) -> None:
+        self.name = _NAMES[self.lane]
+        self.query = QueryItem(self.name)
+        self.start_y = self.y
+
+    def create(self, style: Style) -> CreateItem:
+        return CreateItem(self.name, self.image, self.x, self.y, self.specimen.mass, style=style)
+
+
+@dataclass
+class Floating(Task):
+    """Watch objects of random mass, area and colour float or sink."""
+
+    name = "floating"
+    default_trials = 300
+    at_once = LANES
+
+    min_mass: float = setting(0.32, "The least mass.")
+    max_mass: float = setting(2.0, "The greatest mass.")
+    min_area: float = setting(0.16, "The least area, in square units.")
+    max_area: float = setting(1.0, "The greatest area.")
+    water_density: float = setting(2.0, "The water's mass for each square unit.")
+    seconds: float = setting(1.5, "How long each object is watched, in the world's time.")
+    threshold: float = setting(0.25, "How far it must rise to float, or fall to sink.")
+
+    def __post_init__(self) -> None:
+        require(
+            0.001 <= self.min_mass <= self.max_mass <= 1e6,
+            "Masses must lie between 0.001 and 1,000,000, with the least first.",
+        )
+        require(
+            _SMALLEST_AREA <= self.min_area <= self.max_area <= round(_LARGEST_AREA, 2),
+            f"Areas must lie between {_SMALLEST_AREA}, which PAGI guy can just see, and "
+            f"{_LARGEST_AREA:.2f}, which fills a lane, with the least first.",
+        )
+        require(0 < self.water_density < math.inf, "The water's density must be above 0.")
+        require(
+            self.min_mass / self.max_area >= _LIGHTEST * self.water_density,
+            f"The lightest object would be thrown out of the water. It needs {_LIGHTEST} of the "
+            "water's density: raise the least mass, or lower the greatest area or that density.",
+        )
+        require(0.1 <= self.seconds <= 60, "An object can be watched for 0.1 to 60 seconds.")
+        require(0 < self.threshold <= 0.5, "The threshold must be above 0 and at most 0.5.")
+
+    def columns(self) -> Mapping[str, Column]:
+        colours = {
+            colour: Column("chosen", "1 to 255", f"How much {colour} the object's colour holds.")
+            for colour in ("red", "green", "blue")
+        }
+        seen = {
+            f"seen_{when}_{what}": Column("sensed", unit, f"{text} at the {when}, by his vision.")
+            for when in ("start", "end")
+            for what, unit, text in (
+                ("area", "units²", "The area that lay in view"),
+                ("x", "units", "The x of that area's centre"),
+                ("y", "units", "The y of that area's centre"),
+            )
+        }
+        return {
+            "mass": Column("chosen", "mass units", "The object's mass; PAGI guy's is 50."),
+            "area": Column("chosen", "units²", "The square's area, from its whole pixels."),
+            **colours,
+            "outcome": Column("sensed", "", "float, sink or stationary, by the height change."),
+            "height_change": Column("sensed", "units", "How far the world says that it rose."),
+            "start_y": Column("chosen", "units", "The height of its lower edge at the start."),
+            "end_y": Column("sensed", "units", "The height of its lower edge at the end."),
+            "seconds": Column("sensed", "s", "How long it was watched, in the world's time."),
+            "lane": Column("chosen", "", "Its third of the tank, from 1 on the left."),
+            **seen,
+        }
+
+    def specimen(self, seed: int, trial: int) -> Specimen:
+        """Mass and area are drawn apart, so that either says something about the outcome."""
+        rng = draws(seed, trial)
+        mass = float(f"{rng.uniform(self.min_mass, self.max_mass):.5g}")
+        side = round(math.sqrt(rng.uniform(self.min_area, self.max_area)) * PIXELS_PER_UNIT)
+        red, green, blue = (1 + int(rng.random() * 255) for _ in range(3))
+        return Specimen(mass, Picture(side, side, (red, green, blue)))
+
+    def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
+        yield from (clock.PICTURE, *(part.picture for part in PARTS))
+        yield from (self.specimen(seed, trial).picture for trial in range(1, trials + 1))
+
+    @contextlib.asynccontextmanager
+    async def stage(self, session: Session) -> AsyncIterator[None]:
+        async with session.using(*_NAMES, *(part.name for part in PARTS)), session.upright() as guy:
+            self._tank = Tank(round(guy.x, 4), round(guy.y, 4))
+            await session.do(
+                *(
+                    CreateItem(name, session.image(picture), guy.x + x, guy.y + y, style=style)
+                    for name, picture, x, y, style in PARTS
+                )
+            )
+            await session.world.mark(TANK_MARK, **self._tank._asdict())
+            yield
+
+    async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
+        swimmers = []
+        for lane, trial in enumerate(numbers):
+            specimen = self.specimen(session.seed, trial)
+            corner = self._tank.start(lane, specimen.side)
+            swimmers.append(
+                _Swimmer(trial, lane, specimen, session.image(specimen.picture), *corner)
+            )
+        unused = [DestroyItem(name) for name in _NAMES[len(numbers) :]]
+        if unused:
+            await session.world.attempt(*unused)
+
+        before = await _look(session, swimmers, "start")
+        seconds = await self._let_swim(session, swimmers)
+        after = await _look(session, swimmers, "end")
+        return {
+            s.trial: s.spoilt or self._row(s, seconds) | before[s.name] | after[s.name]
+            for s in swimmers
+        }
+
+    async def _let_swim(self, session: Session, swimmers: list[_Swimmer]) -> float:
+        """Returns how long they swam."""
+        clock = session.clock
+        # Each payment comes a round trip late, so the first step's is made in advance.
+        owed = [self._support(s, clock.gravity * STEP, rise=0) for s in swimmers]
+        await clock.trip(*(s.create(Style.UPRIGHT) for s in swimmers), *owed, renew=True)
+        await session.watch({s.name: s.trial for s in swimmers})
+        start, owed = clock.now, []
+        while clock.now - start < self.seconds - STEP / 100:
+            outcomes = await clock.trip(*owed, *(s.query for s in swimmers))
+            if clock.gap > LONGEST_GAP:
+                raise Spoilt(f"a round trip took over {LONGEST_GAP} s of the world's time")
+            for swimmer, outcome in zip(swimmers, outcomes[: len(owed)], strict=False):
+                if isinstance(outcome, PagiError):
+                    swimmer.spoilt = Spoilt("the world did not confirm a force")
+            readings, owed = outcomes[len(owed) :], []
+            for swimmer, reading in zip(swimmers, readings, strict=True):
+                item = expect(reading, ItemInfo)
+                rise, swimmer.x, swimmer.y = item.y - swimmer.y, item.x, item.y
+                owed.append(self._support(swimmer, clock.gravity * clock.gap, rise))
+        return clock.now - start
+
+    def _support(self, swimmer: _Swimmer, speed_gained: float, rise: float) -> PushItem:
+        """Buoyancy less drag, over a time in which a falling body gains `speed_gained`."""
+        mass, side = swimmer.specimen.mass, swimmer.specimen.side
+        submerged = side * min(max(self._tank.surface - swimmer.y, 0), side)
+        impulse = self.water_density * submerged * speed_gained - DRAG * mass * rise
+        return PushItem(swimmer.name, 0, impulse / STEP)
+
+    def _row(self, swimmer: _Swimmer, seconds: float) -> Row:
+        change = round(swimmer.y - swimmer.start_y, 4)
+        moved = "float" if change > 0 else "sink"
+        picture = swimmer.specimen.picture
+        return {
+            "mass": swimmer.specimen.mass,
+            "area": picture.width * picture.height / PIXELS_PER_UNIT**2,
+            **dict(zip(("red", "green", "blue"), picture.colour, strict=True)),
+            "outcome": moved if abs(change) > self.threshold else "stationary",
+            "height_change": change,
+            "start_y": swimmer.start_y,
+            "end_y": round(swimmer.y, 4),
+            "seconds": round(seconds, 3),
+            "lane": swimmer.lane + 1,
+        }
+
+
+async def _look(session: Session, swimmers: list[_Swimmer], when: str) -> dict[str, Row]:
+    """Hold the objects still, since a full map may stall a frame, and see them a frame later."""
+    await session.do(*(swimmer.create(Style.SIGN) for swimmer in swimmers))
+    place, view = await session.world.run(Sense("BP"), Sense("MDN"))
+    guy, names = expect(place, Vector), expect(view, VisionMap).names
+    sights = {}
+    for swimmer in swimmers:
+        cells = [
+            divmod(i, DETAILED.columns) for i, name in enumerate(names) if name == swimmer.name
+        ]
+        x = y = None
+        if cells:
+            row, column = map(statistics.fmean, zip(*cells, strict=True))
+            x = round(guy.x + DETAILED.left + column * DETAILED.dx, 4)
+            y = round(guy.y + DETAILED.bottom + row * DETAILED.dy, 4)
+        elif when == "start":
+            swimmer.spoilt = Spoilt("PAGI guy could not see the object in the tank")
+        area = round(len(cells) * DETAILED.dx * DETAILED.dy, 4)
+        sights[swimmer.name] = {f"seen_{when}_area": area, f"seen_{when}_x": x, f"seen_{when}_y": y}
+    return sights

@@ -1,0 +1,97 @@
+"""Sample sensors at a steady rate, in any scene, without creating anything."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+
+from collectors.readings import FIELDS, fields_of
+from collectors.session import Session
+from collectors.task import Column, Row, Task, draws, require, setting
+from pagiclient import Angle, Reading, Vector, actions
+from pagiclient.client.channel import expect
+from pagiclient.client.steering import BODY, speed_up
+from pagiclient.protocol import sensors
+from pagiclient.protocol.checks import check
+from pagiclient.protocol.commands import Command, Sense
+
+_ROAMING_RANGE = 5.0  # units either side of where he began, so that he stays on the floor
+_SECONDS_PER_GOAL = 3.0
+_SECONDS_PER_JUMP = 10.0
+_CANONICAL = {code.lower(): code for code in sensors.SENSORS}
+
+
+@dataclass
+class Sensors(Task):
+    """Sample PAGI guy's sensors. Each trial is one sample."""
+
+    name = "sensors"
+    keeps_wall_time = True
+
+    sensors: str = setting("BP,S,A,LP,RP", "Sensor codes, such as BP,B4,MDN.")
+    rate: float = setting(10.0, "Samples for each second of wall time.")
+    explore: bool = setting(False, "Have him roam and wave at random, instead of standing still.")
+
+    def __post_init__(self) -> None:
+        require(0.001 <= self.rate <= 1000, "The rate must lie between 0.001 and 1,000 a second.")
+        codes = (_CANONICAL.get(c.lower(), c) for c in self.sensors.replace(",", " ").split())
+        self._senses = [Sense(code) for code in dict.fromkeys(codes)]
+        require(bool(self._senses), "Name at least one sensor.")
+        for sense in self._senses:
+            check(sense, "text")
+
+    def columns(self) -> Mapping[str, Column]:
+        return {
+            "time": Column(
+                "derived", "s", "Wall time of the request, since the connection's first."
+            ),
+            "missed": Column("derived", "samples", "How many were missed just before this one."),
+            **{
+                f"{sense.code}_{field}": FIELDS[field]
+                for sense in self._senses
+                for field in fields_of(sense.code)
+            },
+        }
+
+    @contextlib.asynccontextmanager
+    async def stage(self, session: Session) -> AsyncIterator[None]:
+        self._home = (await session.world.guy.position()).x if self.explore else 0.0
+        self._moves: list[Command] = []
+        self._start, self._slot = time.monotonic(), 0
+        session.tally["missed"] += 0
+        yield
+
+    async def trial(self, session: Session, number: int) -> Row:
+        await asyncio.sleep(self._start + self._slot / self.rate - time.monotonic())
+        elapsed = time.monotonic() - self._start
+        missed = max(0, int(elapsed * self.rate) - self._slot)
+        self._slot += missed + 1
+        session.tally["missed"] += missed
+
+        steering = [s for s in BODY if self.explore and s not in self._senses]
+        outcomes = await session.world.attempt(*self._moves, *self._senses, *steering)
+        readings = {r.code: r for r in (expect(o, Reading) for o in outcomes[len(self._moves) :])}
+        if self.explore:
+            self._moves = self._next_moves(session.seed, number, readings)
+        values = {
+            f"{sense.code}_{field}": getattr(readings[sense.code], field)
+            for sense in self._senses
+            for field in fields_of(sense.code)
+        }
+        return {"time": round(elapsed, 4), "missed": missed, **values}
+
+    def _next_moves(self, seed: int, sample: int, body: Mapping[str, Reading]) -> list[Command]:
+        # By the sample's number and not by the time, so that the run replays.
+        leg = int(sample / self.rate / _SECONDS_PER_GOAL)
+        goal = self._home + draws(seed, -leg).uniform(-_ROAMING_RANGE, _ROAMING_RANGE)
+        wanted = max(-3.0, min(3.0, goal - expect(body["BP"], Vector).x))
+        rng = draws(seed, sample)
+        moves = [
+            speed_up(wanted - expect(body["S"], Vector).x, expect(body["A"], Angle).degrees),
+            actions.push_hand("left", rng.uniform(-60, 60), rng.uniform(-60, 60)),
+            actions.push_hand("right", rng.uniform(-60, 60), rng.uniform(-60, 60)),
+        ]
+        return (
+            [*moves, actions.jump()] if rng.random() * self.rate * _SECONDS_PER_JUMP < 1 else moves
+        )
