@@ -1,2 +1,15 @@
+from .fitting import RatingFit as RatingFit
+from .fitting import fit_ratings as fit_ratings
+from .frames import causal_table as causal_table
+from .frames import running_counts as running_counts
 from .inference import causal_strength as causal_strength
 from .inference import causal_support as causal_support
+from .plots import plot_fit as plot_fit
+from .plots import plot_learning as plot_learning
+from .plots import plot_posterior as plot_posterior
+from .plots import plot_predictions as plot_predictions
+from .plots import plot_priors as plot_priors
+from .posterior import strength_interval as strength_interval
+from .replication import Replication as Replication
+from .replication import lu_ratings as lu_ratings
+from .replication import replicate_causal as replicate_causal

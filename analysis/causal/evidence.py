@@ -9,9 +9,8 @@ from scipy.special import expit
 
 from analysis.causal import large_tables, small_tables
 from analysis.causal.counts import Counts, mirrored
-from analysis.causal.names import DIRECTIONS
+from analysis.causal.names import DIRECTIONS, check_choice
 from analysis.causal.priors import Floats, Prior
-from analysis.errors import InputError
 
 _Value = TypeVar("_Value", float, Floats)
 
@@ -20,7 +19,7 @@ def weigh(
     tables: Counts, direction: str, prior: Prior, *, with_strength: bool
 ) -> tuple[Floats, Floats]:
     """Support and strength of each table. Unless it is asked for, strength is NaN."""
-    return _weigh(functools.partial(integrate, tables, prior, with_strength), direction)
+    return _weigh(functools.partial(_integrate, tables, prior, with_strength), direction)
 
 
 def weigh_one(
@@ -35,7 +34,15 @@ def weigh_one(
     return _weigh(integrate_one, direction)
 
 
-def integrate(
+def generative_share(tables: Counts, direction: str, prior: Prior) -> Floats:
+    """The probability that the candidate is generative, if it is a cause."""
+    if check_choice("direction", direction, DIRECTIONS) != "unknown":
+        return np.full(tables.shape[1], float(direction == "generative"))
+    generative, preventive = (_integrate(tables, prior, False, way)[1] for way in (False, True))
+    return expit(generative - preventive)
+
+
+def _integrate(
     tables: Counts, prior: Prior, with_strength: bool, preventive: bool
 ) -> tuple[Floats, Floats, Floats]:
     """ln P(D | Graph 0), ln P(D | Graph 1) and the mean of w1.
@@ -45,27 +52,22 @@ def integrate(
     if preventive:
         tables = np.array(mirrored(tables))
     small = tables.sum(axis=0) <= small_tables.max_cases(prior)
-    if small.all():
-        return small_tables.lookup(prior, preventive).integrate(tables, with_strength)
-    rows = np.empty((3, len(small)))
-    rows[:, ~small] = large_tables.integrate(tables[:, ~small], prior, preventive, with_strength)
     if small.any():
-        lookup = small_tables.lookup(prior, preventive)
-        rows[:, small] = lookup.integrate(tables[:, small], with_strength)
-    return rows[0], rows[1], rows[2]
-
-
-def check_direction(direction: object) -> None:
-    if not isinstance(direction, str):
-        raise InputError("direction must be one word; a data frame may have a column of them")
-    if direction not in DIRECTIONS:
-        raise InputError(f"direction must be one of {', '.join(DIRECTIONS)}, not {direction!r}")
+        # Emptying the large tables costs less than copying the others out and back.
+        results = small_tables.lookup(prior, preventive).integrate(tables * small, with_strength)
+    else:
+        results = np.empty(len(small)), np.empty(len(small)), np.empty(len(small))
+    if len(large := np.flatnonzero(~small)):
+        found = large_tables.integrate(tables.take(large, axis=1), prior, preventive, with_strength)
+        for result, values in zip(results, found, strict=True):
+            result[large] = values
+    return results
 
 
 def _weigh(
     integrals: Callable[[bool], tuple[_Value, _Value, _Value]], direction: str
 ) -> tuple[_Value, _Value]:
-    check_direction(direction)
+    check_choice("direction", direction, DIRECTIONS)
     graph0, graph1, strength = integrals(direction == "preventive")
     if direction == "unknown":
         preventive0, preventive1, prevention = integrals(True)

@@ -1,6 +1,5 @@
 """Causal support and strength of numbers, arrays and data frames."""
 
-import math
 import operator
 from typing import Any, Literal
 
@@ -9,8 +8,7 @@ from numpy.typing import ArrayLike
 from analysis.causal import small_tables
 from analysis.causal.counts import as_counts
 from analysis.causal.evidence import weigh, weigh_one
-from analysis.causal.priors import named_prior
-from analysis.errors import InputError
+from analysis.causal.priors import check_odds, named_prior
 
 
 def causal_support(
@@ -71,11 +69,6 @@ def causal_strength(
     """
     check_odds(log_prior_odds)
     return _measure("strength", (e1_c1, e0_c1, e1_c0, e0_c0), direction, prior, alpha, beta)
-
-
-def check_odds(log_prior_odds: float) -> None:
-    if not math.isfinite(log_prior_odds):
-        raise InputError(f"the log prior odds must be a finite number, not {log_prior_odds}")
 
 
 def _measure(

@@ -46,9 +46,10 @@ def _integrate(tables: Floats, prior: Prior, preventive: bool, with_strength: bo
     top = np.maximum.reduceat(log_terms.max(axis=(0, 2)), firsts)
 
     def total(logs: Floats, factors: Floats) -> Floats:
-        return np.bincount(owner, (np.exp(logs - top[owner, None]) * factors).sum(axis=(0, 2)))
+        runs = (np.exp(logs - top[owner, None]) * factors).sum(axis=(0, 2))
+        return np.add.reduceat(runs, firsts)
 
-    graph1, moment = total(log_terms, weights), np.nan
+    graph1, moment = total(log_terms, weights), np.full(len(top), np.nan)
     if with_strength:
         moment = total(background + _log_tilt(k + 1, b, slope1), weights * (k + 1) / (k + b + 2))
     return np.array([graph0, top + np.log(graph1), moment / graph1])
@@ -71,7 +72,8 @@ def _log_tilt(p: Floats, q: Floats, slope: Floats) -> Floats:
     # By Kummer's transformation a falling density is a rising one in 1 − w. Its series has no
     # negative term, so nothing cancels.
     rising = np.where(slope > 0, p, q)
-    return np.log(hyp1f1(rising + 1, p + q + 2, abs(slope))) - log_area(abs(slope))
+    mean: Floats = hyp1f1(rising + 1, p + q + 2, abs(slope))
+    return np.log(mean) - log_area(abs(slope))
 
 
 def _nodes(tables: Floats, depth: float) -> tuple[Counts, Floats, Floats]:
@@ -97,7 +99,8 @@ def _window(tables: Floats, depth: float) -> tuple[Floats, Floats, Floats]:
     floor = _log_uniform_term(columns, mode) - depth
 
     def ends(log_reach: Floats) -> Floats:
-        return (mode + np.ceil(2**log_reach) * [-1, 1]).clip(0, a)
+        k: Floats = (mode + np.ceil(2**log_reach) * [-1, 1]).clip(0, a)
+        return k
 
     log_reach = np.full((len(mode), 2), 32.0)
     for step in 16, 8, 4, 2, 1, 0.5, 0.25:  # bisection, on both sides at once

@@ -8,13 +8,14 @@ for w0. Preventive priors are given in those terms, so the integrals know only g
 """
 
 import functools
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import exprel, log_softmax
 
-from analysis.causal.names import PRIORS
+from analysis.causal.names import PRIORS, check_choice
 from analysis.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -34,6 +35,16 @@ class Prior(NamedTuple):
         """The most by which the log density of one peak varies."""
         return 2 * self.alpha + self.beta
 
+    @property
+    def label(self) -> str:
+        """The name, with any parameter that is not the published one."""
+        fields = zip(self._fields, self, named_prior(self.name), strict=True)
+        return " ".join([self.name, *(f"{key}={x:g}" for key, x, usual in fields if x != usual)])
+
+    @property
+    def strength_is(self) -> str:
+        return "modelled judgement" if self.span else "estimate"
+
 
 class Peaks(NamedTuple):
     """A prior in one direction. Each field has one entry for each peak."""
@@ -44,11 +55,9 @@ class Peaks(NamedTuple):
     log_null_share: Floats  # and under Graph 0
 
 
-@functools.lru_cache
 def named_prior(name: str, alpha: float | None = None, beta: float | None = None) -> Prior:
     """The prior of that name, with its published parameters unless others are given."""
-    if name not in PRIORS:
-        raise InputError(f"prior must be one of {', '.join(PRIORS)}, not {name!r}")
+    check_choice("prior", name, PRIORS)
     if alpha and name == "uniform":
         raise InputError("the uniform prior has no alpha; choose ns, ss or ss+")
     if beta and name != "ss+":
@@ -63,6 +72,11 @@ def named_prior(name: str, alpha: float | None = None, beta: float | None = None
             f"they are {alpha:g} and {beta:g}"
         )
     return Prior(name, float(alpha), float(beta))
+
+
+def check_odds(log_prior_odds: float) -> None:
+    if not math.isfinite(log_prior_odds):
+        raise InputError(f"the log prior odds must be a finite number, not {log_prior_odds}")
 
 
 @functools.lru_cache

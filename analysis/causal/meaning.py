@@ -1,0 +1,50 @@
+"""Say in words what a result means."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+# Kass and Raftery's (1995) names for odds beyond 150, 20 and 3 to 1.
+_GRADES = ((150, "very strong"), (20, "strong"), (3, "positive"), (1, "weak"))
+_VERBS = {"generative": "produces", "preventive": "prevents", "unknown": "produces or prevents"}
+
+
+def prior_caveat(prior: str) -> str:
+    return (
+        f"The {prior} prior models a person's judgement and is biased on purpose. "
+        "To estimate the real strength, use the uniform prior."
+    )
+
+
+def describe(result: "pd.Series[Any]") -> str:
+    """A few sentences on one row of `causal_table`."""
+    support, prior = result["support"], result["prior"]
+    claim = f"the candidate {_VERBS[result['direction']]} the effect"
+    if abs(support) < 0.005:
+        verdict = f"it is even odds that {claim}"
+    else:
+        grade = next(name for odds, name in _GRADES if abs(support) > math.log(odds))
+        side = "for" if support > 0 else "against"
+        verdict = f"there is {grade} evidence {side} the claim that {claim} ({_odds(support)} to 1)"
+
+    strength = f"{result['strength']:.2f}"
+    if "strength_low" in result:
+        strength += f" (95% interval {result['strength_low']:.2f} to {result['strength_high']:.2f})"
+    if result["direction"] == "unknown":
+        strength += ", on a scale from -1 (always prevents) to 1 (always produces)"
+    if result["strength_is"] == "estimate":
+        return (
+            f"Under the {prior} prior {verdict}. If it does, its estimated strength is {strength}."
+        )
+    return (
+        f"For a learner with the {prior} prior {verdict}. If it does, that learner would judge its "
+        f"strength to be {strength}. {prior_caveat(prior)}"
+    )
+
+
+def _odds(support: float) -> str:
+    digits = abs(support) / math.log(10)
+    if digits >= 6:
+        return f"over 10^{math.floor(digits)}"
+    return f"{10**digits:,.{0 if digits >= 1 else 2}f}"

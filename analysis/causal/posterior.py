@@ -1,0 +1,123 @@
+"""The posterior density of the two strengths under Graph 1, and intervals for the candidate's."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.interpolate import PchipInterpolator
+from scipy.optimize import brentq
+from scipy.special import roots_sh_legendre, xlog1py
+
+from analysis.causal.counts import Counts, as_counts, distinct, mirrored
+from analysis.causal.evidence import generative_share
+from analysis.causal.priors import Floats, Prior, log_area, named_prior, peaks
+from analysis.errors import InputError
+
+MAX_TABLES = 100_000  # each takes milliseconds
+
+_NODES, _WEIGHTS = roots_sh_legendre(40)
+_FENCE = np.hstack([0, _NODES, 1])
+_NEGLIGIBLE = 22  # in ln, below the peak
+_CELL_ERROR = 1e-3  # of the whole mass, were the density flat within each cell
+
+
+def strength_interval(
+    e1_c1: ArrayLike,
+    e0_c1: ArrayLike,
+    e1_c0: ArrayLike,
+    e0_c0: ArrayLike,
+    direction: str = "generative",
+    prior: str = "ns",
+    *,
+    alpha: float | None = None,
+    beta: float | None = None,
+    level: float = 0.95,
+) -> tuple[Floats, Floats]:
+    """The ends of the central credible interval of the candidate's strength, to within 1e-4.
+
+    The arguments are those of `causal_strength`, and so is the warning: only under the uniform
+    prior does the interval describe the world and not a person's belief.
+
+    >>> low, high = strength_interval(112, 38, 75, 75, prior="uniform")
+    >>> print(f"{low:.2f} to {high:.2f}")
+    0.30 to 0.63
+    """
+    if not 0 < level < 1:
+        raise InputError(f"level must lie between 0 and 1, as 0.95 does; it is {level}")
+    model = named_prior(prior, alpha, beta)
+    counts = as_counts(e1_c1, e0_c1, e1_c0, e0_c0)
+    tables, places = distinct(counts.reshape(4, -1))
+    if tables.shape[1] > MAX_TABLES:
+        raise InputError(
+            f"intervals are limited to {MAX_TABLES:,} different tables, not {tables.shape[1]:,}"
+        )
+    ends = [
+        _quantiles(table, model, share, [(1 - level) / 2, (1 + level) / 2])
+        for table, share in zip(tables.T, generative_share(tables, direction, model), strict=True)
+    ]
+    low, high = np.reshape(ends, (-1, 2))[places].T.reshape(2, *counts.shape[1:])
+    return (0 - high, 0 - low) if direction == "preventive" else (low, high)
+
+
+def log_densities(table: Counts, prior: Prior, preventive: bool, w0: Floats, w1: Floats) -> Floats:
+    """ln of likelihood times prior on a 2-D grid, for each peak of the prior.
+
+    w0 is that of the generative terms in which `priors` is written, and lies strictly within 0–1.
+    """
+    a, b, c, d = mirrored(table) if preventive else table
+    slope0, slope1, log_share, _ = (field[:, None, None] for field in peaks(prior, preventive))
+    of_w1 = xlog1py(b, -w1) + slope1 * w1 + log_share - log_area(slope0) - log_area(slope1)
+    of_w0 = c * np.log(w0) + (b + d) * np.log1p(-w0) + slope0 * w0
+    densities: Floats = of_w0 + of_w1 + a * np.log(w0 + (1 - w0) * w1)
+    return densities
+
+
+def _quantiles(table: Counts, prior: Prior, share: float, levels: list[float]) -> list[float]:
+    """Quantiles of signed strength, when `share` of the posterior is generative."""
+    sides = [
+        (sign, weight, _distribution(table, prior, preventive=sign < 0))
+        for sign, weight in ((1, share), (-1, 1 - share))
+        if weight
+    ]
+
+    def excess(x: float, level: float) -> float:
+        beyond_zero = sum(sign * weight * cdf(max(sign * x, 0)) for sign, weight, cdf in sides)
+        return 1 - share + beyond_zero - level
+
+    return [brentq(excess, -1, 1, args=(level,)) for level in levels]
+
+
+def _distribution(table: Counts, prior: Prior, preventive: bool) -> Callable[[float], float]:
+    """The posterior CDF of w1, from a grid that is refined wherever the density changes fast."""
+    w1 = logs = np.empty(0)
+    new = np.linspace(0, 1, 129)
+    while len(new):
+        w1, logs = np.append(w1, new), np.append(logs, _log_marginal(table, prior, preventive, new))
+        order = w1.argsort()
+        w1, logs = w1[order], logs[order]
+        density, widths = np.exp(logs - logs.max()), np.diff(w1)
+        # A cell's neighbours count too, since a narrow peak may hide between two equal values.
+        change = np.convolve(abs(np.diff(density)), np.ones(3), "same")
+        coarse = change * widths > _CELL_ERROR * np.trapezoid(density, w1)
+        new = (w1[:-1][coarse, None] + widths[coarse, None] * [0.25, 0.5, 0.75]).ravel()
+    density[density < 1e-100] = 0  # PCHIP divides by slopes, and such small ones overflow
+    mass = PchipInterpolator(w1, density).antiderivative()
+    total = float(mass(1))
+    return lambda x: float(mass(x)) / total
+
+
+def _log_marginal(table: Counts, prior: Prior, preventive: bool, w1: Floats) -> Floats:
+    """Integrate w0 out. Each peak's integrand has one mode, so the range can close in on it."""
+    start, width = np.zeros((1, 1, 1)), np.ones((1, 1, 1))
+    while True:
+        logs = log_densities(table, prior, preventive, start + width * _NODES, w1[:, None])
+        matters = logs >= logs.max(axis=2, keepdims=True) - _NEGLIGIBLE
+        low = _FENCE[matters.argmax(axis=2, keepdims=True)]
+        high = _FENCE[-1 - matters[..., ::-1].argmax(axis=2, keepdims=True)]
+        if (high - low).min() > 0.5:
+            break
+        start, width = start + width * low, width * (high - low)
+    top = np.nan_to_num(logs.max(axis=(0, 2)))  # at w1 = 1 the density may be nil throughout
+    with np.errstate(divide="ignore"):
+        marginal: Floats = top + np.log((np.exp(logs - top[:, None]) * width).sum(0) @ _WEIGHTS)
+    return marginal

@@ -1,0 +1,148 @@
+"""Check the claims of Lu, Yuille, Liljeholm, Cheng & Holyoak (2006) that need no ratings."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.causal.counts import mirrored
+from analysis.causal.fitting import fit_ratings
+from analysis.causal.inference import causal_support
+from analysis.causal.names import COUNTS
+
+COMPARED = ("ns", "uniform")
+
+# Mean structure ratings from the example in the MATLAB release of Lu, Yuille, Liljeholm, Cheng &
+# Holyoak (2006; 2008, Psychological Review 115). The preventive ones look like shares of "yes".
+_LU_ROWS = [
+    ("generative", 8, 0, 0, 8, 84.58),
+    ("generative", 8, 0, 2, 6, 69.26),
+    ("generative", 16, 48, 0, 64, 43.55),
+    ("preventive", 12, 4, 16, 0, 29.2),
+    ("preventive", 0, 16, 4, 12, 62.5),
+    ("preventive", 4, 12, 16, 0, 91.7),
+]
+_REPORTED_R = {1: (0.94, 0.71), 2: (0.97, 0.20), 3: (0.84, -0.15)}  # by experiment: ns, uniform
+
+# Generative tables as (cases in each group, effects without the cause, effects with it).
+_DESIGNS = {
+    1: [(n, n * quarters // 4, n) for n in (16, 64) for quarters in range(4)],
+    2: [(18, 3, 9), (36, 6, 18), (18, 9, 15), (36, 18, 30)],
+    3: [(8, 0, 8), (8, 1, 8), (8, 0, 7), (64, 0, 16), (64, 16, 40), (64, 32, 56)],
+}
+
+
+class Replication(NamedTuple):
+    """`claims` has a verdict for each claim; `predictions`, the support behind them."""
+
+    claims: pd.DataFrame
+    predictions: pd.DataFrame
+
+
+def lu_ratings() -> pd.DataFrame:
+    """The six mean ratings that Lu et al. released with their code, ready for `fit_ratings`."""
+    rows = pd.DataFrame(_LU_ROWS, columns=["direction", *COUNTS, "rating"])
+    return rows.assign(study="Lu et al. (2008), code example", query="structure")
+
+
+def replicate_causal() -> Replication:
+    """Recompute the paper's predictions and say which claims hold.
+
+    Only Experiment 2's tables are the paper's. Those for Experiments 1 and 3 are our own, in the
+    same design, and the column `tables` says so.
+    """
+    rows = pd.DataFrame(_conditions())
+    rows = rows.assign(**{prior: causal_support(rows, prior=prior) for prior in COMPARED})
+    one, two, three = (rows[rows["experiment"] == number] for number in _DESIGNS)
+    claims = [_asymmetry(one), _power_or_size(two), _small_or_large(three), _six_ratings()]
+    return Replication(pd.DataFrame([*claims, *_out_of_reach()]), rows)
+
+
+def _conditions() -> Iterator[dict[str, object]]:
+    for experiment, designs in _DESIGNS.items():
+        for n, without, with_cause in designs:
+            table = with_cause, n - with_cause, without, n - without
+            ways = {"generative": table, "preventive": mirrored(table)}
+            for direction in ways if experiment == 1 else ["generative"]:
+                a, b, c, d = ways[direction]
+                yield {
+                    "experiment": experiment,
+                    "tables": "the paper's" if experiment == 2 else "our own",
+                    "condition": f"{c}/{n}→{a}/{n}",
+                    "direction": direction,
+                    "cases": 2 * n,
+                    "causal_power": (with_cause - without) / (n - without),
+                    **dict(zip(COUNTS, (a, b, c, d), strict=True)),
+                }
+
+
+def _asymmetry(rows: pd.DataFrame) -> dict[str, str]:
+    # The preventer's lead, by sample size and then from the best base rate to the poorest.
+    ns, uniform = (np.diff(rows[prior].to_numpy().reshape(2, -1, 2))[..., 0] for prior in COMPARED)
+    good, poor = np.hsplit(ns, 2)
+    small, large = (", ".join(f"{lead:.1f}" for lead in leads) for leads in ns)
+    return _claim(
+        "Experiment 1: at power 1, ns rates a preventer above its mirrored generator, most at a "
+        "poor base rate; uniform rates them equal",
+        (ns > 0).all() and (poor.min(axis=1) > good.max(axis=1)).all() and np.allclose(uniform, 0),
+        f"{_contrast(rows, '12/16→16/16', '4/16→0/16')} On {ns.size} pairs of our own, with "
+        "generative base rates of 0 and 1/4 (good) and 1/2 and 3/4 (poor), the preventer leads "
+        f"under ns by {small} at 32 cases, and by {large} at 128.",
+    )
+
+
+def _power_or_size(rows: pd.DataFrame) -> dict[str, str]:
+    return _claim(
+        "Experiment 2: ns favours power over sample size, and uniform the reverse",
+        _ranks_by(rows, "ns", "causal_power") and _ranks_by(rows, "uniform", "cases"),
+        f"On the paper's {len(rows)} tables. " + _contrast(rows, "9/18→15/18", "6/36→18/36"),
+    )
+
+
+def _small_or_large(rows: pd.DataFrame) -> dict[str, str]:
+    names = "0/8→8/8", "0/64→16/64"
+    perfect, weak = (rows[rows["condition"] == name].iloc[0] for name in names)
+    return _claim(
+        "Experiment 3: a small, perfect sample beats a large, weak one under ns only",
+        perfect["ns"] > weak["ns"] and perfect["uniform"] < weak["uniform"],
+        _contrast(rows, *names),
+    )
+
+
+def _six_ratings() -> dict[str, str]:
+    ns, uniform = fit_ratings(lu_ratings(), COMPARED).scores["r"]
+    return _claim(
+        "ns fits the six ratings in the authors' code release better than uniform",
+        ns > uniform,
+        f"r is {ns:.3f} for ns and {uniform:.3f} for uniform. Six rows are too few for intervals. "
+        "Ratings: Lu, Yuille, Liljeholm, Cheng & Holyoak (2006, 2008).",
+    )
+
+
+def _out_of_reach() -> Iterator[dict[str, str]]:
+    for number, (ns, uniform) in _REPORTED_R.items():
+        lacking = "ratings" if number == 2 else "ratings and its full list of tables"
+        yield {
+            "claim": f"Experiment {number}: r is {ns:.2f} for ns and {uniform:.2f} for uniform",
+            "verdict": "cannot be recomputed",
+            "evidence": f"We have not found the experiment's {lacking} in public.",
+        }
+
+
+def _ranks_by(rows: pd.DataFrame, prior: str, column: str) -> bool:
+    """Whether every table that is high in `column` gets more support than every other."""
+    high = rows[column] > rows[column].mean()
+    return bool(rows[prior][high].min() > rows[prior][~high].max())
+
+
+def _contrast(rows: pd.DataFrame, *conditions: str) -> str:
+    chosen = rows.set_index("condition").loc[list(conditions)]
+    figures = (
+        f"{name} gets {row['ns']:.3f} / {row['uniform']:.3f}" for name, row in chosen.iterrows()
+    )
+    return f"Under ns / uniform, {' and '.join(figures)}."
+
+
+def _claim(claim: str, holds: object, evidence: str) -> dict[str, str]:
+    return {"claim": claim, "verdict": "holds" if holds else "does not hold", "evidence": evidence}
