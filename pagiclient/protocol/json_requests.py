@@ -93,10 +93,11 @@ def _float(value: float) -> str:
 
 def parse(request: str) -> c.Command:
     """Read one request as the world does. What it would reject comes back as `Malformed`."""
+    request = request.strip()  # once: each bad action of a reflex holds the whole request
     try:
         return _parse(json.loads(request), request)
     except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError):
-        return c.Malformed(request.strip(), INVALID_JSON)
+        return c.Malformed(request, INVALID_JSON)
 
 
 def _parse(keys: dict[str, Any], request: str) -> c.Command:
@@ -118,7 +119,7 @@ def _parse(keys: dict[str, Any], request: str) -> c.Command:
             try:
                 return created_item(name, text, x, y, number, options)
             except ValueError as error:
-                return bad_value(request.strip(), "", error)
+                return bad_value(request, "", error)
         case "dropItem", _:
             return c.DropItem(text, x, y)
         case "findObj", ["D" | "P" | "PD" as fields, *_]:
@@ -137,8 +138,8 @@ def _parse(keys: dict[str, Any], request: str) -> c.Command:
         case "establishConnection" | "removeConnection", _:
             return c.Ignored(ends_frame=True)
         case "other", _:
-            return c.Malformed(request.strip(), Failure(Reason.UNKNOWN_COMMAND, detail=text))
-    return c.Malformed(request.strip(), Failure(Reason.CRASHED, verb))
+            return c.Malformed(request, Failure(Reason.UNKNOWN_COMMAND, detail=text))
+    return c.Malformed(request, Failure(Reason.CRASHED, verb))
 
 
 def _parse_force(effector: str, x: float, y: float, others: list[str]) -> c.AddForce | None:
