@@ -9,6 +9,7 @@ from mocks.sim import expressions
 from mocks.sim.effectors import Effectors
 from mocks.sim.items import Items
 from mocks.sim.physics import clamp
+from mocks.sim.pitfalls import pitfalls
 from mocks.sim.reflexes import Reflexes, States, parse_condition
 from mocks.sim.remarks import Remarks, ScriptError
 from mocks.sim.scene import Scene
@@ -87,6 +88,8 @@ class Game:
     def submit(self, request: str) -> c.Command:
         """Queue one framed request for the next frame, and return what it was read as."""
         command = self._codec.parse(to_ascii(request))
+        for remark in pitfalls(command):
+            self._remark(remark)
         if not self._is_json and self._is_badly_formatted(command):
             self._outbox.append(Failure(Reason.BAD_FORMAT))
         else:

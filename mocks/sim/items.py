@@ -55,10 +55,6 @@ class Items:
             self._remark(
                 f"{path!r} is not a PNG or JPEG that Unity reads; the item is 8 by 8 pixels"
             )
-        if command.rotation:
-            self._remark("createItem's rotation is not an angle: all but 0 give a half turn")
-        if command.endorphins:
-            self._remark("PAGI World discards createItem's endorphins; drop food for a reward")
         if replaced := self._named.pop(name, None):
             self._scene.destroy(replaced)
         kind = self._custom_kind(command, picture or images.PLACEHOLDER)
@@ -130,7 +126,8 @@ class Items:
             speaker = self._scene.guy.torso if command.speaker == "P" else self._named.get(name)
             if speaker is None or speaker not in self._present:
                 return Failure(Reason.NO_SPEAKER, command.verb, name)
-            x, y = speaker.body.position + (x, y)  # noqa: RUF005
+            origin = speaker.body.position
+            x, y = origin.x + x, origin.y + y
         if not abs(command.seconds) < 2**31:
             raise ScriptError("the speech bubble's duration does not fit a 32-bit integer")
         bubble = replace(kinds.BUBBLE, name=f'"{command.text.translate(_BUBBLE_SPELLING)}"')

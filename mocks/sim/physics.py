@@ -45,6 +45,7 @@ class Physics:
         self._owners: dict[pymunk.Shape, Thing] = {}
         self._on_hit = on_hit
         self.space = pymunk.Space()
+        self.space.iterations = 20  # with fewer, a box that lands flat starts to spin
         self.space.collision_slop = 0.002
         self.space.collision_bias = 0.8 ** (SUBSTEPS / STEP)  # a fifth of an overlap per substep
         self.space.idle_speed_threshold = _SLEEP_SPEED
@@ -110,6 +111,7 @@ class Physics:
         """Let 0.02 s pass, and return the things that were awake."""
         awake = [thing for thing in self._movers if not thing.body.is_sleeping]
         if not awake:
+            self.space.step(STEP / SUBSTEPS)  # pymunk only lets go of removed shapes in a step
             return awake
         forces: list[tuple[pymunk.Body, Point]] = []
         flights = [self._launch(thing, forces) for thing in awake]
@@ -145,6 +147,9 @@ class Physics:
 
     def _begin_contact(self, contact: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = (self._owners[shape] for shape in contact.shapes)
+        if not any(contact.normal):  # Chipmunk finds no way out for polygons with one centre
+            newest = max(self._movers.keys() & {a, b}, key=self.things.__getitem__)
+            newest.body.position += (1e-6, 0)
         point = contact.contact_point_set.points[0].point_a
         closing = a.body.velocity_at_world_point(point) - b.body.velocity_at_world_point(point)
         speed = closing.dot(contact.normal)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mocks.sim.remarks import ScriptError
+from mocks.sim.text import check_name
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import Done, Failure, Listing, Message, Reason
 from pagiclient.protocol.numbers import read_number, single
@@ -57,6 +58,7 @@ class States:
 
     def set(self, command: c.SetState, since: float) -> Done:
         """The name is stored as sent but looked up trimmed, as on PAGI World."""
+        check_name(command.name)
         self.clear(command.name)
         if command.milliseconds:
             if len(self._ends) >= MAX_STATES:

@@ -1,6 +1,7 @@
 """Say why something fails, where PAGI World's own reply does not."""
 
 import logging
+import re
 from collections.abc import Callable
 
 from pagiclient.protocol.messages import Message
@@ -10,6 +11,7 @@ MAX_REMARKS = 1000
 MAX_LENGTH = 400
 Remark = Callable[[str], None]
 
+_NUMBERS = re.compile(r"-?\d[\d.]*")
 _log = logging.getLogger("mocks.sim")
 
 
@@ -30,9 +32,10 @@ class Remarks:
     def __call__(self, remark: str) -> None:
         if len(remark) > MAX_LENGTH:
             remark = f"{remark[: MAX_LENGTH // 2]}...{remark[-MAX_LENGTH // 2 :]}"
-        if remark in self._made:
+        cause = _NUMBERS.sub("", remark)  # a controller repeats a mistake with new numbers
+        if cause in self._made:
             return
         if len(self._made) == MAX_REMARKS:
             del self._made[next(iter(self._made))]
-        self._made[remark] = None
+        self._made[cause] = None
         _log.warning("%s", printable(remark))

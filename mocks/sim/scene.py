@@ -12,6 +12,7 @@ from mocks.sim.kinds import Kind, Layer
 from mocks.sim.physics import GRAVITY, STEP, Hit, Physics, clamp
 from mocks.sim.remarks import Remark, ScriptError
 from mocks.sim.senses import nearest_body_sensor
+from mocks.sim.text import check_name
 from mocks.sim.things import Outline, Thing
 from mocks.sim.triggers import TriggerBox
 from pagiclient.protocol.messages import Message, Reward
@@ -52,6 +53,7 @@ class Scene:
             self.drop(name, x, y)
 
     def add(self, kind: Kind, x: float, y: float, degrees: float = 0.0) -> Thing:
+        check_name(kind.name)
         self._make_room()
         if not math.isfinite(x + y):
             self._remark("an item was put at a position that is not finite, and left the world")

@@ -1,0 +1,44 @@
+"""Requests that PAGI World takes without a useful complaint, though they cannot work as meant."""
+
+from pagiclient.protocol import commands as c
+from pagiclient.protocol.messages import Failure, Reason
+
+
+def pitfalls(command: c.Command) -> list[str]:
+    """A remark for each that the command falls into."""
+    match command:
+        case c.Sense() | c.PushItem() | c.QueryItem():  # nearly all traffic
+            return []
+        case c.Malformed(request, Failure(Reason.BAD_FORMAT | Reason.CRASHED)):
+            return [f"a field is missing, extra or unreadable in {request[:200]!r}"]
+        case c.Find(fields=fields) if fields not in ("D", "P", "PD"):
+            return [f"findObj finds nothing in mode {fields!r}; the modes are D, P and PD"]
+        case c.SetState(name):
+            return _padded(name)
+        case c.SetReflex(_, conditions, actions):
+            remarks = [r for text in conditions for r in _in_condition(text)]
+            plain = (action for action in actions if not isinstance(action, c.SetReflex))
+            return remarks + [r for action in plain for r in pitfalls(action)]
+        case c.CreateItem(name, rotation=rotation, endorphins=endorphins):
+            remarks = _padded(name)
+            if rotation:
+                remarks.append("createItem's rotation is no angle: all but 0 give a half turn")
+            if endorphins:
+                remarks.append("PAGI World discards createItem's endorphins; drop food instead")
+            return remarks
+    return []
+
+
+def _padded(name: str) -> list[str]:
+    if name == name.strip():
+        return []
+    return [f"the name {name!r} is stored with its spaces but looked up without them"]
+
+
+def _in_condition(text: str) -> list[str]:
+    match text.split("|"):
+        case [state] if state != state.strip():
+            return [f"the condition {text!r} is not trimmed, so it is not about {text.strip()!r}"]
+        case [_, symbols, _] if len(symbols) > 1:
+            return [f"only the first character of the operator {symbols!r} counts"]
+    return []
