@@ -54,10 +54,11 @@ class JaxNetworks(Networks):
 def _against_jax(trials: pd.DataFrame, iterations: int) -> Result:
     grid = functools.partial(feature_wins, trials, iterations=iterations)
     ours, expected, theirs = best_time(grid), grid(), []
-    for block in (contest._NETWORKS_PER_BLOCK, 5 * iterations):  # JAX gets the better of the two
+    # JAX gets the size of batch that suits it best. It uses every core, so run on an idle machine.
+    for block in {2500, min(10_000, 5 * iterations), 5 * iterations}:
         with mock.patch.multiple(contest, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
             wins = grid()  # compiles
-            theirs.append(best_time(grid, repeat=3))
+            theirs.append(best_time(grid, repeat=2 if iterations > 1000 else 5))
         assert np.allclose(wins["wins"], expected["wins"], atol=0.03 * iterations)
     ratio = min(theirs) / ours
     what = f"Algorithm 1, the paper's grid at {iterations:,} iterations"

@@ -1,7 +1,7 @@
 """Which of the search's best causes deserve to be reported."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -35,27 +35,49 @@ def contingency(cause: Mask, effect: Mask) -> tuple[int, int, int, int]:
 
 
 def find_pairs(search: Search, features: pd.DataFrame, bar: float) -> list[Pair]:
-    """The pairs whose support, and that of each of their parts, is over the bar."""
-    pairs = [
-        Pair(best.family.stage, best.family.cause(best.number), best.effect, best.support)
-        for best in search.best_causes()
-        if best.support > bar
-    ]
+    """The pairs whose support, and what each of their parts adds to it, is over the bar."""
+
+    def support(cause: Mask, effect: Mask) -> float:
+        return float(causal_support(*contingency(cause, effect), prior=search.prior))
+
+    def each_part_adds(pair: Pair) -> bool:
+        """Among the rows that have one part of the cause, is the other part still a cause?"""
+        first, second = (part.holds(features) for part in pair.cause)
+        effect = search.classes == pair.effect
+        return all(support(a[b], effect[b]) > bar for a, b in ((first, second), (second, first)))
+
+    def joined(sides: list[Pair]) -> list[Pair]:
+        """A middle class is caused both by "not too high" and by "not too low": say it once."""
+        if len(sides) == 2:
+            band = sides[0]._replace(cause=sides[0].cause + sides[1].cause)
+            if each_part_adds(band):
+                effect = search.classes == band.effect
+                return [band._replace(support=support(band.holds(features), effect))]
+        return sides
+
+    pairs, by_quantity = [], defaultdict(list)
+    for family, effect, number, score in search.best_causes():
+        if score > bar:
+            pair = Pair(family.stage, family.cause(number), effect, score)
+            if pair.stage != TWO:
+                by_quantity[pair.cause[0].quantity, effect].append(pair)
+            elif each_part_adds(pair):
+                pairs.append(pair)
+    pairs += [pair for sides in by_quantity.values() for pair in joined(sides)]
+    kept = _beyond_single_columns(pairs, bar)
+    return sorted(kept, key=lambda pair: (STAGES.index(pair.stage), -pair.support))
+
+
+def _beyond_single_columns(pairs: list[Pair], bar: float) -> Iterator[Pair]:
+    """Drop the causes of two columns that one of those columns explains as well."""
     alone: dict[tuple[Hashable, int], float] = defaultdict(lambda: bar)
     for pair in pairs:
         if pair.stage == ONE:
             key = pair.cause[0].quantity, pair.effect
             alone[key] = max(alone[key], pair.support)
-
-    def needs_both_parts(pair: Pair) -> bool:
+    for pair in pairs:
         gain = pair.support - max(alone[column, pair.effect] for column in pair.columns())
-        if pair.stage != TWO:
-            # With one of its columns held constant, a ratio or a product is the other column.
-            return gain > bar
-        first, second = (part.holds(features) for part in pair.cause)
-        effect = search.classes == pair.effect
-        tables = [contingency(a[b], effect[b]) for a, b in ((first, second), (second, first))]
-        return gain > 0 and min(causal_support(*t, prior=search.prior) for t in tables) > bar
-
-    kept = (pair for pair in pairs if pair.stage == ONE or needs_both_parts(pair))
-    return sorted(kept, key=lambda pair: (STAGES.index(pair.stage), -pair.support))
+        # With one of its columns held constant, a ratio or a product is the other column, so this
+        # gain is what a part adds. Two properties have had their parts tested already.
+        if pair.stage == ONE or gain > (0 if pair.stage == TWO else bar):
+            yield pair

@@ -6,22 +6,31 @@ from analysis.explanations.causes import Condition
 from analysis.features.candidates import Construct
 from analysis.tables.columns import name_key
 
-_ADJECTIVES = {"mass": ("light", "heavy"), "area": ("small", "large")}
+_LEVELS = ("low", "high", "middling")
+_ADJECTIVES = {
+    "mass": ("light", "heavy", "neither light nor heavy"),
+    "area": ("small", "large", "neither small nor large"),
+}
+_BETWEEN = 2  # the place of the words for a quantity that is cut on both sides
 _NOUNS = {"mass": "weight", "area": "size"}
 _VERBS = {"float": "float", "sink": "sink", "stationary": "stay where they are"}
 
 
 def things(cause: Sequence[Condition]) -> str:
     """Name the things that have a cause: "heavy, small things", "things with high red"."""
-    adjectives, traits = [], []
+    sides: dict[Hashable, int] = {}
     for quantity, above, _ in cause:
-        level = "high" if above else "low"
+        sides[quantity] = _BETWEEN if quantity in sides else int(above)
+    adjectives, traits = [], []
+    for quantity, side in sides.items():
         if isinstance(quantity, Construct):
-            return _related_things(quantity, above, level)
-        if name_key(quantity) in _ADJECTIVES:
-            adjectives.append(_ADJECTIVES[name_key(quantity)][above])
+            return _related_things(quantity, side)
+        if name_key(quantity) not in _ADJECTIVES:
+            traits.append(f"{_LEVELS[side]} {quantity}")
+        elif side == _BETWEEN:
+            return f"things that are {_ADJECTIVES[name_key(quantity)][side]}"
         else:
-            traits.append(f"{level} {quantity}")
+            adjectives.append(_ADJECTIVES[name_key(quantity)][side])
     named = f"{', '.join(adjectives)} things".strip()
     return f"{named} with {' and '.join(traits)}" if traits else named
 
@@ -35,10 +44,10 @@ def sentence(cause: Sequence[Condition], effect: str, *, usually: bool) -> str:
     return f"{things(cause)} {'' if usually else 'are more likely to '}{effect}"
 
 
-def _related_things(made: Construct, above: bool, level: str) -> str:
+def _related_things(made: Construct, side: int) -> str:
     if made.operator == "*":
-        return f"things whose {made.left} times {made.right} is {level}"
+        return f"things whose {made.left} times {made.right} is {_LEVELS[side]}"
     measure = _NOUNS.get(name_key(made.right), made.right)
     if name_key(made.left) in _ADJECTIVES:
-        return f"things that are {_ADJECTIVES[name_key(made.left)][above]} for their {measure}"
-    return f"things with {level} {made.left} for their {measure}"
+        return f"things that are {_ADJECTIVES[name_key(made.left)][side]} for their {measure}"
+    return f"things with {_LEVELS[side]} {made.left} for their {measure}"

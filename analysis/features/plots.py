@@ -13,6 +13,7 @@ _FLOATING_INKS = {
     "area": style.ORANGE,
     **dict(zip(COLOURS, (style.VERMILION, style.GREEN, style.BLUE), strict=True)),
 }
+_LEGEND_CHARACTERS = 90  # about what fits across the figure
 
 
 def plot_wins(wins: pd.DataFrame) -> Figure:
@@ -28,7 +29,7 @@ def plot_wins(wins: pd.DataFrame) -> Figure:
     inks = {name: inks.get(name) or next(spare) for name in shown}
 
     readings = wins.groupby("reading", sort=False) if "reading" in wins else [("", wins)]
-    figure = style.new_figure(7.5, 1.0 + 2.5 * len(readings))
+    figure = style.new_figure(7.5, 1.3 + 2.4 * len(readings))
     shape = len(readings), wins["epochs"].nunique()
     panels = figure.subplots(*shape, sharex=True, sharey=True, squeeze=False)
     for row, (reading, rows) in zip(panels, readings, strict=True):
@@ -37,13 +38,18 @@ def plot_wins(wins: pd.DataFrame) -> Figure:
             axes.set_title(f"{reading!s}, {title}" if reading else title, fontsize="medium")
             _draw(axes, cells, inks)
         iterations = cells["wins"].sum() // cells["n_examples"].nunique()
-        row[0].set(ylabel=f"Wins in {iterations:,}", ylim=(-0.03 * iterations, 1.03 * iterations))
+        row[0].set_ylabel(f"Wins in {iterations:,}")
+    panels[0, 0].set_ylim(bottom=-0.03 * panels[0, 0].get_ylim()[1])
     for axes in panels[-1]:
         axes.set(xlabel="Examples", xticks=wins["n_examples"].unique())
 
     note = f"Top {len(shown)} of {len(totals):,}" if len(shown) < len(totals) else None
     labels = [style.literal(name) for name in shown]
-    figure.legend(panels[0, 0].lines, labels, title=note, loc="outside right upper", frameon=False)
+    across = max(1, _LEGEND_CHARACTERS // (max(map(len, labels)) + 8))
+    lines = panels[0, 0].lines
+    figure.legend(
+        lines, labels, title=note, ncols=across, loc="outside lower center", frameon=False
+    )
     return figure
 
 

@@ -69,6 +69,26 @@ def test_a_planted_cause_is_the_best_in_any_table(rule, sentence):
     assert pairs[pairs["effect"]].nlargest(1, "support")["sentence"].item() == sentence
 
 
+def test_a_middle_class_gets_one_cause_with_two_cuts():
+    pairs = explain(floating_trials(2000), features=["mass", "area"]).pairs
+    best = pairs[pairs["effect"] == "stationary"].nlargest(1, "support").squeeze()
+    assert best["sentence"] == (
+        "things that are neither light nor heavy for their size stay where they are"
+    )
+    cuts = [float(part.split()[-1]) for part in best["cause"].split(" and ")]
+    assert cuts == pytest.approx([FLOATS_UNDER, SINKS_OVER], abs=0.05)
+
+
+def test_two_extremes_stay_two_causes():
+    table = noise()
+    pairs = explain(table.assign(odd=(table["a"] - 0.5).abs() > 0.3), "odd").pairs
+    assert set(pairs["sentence"]) == {
+        "things with low a have odd True",
+        "things with high a have odd True",
+        "things with middling a have odd False",
+    }
+
+
 def test_a_weak_cause_is_not_said_as_a_rule():
     table = noise(2000)
     table["outcome"] = np.where((table["a"] > 0.5) & (table.pop("b") < 0.3), "sink", "float")
