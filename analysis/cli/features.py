@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analysis.causal.names import PRIORS
+from analysis.cli.common import plot_option, print_frame, table_argument
 from pagiclient.cli import TableFormat, print_table, remark, table_format_options
 from pagiclient.text import printable
 
@@ -17,20 +18,7 @@ if TYPE_CHECKING:
 
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-_PICTURES = (".png", ".svg", ".pdf")
-
-
-def _check_picture(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Refuse before the work starts, and never write over data."""
-    if path is None:
-        return None
-    if path.suffix.lower() not in _PICTURES:
-        raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
-    if not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}")
-    if path.exists() and path.samefile(ctx.params["table"]):
-        raise click.BadParameter("that is the table itself")
-    return path
+_NAMES_SAID = 20
 
 
 def _count_option(name: str, default: object, text: str, **settings: Any) -> _Decorator:
@@ -44,7 +32,6 @@ def _jobs(default: int) -> _Decorator:
     return click.option("--jobs", "n_jobs", default=default, show_default=True, help=text)
 
 
-_table = click.argument("table", type=click.Path(dir_okay=False, path_type=Path), is_eager=True)
 _target = click.option("--target", default="outcome", show_default=True, help="The class column.")
 _columns = click.option(
     "--feature", "columns", multiple=True, help="A column to use; repeat it. [default: all numeric]"
@@ -53,16 +40,10 @@ _iterations = _count_option("--iterations", 1000, "Contests at each setting.")
 _seed = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
 )
-_plot = click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_check_picture,
-    help=f"Draw the wins in this file ({', '.join(_PICTURES)}).",
-)
 
 
 @click.command()
-@_table
+@table_argument()
 @_target
 @_columns
 @click.option(
@@ -90,7 +71,7 @@ _plot = click.option(
 )
 @_seed
 @_jobs(default=1)
-@_plot
+@plot_option("the wins")
 @table_format_options
 def features(
     table: Path,
@@ -114,7 +95,7 @@ def features(
 
     given = {name: value for name, value in options.items() if value is not None}
     wins = analysis.features.feature_wins(*_read(table, target, columns), **given)
-    _print(wins, table_format)
+    print_frame(wins, table_format)
     if plot:
         analysis.features.plot_wins(wins).savefig(plot, dpi=150)
 
@@ -135,7 +116,7 @@ def _parse_object(
 
 
 @click.command()
-@_table
+@table_argument()
 @_target
 @_columns
 @click.option(
@@ -179,16 +160,16 @@ def explain(
         prediction = found.predict(thing)
         print_table(prediction._fields, [prediction], table_format)
     else:
-        _print(found.pairs, table_format)
+        print_frame(found.pairs, table_format)
 
 
 @click.command()
-@_table
+@table_argument()
 @_iterations
 @_count_option("--resamples", 100, "Sets of objects to draw for the intervals.")
 @_seed
 @_jobs(default=-1)
-@_plot
+@plot_option("the wins")
 @table_format_options
 def replicate_floating(
     table: Path, plot: Path | None, table_format: TableFormat, **options: Any
@@ -212,7 +193,7 @@ def replicate_floating(
     result = analysis.features.replicate_floating(trials, **options)
     for name, claim in CLAIMS.items():
         remark(f"({name}) {claim.text}")
-    _print(result.verdicts, table_format)
+    print_frame(result.verdicts, table_format)
     if plot:
         analysis.features.plot_wins(result.wins).savefig(plot, dpi=150)
     else:
@@ -220,16 +201,17 @@ def replicate_floating(
 
 
 def _read(path: Path, target: str, columns: tuple[str, ...]) -> tuple[pd.DataFrame, str, list[str]]:
-    """Return the table, its target and its features, and say which features were left out."""
-    from analysis.features.examples import FLOATING_COLUMNS, default_features
+    """Return the table, its target and its features. Saying them shows up a misspelt class."""
+    from analysis.features.examples import FLOATING_COLUMNS, from_table
     from analysis.tables import read_table
 
     frame = read_table(path, expect=(*FLOATING_COLUMNS, target, *columns))
-    chosen = list(columns) or default_features(frame, target)
-    if chosen and not columns and len(chosen) < frame.shape[1] - 1:
-        remark(f"Features: {', '.join(map(printable, chosen))}. Choose others with --feature.")
-    return frame, target, chosen
-
-
-def _print(frame: pd.DataFrame, table_format: TableFormat) -> None:
-    print_table(frame.columns, frame.itertuples(index=False), table_format)
+    examples = from_table(frame, target, columns or None)
+    names = list(examples.features.columns)
+    classes = (
+        f"{label} ({(examples.classes == k).sum():,})" for k, label in enumerate(examples.labels)
+    )
+    more = f" and {len(names) - _NAMES_SAID:,} more" if len(names) > _NAMES_SAID else ""
+    remark(printable(f"Features: {', '.join(names[:_NAMES_SAID])}{more}."))
+    remark(printable(f"Classes: {', '.join(classes)}."))
+    return frame, target, names

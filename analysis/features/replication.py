@@ -8,7 +8,7 @@ import pandas as pd
 
 from analysis.errors import InputError
 from analysis.features.checks import check_count
-from analysis.features.examples import COLOURS, PROPERTIES, Examples, from_table
+from analysis.features.examples import COLOURS, OUTCOMES, PROPERTIES, Examples, from_table
 from analysis.features.reading import Reading
 from analysis.features.selection import PAPER_EPOCHS, PAPER_EXAMPLES, count_wins
 from analysis.features.workers import generator, in_parallel, settle_seed
@@ -98,6 +98,8 @@ def replicate_floating(
     examples, seed = from_table(trials, "outcome", PROPERTIES), settle_seed(seed)
     if len(constant := examples.features.columns.difference(examples.varying().columns)):
         raise InputError(f"the claims need every feature to vary, but {constant[0]!r} does not")
+    if len(examples.labels) > len(OUTCOMES):
+        raise InputError(f"the task has three outcomes, but the table has {examples.labels}")
     observed = _run_readings(examples, iterations, seed)
     pieces = ((examples, iterations, seed, number) for number in range(resamples))
     resampled = in_parallel(_resample, pieces, n_jobs)

@@ -74,6 +74,13 @@ def test_colours_that_never_vary_cannot_confirm_a_claim():
         replicate_floating(floating_trials().assign(red=1))
 
 
+def test_a_misspelt_outcome_is_not_taken_for_a_fourth():
+    trials = floating_trials()
+    trials.loc[7, "outcome"] = "snik"
+    with pytest.raises(InputError, match=r"three outcomes.*'snik'"):
+        replicate_floating(trials)
+
+
 def test_the_figure_shows_the_wins_of_each_reading_and_epoch(result):
     figure = plot_wins(result.wins)
     assert len(figure.axes) == 6
