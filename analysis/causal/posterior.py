@@ -18,7 +18,7 @@ MAX_TABLES = 100_000  # each takes milliseconds
 _NODES, _WEIGHTS = roots_sh_legendre(40)
 _FENCE = np.hstack([0, _NODES, 1])
 _NEGLIGIBLE = 22  # in ln, below the peak
-_CELL_ERROR = 1e-3  # of the whole mass, were the density flat within each cell
+_CELL_ERROR = 2e-4  # of the whole mass, were the density flat within each cell
 
 
 def strength_interval(
@@ -89,8 +89,13 @@ def _quantiles(table: Counts, prior: Prior, share: float, levels: list[float]) -
 
 def _distribution(table: Counts, prior: Prior, preventive: bool) -> Callable[[float], float]:
     """The posterior CDF of w1, from a grid that is refined wherever the density changes fast."""
+    # The data leave a ridge along which w0 trades against w1. Where it is nearly level a peak is
+    # a needle in w1, so the first grid also takes even steps in w0, and the w0 that the data show.
+    a, b, c, d = mirrored(table) if preventive else table
+    steps = np.linspace(0, 1, 97)
+    ridge = 1 - (b + 1) / (a + b + 2) / np.append(steps[1:], (d + 1) / (c + d + 2))
+    new = np.union1d(steps.round(14), ridge.clip(0).round(14))
     w1 = logs = np.empty(0)
-    new = np.linspace(0, 1, 129)
     while len(new):
         w1, logs = np.append(w1, new), np.append(logs, _log_marginal(table, prior, preventive, new))
         order = w1.argsort()

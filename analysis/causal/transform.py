@@ -6,6 +6,7 @@ from scipy.optimize import minimize_scalar
 from analysis.causal.priors import Floats
 
 _GAMMAS = np.geomspace(0.1, 10, 101)
+_FLAT = 1e-9  # r varies no more than this where γ makes no difference, as with two levels
 _DRAWS_AT_ONCE = 2**21
 
 
@@ -25,7 +26,7 @@ def best_fit(values: Floats, ratings: Floats) -> tuple[float, float]:
     coarse = correlations(_GAMMAS)
     if np.isnan(coarse).any():
         return np.nan, np.nan
-    if np.ptp(coarse) < 1e-9:  # as with two levels, where γ makes no difference
+    if np.ptp(coarse) < _FLAT:
         return 1.0, coarse[0]
     # r may have several peaks in γ, so the grid chooses one and the optimiser only refines it.
     low, high = _GAMMAS.take(coarse.argmax() + np.array([-1, 1]), mode="clip")
@@ -48,7 +49,7 @@ def bootstrap(values: Floats, ratings: Floats, resamples: int, seed: int) -> tup
     r = np.vstack(blocks)
     best_r = np.fmax.reduce(r, axis=1)
     best_gamma = _GAMMAS[(r == best_r[:, None]).argmax(axis=1)]
-    return np.where(np.isnan(best_r), np.nan, best_gamma), best_r
+    return np.where(np.ptp(r, axis=1) >= _FLAT, best_gamma, np.nan), best_r
 
 
 def _correlations(curves: Floats, ratings: Floats, weights: Floats) -> Floats:

@@ -115,6 +115,13 @@ def test_the_bootstrap_refits_gamma_as_a_plain_loop_would():
     assert bootstrap(values, ratings, 20, seed=3)[1] == pytest.approx(expected, abs=1e-4)
 
 
+def test_gamma_has_no_interval_where_it_makes_no_difference():
+    frame = pd.DataFrame([(4, 4, 0, 8), (8, 0, 0, 8)] * 6, columns=COUNTS)
+    result = scores(frame.assign(rating=np.resize([1, 5, 2, 7], 12)), "power").iloc[0]
+    assert result["gamma"] == 1
+    assert np.isnan(result["gamma_low"])
+
+
 def test_differences_are_paired(conditions):
     frame = conditions.assign(rating=np.random.default_rng(1).random(24))
     twin = scores(frame, "uniform", "ss", alpha=0).iloc[1]  # ss without α is uniform

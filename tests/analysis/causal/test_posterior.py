@@ -33,6 +33,13 @@ def test_a_huge_group_with_no_control():
     assert ends == pytest.approx(expected, abs=1e-4)
 
 
+def test_a_needle_of_a_second_peak_is_found():
+    # With no control, ns splits its belief evenly between the background and the candidate.
+    low, high = strength_interval(200_000, 200, 0, 0, level=0.1)
+    assert low < 0.2
+    assert high == pytest.approx(0.999, abs=1e-3)
+
+
 def test_arrays_keep_their_order_and_shape():
     low, high = strength_interval([[0, 0, 0]], [[9, 1, 9]], 0, 0, prior="uniform")
     assert np.array([low, high]) == pytest.approx(
