@@ -1,4 +1,4 @@
-"""Put an export in place whole or not at all."""
+"""Put an export or a report in place whole or not at all."""
 
 import errno
 import importlib
@@ -24,17 +24,28 @@ def check_destination(path: Path) -> None:
     if path.suffix.lower() not in _MODULES:
         raise ValueError(f"{path}: the name must end in one of {', '.join(_MODULES)}.")
     for target in filter(None, (path, _sidecar(path))):
-        nearest = next(place for place in (target, *target.absolute().parents) if place.exists())
-        if nearest != target and not nearest.is_dir():
-            raise _os_error(errno.ENOTDIR, nearest)
-        if target.is_dir():
-            raise _os_error(errno.EISDIR, target)
-        if target.is_file() and is_recording(target):
-            raise ValueError(
-                f"{target} is a recording, and is never overwritten. Choose another name."
-            )
-        if not os.access(nearest, os.W_OK):
-            raise _os_error(errno.EACCES, nearest)
+        check_writable(target)
+
+
+def check_writable(path: Path) -> None:
+    """Raise if no file can be put at `path`, or if a recording is there."""
+    nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+    if nearest != path and not nearest.is_dir():
+        raise _os_error(errno.ENOTDIR, nearest)
+    if path.is_dir():
+        raise _os_error(errno.EISDIR, path)
+    if path.is_file() and is_recording(path):
+        raise ValueError(f"{path} is a recording, and is never overwritten. Choose another name.")
+    if not os.access(nearest, os.W_OK):
+        raise _os_error(errno.EACCES, nearest)
+
+
+def write_whole(content: bytes, path: Path) -> None:
+    """If this fails, an earlier file of that name stays as it was."""
+    check_writable(path)
+    with _workspace(path) as folder:
+        (folder / "draft").write_bytes(content)
+        _replace(folder / "draft", path)
 
 
 def write_table(table: "pa.Table", about: Mapping[str, Any], path: Path) -> None:
