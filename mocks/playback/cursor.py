@@ -4,7 +4,7 @@ import itertools
 import json
 import sqlite3
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from mocks.playback.misses import WINDOW, explain_miss
 from mocks.playback.script import Line, Role, Step
@@ -17,7 +17,7 @@ MAX_SKIP = 100_000  # recorded requests that a loose replay passes over in searc
 class StrictCursor:
     """Requests must come in the recorded order."""
 
-    def __init__(self, steps: Iterator[Step]) -> None:
+    def __init__(self, steps: Generator[Step, None, None]) -> None:
         self._steps = steps
         self.upcoming = next(steps, None)
         self.count = 0
@@ -37,11 +37,11 @@ class StrictCursor:
         step = self.upcoming
         if not (step and _same(step.command, command)):
             raise self._miss(command, [])
-        yield from self._advance().replies + step.unasked
+        yield from self._advance().lines()
         self._note_served(command)
 
     def close(self) -> None:
-        self._steps.close()  # type: ignore[attr-defined]
+        self._steps.close()
 
     def _advance(self) -> Step:
         assert self.upcoming is not None
@@ -64,7 +64,7 @@ class StrictCursor:
 class LooseCursor(StrictCursor):
     """A request gets the next reply recorded for it. Events come as the cursor passes them."""
 
-    def __init__(self, steps: Iterator[Step]) -> None:
+    def __init__(self, steps: Generator[Step, None, None]) -> None:
         super().__init__(steps)
         self._shelved = 0
         self._shelf = sqlite3.connect("")  # a temporary file, so that memory stays flat
@@ -90,7 +90,7 @@ class LooseCursor(StrictCursor):
                 break
             step = self._advance()
             if _same(step.command, command):
-                yield from step.replies + step.unasked
+                yield from step.lines()
                 return
             yield from step.unasked
             row = repr(step.command), json.dumps(step.replies)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mocks.playback.cursor import LooseCursor, StrictCursor
 from mocks.playback.script import Line, Role, RoleReader, read_steps
-from pagiclient.errors import ReplayMiss
+from pagiclient.errors import RecordingError, ReplayMiss
 from pagiclient.protocol import commands as c
 from pagiclient.protocol import messages as m
 from pagiclient.protocol.codec import CODECS, JSON
@@ -26,43 +26,20 @@ class Performance:
         self.codec = CODECS[self._header.dialect]
         self.cursor = (LooseCursor if loose else StrictCursor)(read_steps(records, self.codec))
         self.begun = False
+        self._loose = loose
         self._framer = self.codec.request_framer()
         self._roles = RoleReader(self.codec)
         self._sends_barriers = False
         self._lost: defaultdict[m.Key | None, list[str]] = defaultdict(list)
 
     def respond(self, data: bytes) -> Iterator[list[Line]]:
-        """Yield lines in runs. Within a run they go out in their recorded order."""
-        run: list[Line] = []
-        try:
-            for request in self._framer.feed(data):
-                role, command = self._roles.read(request)
-                if role is Role.REQUEST:
-                    lines = self._answer(request, command)
-                    while chunk := list(itertools.islice(lines, LINES_AT_ONCE)):
-                        run += chunk
-                        if len(run) >= LINES_AT_ONCE:
-                            yield sorted(run)
-                            run = []
-                else:
-                    yield sorted(run) + self._do_chore(role, command)
-                    run = []
-                    yield from self.idle() if self.begun else ()
-            self._refuse_text_in_json()
-        except ReplayMiss:
-            yield sorted(run)  # the requests before it are still owed their replies
-            raise
-        yield sorted(run)
-        if self.begun and not self._sends_barriers:
-            yield from self.idle()
+        """Yield the lines that these bytes set free, in runs that each go out in one write."""
+        return self._runs(self._lines(data))
 
     def idle(self) -> Iterator[list[Line]]:
         """Yield what came next without a request."""
         self.begun = True
-        roles = [Role.SILENCE] if self._sends_barriers else [Role.SILENCE, Role.BARRIER]
-        lines = self.cursor.pass_over(*roles)
-        while run := list(itertools.islice(lines, LINES_AT_ONCE)):
-            yield run
+        return self._runs(self._idle_lines())
 
     def note_lost(self, lines: list[str]) -> None:
         """Our client asks again for a reading that a fault took, which no recording foresees."""
@@ -71,10 +48,50 @@ class Performance:
             if isinstance(reply, m.Reading | m.ItemInfo | m.Found | m.Listing):
                 self._lost[reply.key].append(line)
 
+    def _runs(self, lines: Iterator[Line]) -> Iterator[list[Line]]:
+        run: list[Line] = []
+        try:
+            for line in lines:
+                run.append(line)
+                if len(run) == LINES_AT_ONCE:
+                    yield self._in_order(run)
+                    run = []
+        except (ReplayMiss, RecordingError):
+            yield self._in_order(run)  # the requests before it are still owed their replies
+            raise
+        yield self._in_order(run)
+
+    def _in_order(self, run: list[Line]) -> list[Line]:
+        """An error can overtake the replies to earlier requests, and a strict replay shows it."""
+        if self._loose:
+            return run
+        latest = itertools.accumulate((line.position for line in run), max)
+        places = [
+            last if x.position < 0 else x.position for x, last in zip(run, latest, strict=True)
+        ]
+        return [run[i] for i in sorted(range(len(run)), key=places.__getitem__)]
+
+    def _lines(self, data: bytes) -> Iterator[Line]:
+        for request in self._framer.feed(data):
+            role, command = self._roles.read(request)
+            if role is Role.REQUEST:
+                yield from self._answer(request, command)
+            else:
+                yield from self._do_chore(role, command)
+            # Our client expects nothing new in the middle of a batch.
+            if self.begun and not (self._sends_barriers and role is Role.REQUEST):
+                yield from self._idle_lines()
+        self._refuse_text_in_json()
+
+    def _idle_lines(self) -> Iterator[Line]:
+        if self._sends_barriers:
+            return self.cursor.pass_over(Role.SILENCE)
+        return self.cursor.pass_over(Role.SILENCE, Role.BARRIER)
+
     def _answer(self, request: str, command: c.Command) -> Iterator[Line]:
         self.begun = True
         if self._lost and self._lost[command.key]:
-            return iter([Line(0.0, 0, self._lost[command.key].pop(0))])
+            return iter([Line(self._lost[command.key].pop(0))])
         lines = self.cursor.answer(command)
         if type(command) is c.LoadTask:
             return (self._with_path(line, self.codec.parse(request)) for line in lines)
@@ -91,8 +108,7 @@ class Performance:
     def _do_chore(self, role: Role, command: c.Command) -> list[Line]:
         step = self.cursor.take(role)
         if step and role is Role.PROBE:
-            return sorted(step.replies + step.unasked)
-        t, unasked = (step.t, step.unasked) if step else (0.0, [])
+            return step.lines()
         reply: m.Message
         match command:
             case c.QueryItem(name) if command == SOURCE_QUERY:
@@ -108,8 +124,11 @@ class Performance:
                 reply = failure
             case _:
                 return []
-        echo = Line(t, step.replies[0].position if step and step.replies else -1, "")
-        return sorted([*unasked, echo._replace(text=self.codec.render(reply))])
+        text = self.codec.render(reply)
+        if step is None:
+            return [Line(text)]
+        recorded = step.replies[0] if step.replies else Line("", step.t)
+        return step._replace(replies=[recorded._replace(text=text)]).lines()
 
     def _refuse_text_in_json(self) -> None:
         held = self._framer.unfinished.lstrip()

@@ -1,7 +1,7 @@
 """Read a recording as steps: what the controller did, and the lines that this set free."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from enum import Enum, auto
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -23,9 +23,9 @@ class Role(Enum):
 
 
 class Line(NamedTuple):
-    t: float
-    position: int  # in its batch, so that lines sort into their recorded order
     text: str
+    t: float = 0.0
+    position: int = -1  # among all recorded lines, if it is one
 
 
 class Step(NamedTuple):
@@ -34,6 +34,11 @@ class Step(NamedTuple):
     t: float
     replies: list[Line]
     unasked: list[Line]
+
+    def lines(self) -> list[Line]:
+        if not self.unasked:
+            return self.replies
+        return sorted(self.replies + self.unasked, key=lambda line: line.position)
 
 
 class RoleReader:
@@ -76,14 +81,15 @@ def meaning(command: c.Command) -> c.Command:
     return command
 
 
-def read_steps(records: Iterable[Batch | Mark], codec: Codec) -> Iterator[Step]:
-    roles = RoleReader(codec)
+def read_steps(records: Iterable[Batch | Mark], codec: Codec) -> Generator[Step, None, None]:
+    roles, position = RoleReader(codec), 0
     for batch in records:
         if isinstance(batch, Batch):
-            yield from _batch_steps(batch, codec, roles)
+            yield from _batch_steps(batch, position, codec, roles)
+            position += len(batch.recv)
 
 
-def _batch_steps(batch: Batch, codec: Codec, roles: RoleReader) -> Iterator[Step]:
+def _batch_steps(batch: Batch, start: int, codec: Codec, roles: RoleReader) -> Iterator[Step]:
     t = batch.t + batch.took
     steps = [Step(*roles.read(request), t, [], []) for request in batch.send]
     messages = [*map(codec.decode, batch.recv)]
@@ -97,7 +103,7 @@ def _batch_steps(batch: Batch, codec: Codec, roles: RoleReader) -> Iterator[Step
     # A line that answers nothing goes out with the reply before it.
     step = steps[0]
     for position, owner in enumerate(match(asked, messages)):
-        line = Line(t, position, batch.recv[position])
+        line = Line(batch.recv[position], t, start + position)
         if owner is not None:
             step = steps[owner]
             step.replies.append(line)

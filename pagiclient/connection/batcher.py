@@ -182,9 +182,7 @@ class Batcher:
         # The echo is nearly always last, so look for it from that end.
         echo = next((i for i in reversed(range(len(lines))) if flight.barrier in lines[i]), None)
         if echo is not None and self._is_echo(lines[echo], flight):
-            flight.received += lines[: echo + 1]
-            self._land(flight)
-            self.overhear(lines[echo + 1 :])
+            self._land(flight, flight.received + lines[:echo], lines[echo], lines[echo + 1 :])
             return
         flight.received += lines
         flight.characters += sum(map(len, lines)) + len(lines)
@@ -197,11 +195,10 @@ class Batcher:
     def _is_echo(self, line: str, flight: _Flight) -> bool:
         return self.codec.decode(line).key == (QueryItem.verb, flight.barrier)
 
-    def _land(self, flight: _Flight) -> None:
-        lines = flight.received[:-1]
+    def _land(self, flight: _Flight, lines: list[str], echo: str, later: list[str]) -> None:
+        flight.received = [*lines, echo, *later]
         messages = list(map(self.codec.decode, lines))
-        if self.recorder is not None:
-            self.recorder.batch(flight.sent_at, time.monotonic(), flight.sent, flight.received)
+        self._record(flight)
         self._flight = None
         self._cancel_next_step()
 
@@ -224,11 +221,15 @@ class Batcher:
                 call.future.set_result(call.replies)
         self._queue.extendleft(reversed(again))
         self._wake()
+        self._publish_all(later)
+
+    def _record(self, flight: _Flight) -> None:
+        if self.recorder is not None:
+            self.recorder.batch(flight.sent_at, time.monotonic(), flight.sent, flight.received)
 
     def _keep_unfinished(self, flight: _Flight) -> None:
         try:
-            if self.recorder is not None:
-                self.recorder.batch(flight.sent_at, time.monotonic(), flight.sent, flight.received)
+            self._record(flight)
             for line in flight.received:
                 if isinstance(message := self.codec.decode(line), Event):
                     self.inbox.put(message, len(line))
@@ -240,6 +241,9 @@ class Batcher:
         if lines and self.recorder is not None:
             now = time.monotonic()
             self.recorder.batch(now, now, [], lines)
+        self._publish_all(lines)
+
+    def _publish_all(self, lines: list[str]) -> None:
         for line in lines:
             message = self.codec.decode(line)
             _raise_if_miss(message)

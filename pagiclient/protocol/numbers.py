@@ -6,7 +6,7 @@ import struct
 
 LARGEST = 3.4028234e38
 _SINGLE = struct.Struct("f")
-_NUMBER = re.compile(r"\s*([+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|NaN|-?Infinity)\s*", re.ASCII)
+_NUMBER = re.compile(r"\s*([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|NaN|-?Infinity)\s*", re.ASCII)
 _INTEGER = re.compile(r"\s*[+-]?\d{1,10}\s*", re.ASCII)
 _TEXT_SPELLINGS = {"-0": "0", "NAN": "NaN", "INF": "Infinity", "-INF": "-Infinity"}
 _JSON_SPELLINGS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}

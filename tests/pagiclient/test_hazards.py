@@ -1,0 +1,232 @@
+"""What the client does when the world misbehaves."""
+
+import asyncio
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import mocks
+import pagiclient
+from pagiclient import ALWAYS, actions
+from tests.support import Controller, ScriptedWorld, json_request, unused_port
+
+NOISY = mocks.Faults(lose=0.05, split=0.05, delay=0.01, delay_seconds=0.003, seed=1)
+
+
+def connect(peer, **options):
+    return pagiclient.connect("127.0.0.1", peer.port, **options)
+
+
+def once(request, lines):
+    pending = {request: lines}
+    return lambda heard: pending.pop(heard, None)
+
+
+async def test_a_world_that_does_not_know_our_name_is_live():
+    with ScriptedWorld() as peer:
+        async with connect(peer) as world:
+            assert (world.dialect, world.source) == ("text", "live")
+    assert peer.ending == "gentle"
+
+
+async def test_a_lost_answer_never_makes_a_simulator_live():
+    for seed in range(6):
+        with mocks.simulator(faults=mocks.Faults(lose=0.25, seed=seed)) as server:
+            async with server.connect() as world:
+                assert world.source == "sim"
+
+
+async def test_concurrent_calls_share_one_round_trip():
+    with ScriptedWorld() as peer:
+        async with connect(peer) as world:
+            peer.heard.clear()
+            await asyncio.gather(world.guy.position(), world.guy.angle(), world.guy.jump())
+            *requests, barrier = peer.heard
+    assert requests == ["sensorRequest,BP", "sensorRequest,A", "addForce,J,0"]
+    assert barrier.startswith("getInfoAboutItem,pagi-sync-")
+
+
+async def test_a_lost_read_is_asked_again():
+    with ScriptedWorld(once("sensorRequest,BP", ["LP,9,9"])) as peer:
+        async with connect(peer) as world:
+            assert await world.guy.position() == pagiclient.Vector("BP", 1.5, -2)
+            assert await world.pending_events() == [pagiclient.Vector("LP", 9, 9)]
+
+
+async def test_a_lost_action_is_not_sent_again():
+    with ScriptedWorld(once("addForce,J,0", [])) as peer:
+        async with connect(peer) as world:
+            with pytest.raises(pagiclient.ReplyLost, match="probably ran"):
+                await world.guy.jump()
+            assert await world.guy.angle() == 0
+    assert peer.heard.count("addForce,J,0") == 1
+
+
+async def test_a_lost_barrier_is_sent_again_alone():
+    lost = []
+
+    def script(request):
+        if "addForce,J,0" in peer.heard and "sync" in request and not lost:
+            lost.append(request)
+            return []
+        return None
+
+    with ScriptedWorld(script) as peer:
+        async with connect(peer) as world:
+            assert await world.guy.jump()
+            assert await world.pending_events() == []
+    assert peer.heard[-3:] == ["addForce,J,0", *lost * 2]
+
+
+async def test_a_late_reply_never_reaches_a_later_caller():
+    held = []
+
+    def script(request):
+        if held == [] and request == "sensorRequest,BP":
+            held.append("BP,111,111")
+        return [] if held and held[-1] else None
+
+    with ScriptedWorld(script) as peer:
+        async with connect(peer, timeout=0.3) as world:
+            with pytest.raises(pagiclient.WorldTimeout, match=r"Shift\+Ctrl\+R"):
+                await world.guy.position()
+            later = asyncio.create_task(world.guy.position())
+            held.append(None)
+            peer.say(held[0])
+            assert (await later).x == 1.5
+
+
+async def test_a_cancelled_call_is_withdrawn_or_its_reply_discarded():
+    answers = iter(range(10))
+    with ScriptedWorld(lambda r: [f"S,{next(answers)},0"] if r.endswith(",S") else None) as peer:
+        async with connect(peer) as world:
+            sent = asyncio.create_task(world.guy.velocity())
+            for _ in range(2):
+                await asyncio.sleep(0)
+            unsent = asyncio.create_task(world.guy.jump())
+            await asyncio.sleep(0)
+            sent.cancel()
+            unsent.cancel()
+            assert (await world.guy.velocity()).x == 1
+    assert "addForce,J,0" not in peer.heard
+
+
+async def test_a_hundred_callers_get_their_own_replies_under_faults(dialect, box):
+    async def caller(number):
+        await world.attempt(actions.CreateItem(f"n{number}", str(box), number, 50, style=0))
+        for _ in range(3):
+            item, angle = await asyncio.gather(world.items.info(f"n{number}"), world.guy.angle())
+            assert (item.name, item.x, angle) == (f"n{number}", number, 0)
+
+    with mocks.simulator(dialect, faults=NOISY) as server:
+        async with server.connect() as world:
+            stream = (actions.Sense("BP"), actions.QueryItem("n7"))
+            await world.attempt(pagiclient.protocol.commands.SetReflex("s", ALWAYS.terms, stream))
+            await asyncio.gather(*map(caller, range(100)))
+
+
+async def test_an_action_runs_exactly_once_under_faults(dialect):
+    with mocks.simulator(dialect, faults=mocks.Faults(lose=0.2, seed=3)) as server:
+        async with server.connect() as world:
+            outcomes = await world.attempt(*[actions.turn(1)] * 100)
+            assert any(isinstance(outcome, pagiclient.ReplyLost) for outcome in outcomes)
+            assert await world.guy.angle() == pytest.approx(100, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("dialect", "litter"),
+    [
+        ("text", "getInfoAbo"),
+        ("text", "sensorRequest,"),
+        ("text", "addForce,BR,45"),
+        ("json", '{"messageT'),
+        ("json", "sensorRequest,A\n"),
+        ("json", (json_request("sensorRequest", "S") + "\n") * 200),
+    ],
+    ids=lambda value: value[:16],
+)
+async def test_what_an_earlier_client_left_is_cleared(dialect, litter):
+    with mocks.simulator(dialect) as server:
+        with Controller(server.port) as earlier:
+            earlier.send(litter)
+            earlier.socket.shutdown(socket.SHUT_WR)
+            while earlier.read():
+                pass
+        async with server.connect() as world:
+            assert world.dialect == dialect
+            assert await world.guy.angle() == 0
+            assert await world.pending_events() == []
+
+
+async def test_a_refused_connection_gives_the_usual_causes_and_leaves_no_file(tmp_path):
+    with pytest.raises(pagiclient.ConnectionFailed, match=r"title screen.*127\.0\.1\.1"):
+        async with pagiclient.connect("127.0.0.1", unused_port(), record=tmp_path / "a/b.jsonl"):
+            pass
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("script", "error", "words"),
+    [
+        (lambda r: [], pagiclient.WorldTimeout, r"Shift\+Ctrl\+R"),
+        (lambda r: ["ERR,formattingError"] * (r[0] == "s"), pagiclient.WorldTimeout, "has stalled"),
+        (lambda r: ["ERR,formattingError"], pagiclient.ProtocolError, "2017 fork"),
+        (lambda r: ["HTTP/1.1 400 Bad Request"], pagiclient.ProtocolError, "not PAGI World"),
+        (
+            lambda r: ["BP,-2,7,-2,868163"] if ",BP" in r else None,
+            pagiclient.ProtocolError,
+            "decimal commas",
+        ),
+    ],
+    ids=["muted", "stalled", "fork", "web server", "German"],
+)
+async def test_a_world_that_cannot_be_used_is_diagnosed(script, error, words):
+    with ScriptedWorld(script) as peer, pytest.raises(error, match=words):
+        async with connect(peer, timeout=0.6):
+            pass
+
+
+@pytest.mark.parametrize(
+    ("misbehave", "words"),
+    [
+        (lambda client: client.shutdown(socket.SHUT_RDWR), "closed the connection.*probably ran"),
+        (lambda client: client.sendall(b"x" * 2_000_000), "no end of line"),
+        (lambda client: client.sendall((b"x" * 999 + b"\n") * 12_000), "never answers"),
+    ],
+    ids=["dies", "endless line", "endless lines"],
+)
+async def test_a_world_that_breaks_fails_callers_and_listeners(misbehave, words):
+    with ScriptedWorld(lambda r: misbehave(peer.client) if ",J," in r else None) as peer:
+        async with connect(peer) as world:
+            with pytest.raises(pagiclient.ConnectionFailed, match=words):
+                await world.guy.jump()
+            with pytest.raises(pagiclient.ConnectionFailed):
+                await anext(world.events())
+            with pytest.raises(pagiclient.ConnectionFailed):
+                await world.guy.angle()
+
+
+async def test_closing_a_stalled_world_ends():
+    with ScriptedWorld(lambda r: [] if "removeReflex,r" in peer.heard else None) as peer:
+        async with connect(peer, timeout=0.3) as world:
+            await world.reflexes.add("r", ALWAYS)
+    assert peer.ending == "gentle"
+
+
+def test_a_reset_mutes_later_clients_but_our_goodbye_does_not():
+    with mocks.simulator(lockstep=False, faults=mocks.Faults(reset_mutes=True)) as server:
+        with server.connect_sync() as world:
+            world.reflexes.add("stream", ALWAYS, [actions.Sense("A")] * 5)
+        with Controller(server.port) as killed:
+            killed.send("print,hello\n")
+            assert killed.socket.recv(1, socket.MSG_PEEK)
+        with pytest.raises(pagiclient.WorldTimeout), server.connect_sync(timeout=0.3):
+            pass
+
+
+def test_importing_the_client_loads_nothing_heavy():
+    code = "import pagiclient, sys; pagiclient.connect_sync; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pandas", "sklearn", "mocks", "analysis", "collectors"} & {*modules}
