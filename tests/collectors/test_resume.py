@@ -1,0 +1,118 @@
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import collectors
+import mocks
+import pagiclient
+from pagiclient.recording import read_records
+from tests.support import PAGI, wait_until
+
+CHOSEN = ["trial", "mass", "area", "red", "green", "blue", "outcome"]
+ON_WINDOWS = sys.platform == "win32"
+
+
+def finished(path):
+    try:
+        return sum(getattr(record, "mark", "") == "pagi:trial" for record in read_records(path))
+    except pagiclient.RecordingError:
+        return 0
+
+
+def start_collecting(path, server, trials=45):
+    options = "--out", path, "--port", server.port, "--trials", trials, "--max-mass", 1.5
+    command = [PAGI, "collect", "floating", *map(str, options)]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    wait_until(
+        lambda: path.exists() and path.stat().st_size > 3000 and (ON_WINDOWS or finished(path))
+    )
+    return process
+
+
+def scene(server):
+    return server.call(lambda sim: {outline.name for outline in sim.game.outlines()})
+
+
+@pytest.mark.parametrize("name", ["run.jsonl", "run.jsonl.gz"])
+def test_a_killed_run_resumes_with_its_own_settings(tmp_path, pagi, name):
+    path = tmp_path / name
+    with mocks.simulator() as server:
+        before = scene(server)
+        with start_collecting(path, server) as process:
+            process.kill()
+        assert finished(path) < 45
+        result = pagi("collect", "floating", "--out", path, "--port", server.port, "--resume")
+        assert (result.exit_code, scene(server)) == (0, before)
+    resumed = collectors.load(path)
+    seed = resumed.attrs["about"]["recordings"][0]["seed"]
+    collectors.collect("floating", tmp_path / "whole.jsonl", trials=45, seed=seed, max_mass=1.5)
+    whole = collectors.load(tmp_path / "whole.jsonl")
+    pd.testing.assert_frame_equal(resumed[CHOSEN[:-1]], whole[CHOSEN[:-1]])
+
+
+@pytest.mark.skipif(ON_WINDOWS, reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_tidies_up_and_says_how_to_go_on(tmp_path, pagi):
+    path = tmp_path / "run.jsonl"
+    with mocks.simulator() as server:
+        before = scene(server)
+        with start_collecting(path, server, trials=10_000) as process:
+            rival = pagi("collect", "floating", "--out", path, "--resume")
+            process.send_signal(signal.SIGINT)
+            said = process.communicate(timeout=20)[1]
+        assert "being written by another program" in rival.stderr
+        assert (process.returncode, "--resume" in said, "Traceback" in said) == (130, True, False)
+        assert (scene(server), server.service.outlet.resets) == (before, 0)
+
+
+@pytest.mark.skipif(ON_WINDOWS, reason="needs a limit on file size")
+def test_a_full_disk_keeps_the_finished_trials(tmp_path):
+    path = tmp_path / "run.jsonl"
+    limit = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (250_000, 250_000))"
+    code = f"{limit}; from pagiclient.cli.root import pagi; pagi()"
+    command = [sys.executable, "-Bc", code, "collect", "floating", "--out", path, "--trials", "12"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    assert "cannot be written" in result.stderr
+    assert len(collectors.load(path)) == 6
+    collectors.collect("floating", path, resume=True)
+    assert [*collectors.load(path).trial] == [*range(1, 13)]
+
+
+@pytest.fixture
+def short_run(tmp_path):
+    collectors.collect("floating", tmp_path / "run.jsonl", trials=2, seed=5)
+    return tmp_path / "run.jsonl"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("floating",), "--resume"),
+        (("floating", "--resume", "--seed", 6), "seed = 5"),
+        (("floating", "--resume", "--max-mass", 3), "max_mass = 2.0"),
+        (("floating", "--resume", "--trials", 1), "not fewer"),
+        (("conditioning", "--resume"), "holds the floating task"),
+    ],
+)
+def test_a_recording_is_neither_replaced_nor_mixed(pagi, short_run, arguments, words):
+    before = short_run.read_bytes()
+    result = pagi("collect", *arguments, "--out", short_run)
+    assert (result.exit_code, short_run.read_bytes()) == (1, before)
+    assert words in result.stderr
+
+
+def test_a_live_run_never_goes_on_in_the_simulator(pagi, short_run):
+    short_run.write_text(short_run.read_text().replace('"sim"', '"live"'))
+    result = pagi("collect", "floating", "--out", short_run, "--resume", "--trials", 3)
+    assert "holds live data, and this world would add sim data" in result.stderr
+
+
+def test_a_finished_run_is_left_alone_unless_it_is_extended(short_run):
+    before = short_run.read_bytes()
+    collectors.collect("floating", short_run, resume=True)
+    assert short_run.read_bytes() == before
+    collectors.collect("floating", short_run, resume=True, trials=4)
+    assert [*collectors.load(short_run).trial] == [1, 2, 3, 4]
