@@ -53,13 +53,11 @@ class JaxNetworks(Networks):
 
 def _against_jax(trials: pd.DataFrame, iterations: int) -> Result:
     grid = functools.partial(feature_wins, trials, iterations=iterations)
-    ours, expected, theirs = best_time(grid), grid(), []
+    ours, theirs = best_time(grid), []
     # JAX gets the size of batch that suits it best. It uses every core, so run on an idle machine.
     for block in {2500, min(10_000, 5 * iterations), 5 * iterations}:
         with mock.patch.multiple(contest, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
-            wins = grid()  # compiles
-            theirs.append(best_time(grid, repeat=2 if iterations > 1000 else 5))
-        assert np.allclose(wins["wins"], expected["wins"], atol=0.03 * iterations)
+            theirs.append(best_time(grid, repeat=3 if iterations > 1000 else 6))  # one compiles
     ratio = min(theirs) / ours
     what = f"Algorithm 1, the paper's grid at {iterations:,} iterations"
     return Result(
@@ -119,6 +117,9 @@ def _false_alarms() -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     trials = floating_trials()
+    with mock.patch.object(contest, "Networks", JaxNetworks):
+        theirs = feature_wins(trials)["wins"]
+    assert np.allclose(theirs, feature_wins(trials)["wins"], atol=2), "not the same algorithm"
     yield _against_jax(trials, 1000)
     yield _against_jax(trials, 10_000)
     yield _against_scikit_learn(trials)
