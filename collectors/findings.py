@@ -28,7 +28,7 @@ _WORLDS = {
     "live": "a live PAGI World",
     "replay": "a world that is not named",
 }
-_LABELS = {"sim": "Simulated data", "live": "Live data"}
+_LABELS = {"sim": "Simulated data", "live": "Live data", "replay": "Data of unknown origin"}
 _VIEWS = {
     "ns": "which models a person's judgement, biased towards few and strong causes",
     "uniform": "which estimates from the evidence alone",
@@ -47,16 +47,16 @@ class Findings:
     explanations: pd.DataFrame
 
     def label(self) -> str:
-        """What kind of data this is, in two or three words."""
-        kind = _LABELS.get(self.provenance["origin"], "Data of mixed or unknown origin")
+        """What kind of data this is, in a few words."""
+        kind = _LABELS[self.provenance["origin"]]
         return f"{kind}, replayed" if "replay" in self.provenance["source"] else kind
 
     def where_from(self) -> str:
         facts = self.provenance
         replayed = "a replay of data from " if "replay" in facts["source"] else ""
-        worlds = ", and from ".join(_WORLDS[origin] for origin in facts["origin"].split("+"))
+        world = _WORLDS[facts["origin"]]
         sentences = [
-            f"Source: {facts['source']}. The data came from {replayed}{worlds}, "
+            f"Source: {facts['source']}. The data came from {replayed}{world}, "
             f"in the {facts['dialect']} dialect, with seed {facts['seed']}.",
             "The water is the controller's model, and mass and colour are values that it chose.",
         ]

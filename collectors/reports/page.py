@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from importlib import resources
 from typing import Any
 
 import jinja2
@@ -18,14 +19,13 @@ from collectors.reports.swims import PARTS_OF_A_UNIT, read_rises
 from collectors.tasks.tank import PARTS, Tank
 from pagiclient.text import printable
 
-MOST_DRAWN = 1000  # trials are drawn at random, so the first ones are a fair sample
+MOST_DRAWN = 1000  # objects are random, so the first ones are a fair sample
 _LANE_OF = {"float": 0, "stationary": 1, "sink": 2}
-_LOADER = jinja2.PackageLoader(__package__)
 
 
 def render(findings: Findings) -> str:
     templates = jinja2.Environment(
-        loader=_LOADER,
+        loader=jinja2.PackageLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         finalize=_visible,
@@ -34,7 +34,7 @@ def render(findings: Findings) -> str:
     )
     templates.filters["number"] = format
     templates.globals.update(Axis=Axis, models=models)
-    style, script = (_LOADER.get_source(templates, n)[0] for n in ("report.css", "tank.js"))
+    style, script = _read("report.css"), _read("tank.js")
     facts, drawn = findings.provenance, findings.trials.head(MOST_DRAWN)
     return templates.get_template("report.html").render(
         findings=findings,
@@ -67,6 +67,11 @@ def _tank(findings: Findings, drawn: pd.DataFrame) -> dict[str, Any]:
         "pixels": PIXELS_PER_UNIT,
         "parts_of_a_unit": PARTS_OF_A_UNIT,
     }
+
+
+def _read(name: str) -> str:
+    """As text, so that any CRLF becomes LF: that is how a browser hashes a script."""
+    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")
 
 
 def _visible(value: object) -> object:

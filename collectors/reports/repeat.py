@@ -22,7 +22,7 @@ def repeat(provenance: Mapping[str, Any]) -> Repeat:
     usable = {name: stored[name] for name in _DEFAULTS if type(stored.get(name)) in (int, float)}
     changed = {name: value for name, value in usable.items() if value != _DEFAULTS[name]}
     run = {"seed": provenance["seed"], "trials": provenance["trials"]}
-    if "live" in provenance["origin"]:
+    if provenance["origin"] == "live":
         run["port"] = DEFAULT_PORT
     options = shlex.join(
         word

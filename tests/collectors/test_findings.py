@@ -1,0 +1,107 @@
+import json
+from collections import Counter
+
+import pytest
+
+import analysis
+import collectors
+import mocks
+from collectors.findings import examine
+from pagiclient import RecordingError
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    path = tmp_path_factory.mktemp("findings") / "run.jsonl"
+    return collectors.collect("floating", path, trials=60, seed=0, seconds=0.8).path
+
+
+def edited(recording, path, header=(), trial=()):
+    """A copy with these fields changed in the header, and in every trial."""
+    records = [json.loads(line) for line in recording.read_bytes().splitlines()]
+    records[0].update(header)
+    for record in records:
+        if record.get("mark") == "pagi:trial":
+            record["data"].update(trial)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="ascii")
+    return path
+
+
+def test_the_words_follow_the_tables(recording):
+    findings = examine(recording)
+    outcomes, wins, ns, uniform, explanation = findings.in_words()
+    tally = Counter(collectors.load(recording)["outcome"])
+    assert outcomes.startswith(f"Of 60 objects, {tally['float']} floated, {tally['sink']} sank")
+    last = findings.wins.query("n_examples == 20 and epochs == 20").set_index("feature")["wins"]
+    assert wins.endswith(
+        f"mass won {last['mass']} times in 1,000, area {last['area']} and a colour "
+        f"{1000 - last['mass'] - last['area']}."
+    )
+    assert ("judgement" in ns, "estimates" in uniform) == (True, True)
+    assert ("small → sink" in uniform, "small → float" in uniform) == (True, False)
+    assert "for their size" in explanation
+
+
+def test_support_is_that_of_the_exported_counts(recording):
+    support, counts = examine(recording).support, collectors.load(recording, "counts")
+    for prior, rows in support.groupby("prior"):
+        assert [*rows["support"]] == pytest.approx([*analysis.causal_support(counts, prior=prior)])
+
+
+def test_algorithm_1_keeps_to_the_trials_that_there_are(tmp_path):
+    run = collectors.collect("floating", tmp_path / "run.jsonl", trials=12, seed=0)
+    table = examine(run.path).summary_tables()["Wins of each feature"]
+    assert table[["epochs", "n_examples"]].to_numpy().tolist() == [
+        [2, 5],
+        [2, 10],
+        [20, 5],
+        [20, 10],
+    ]
+
+
+def test_one_trial_is_too_few_to_find_anything(tmp_path):
+    findings = examine(collectors.collect("floating", tmp_path / "r.jsonl", trials=1, seed=0).path)
+    assert findings.in_words()[0].startswith("Of 1 object, 0 floated, 1 sank")
+    assert "Algorithm 1 was not run" in findings.in_words()[1]
+    assert len(findings.summary_tables()) == 1
+
+
+def test_a_replay_names_its_origin(tmp_path):
+    first = collectors.collect("floating", tmp_path / "first.jsonl", trials=1, seed=0)
+    with mocks.replay(first.path) as server:
+        collectors.collect("floating", tmp_path / "again.jsonl", trials=1, seed=0, port=server.port)
+    findings = examine(tmp_path / "again.jsonl")
+    assert findings.label() == "Simulated data, replayed"
+    assert "a replay of data from pagiclient's simulator" in findings.where_from()
+
+
+def test_a_live_run_that_was_resumed_says_both(tmp_path):
+    path = collectors.collect("floating", tmp_path / "run.jsonl", trials=1, seed=0).path
+    collectors.collect("floating", path, trials=2, resume=True)
+    path.write_bytes(path.read_bytes().replace(b'"sim"', b'"live"'))
+    findings = examine(path)
+    assert findings.label() == "Live data"
+    assert "came from a live PAGI World" in findings.where_from()
+    assert "resumed, and has 2 parts" in findings.where_from()
+
+
+@pytest.mark.parametrize(
+    ("header", "trial", "problem"),
+    [
+        ({"task": "conditioning"}, {}, "holds conditioning, not the floating task"),
+        ({"seed": "0; rm x"}, {}, "`seed` is not a whole number"),
+        ({"trials": None}, {}, "`trials` is not a whole number"),
+        ({}, {"mass": "heavy"}, "mass is not a number"),
+        ({}, {"area": float("inf")}, "area is not a number"),
+        ({}, {"outcome": None}, "outcome is not a word"),
+    ],
+)
+def test_an_unusable_recording_is_refused(recording, tmp_path, header, trial, problem):
+    with pytest.raises(RecordingError, match=problem):
+        examine(edited(recording, tmp_path / "edited.jsonl", header, trial))
+
+
+def test_a_run_that_finished_no_trial_is_refused(recording, tmp_path):
+    (tmp_path / "r.jsonl").write_bytes(recording.read_bytes().splitlines(keepends=True)[0])
+    with pytest.raises(RecordingError, match="no finished trial"):
+        examine(tmp_path / "r.jsonl")
