@@ -1,0 +1,172 @@
+"""The environment. A step is one round trip, which in lockstep is one frame."""
+
+import contextlib
+import os
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
+
+import mocks
+from collectors.gym.camera import photograph
+from collectors.gym.senses import SENSORS
+from collectors.task import require
+from mocks.sim.kinds import STOCK
+from pagiclient import PagiError, Reading, ReplyLost, Reward, Vector, actions, connect_sync
+from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+from pagiclient.client.channel import expect
+from pagiclient.protocol.commands import Command
+
+Observation = dict[str, Any]
+
+BODY_FORCE = 1000.0  # about twice his weight, and three times the floor's friction
+HAND_FORCE = 50.0
+_FORCES = np.repeat([BODY_FORCE, HAND_FORCE, HAND_FORCE], 2)
+_DROP_DISTANCES = 5.0, 12.0  # clear of his body, and within his peripheral vision
+_BOTTOM = -120.0  # a fall stops just below this
+
+
+class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
+    """Sensors are the observations, forces the actions, and endorphins the reward.
+
+    Args:
+        host, port: A running world. With neither, an embedded simulator runs in lockstep.
+        task: A `.tsk` file that starts each episode. Without one, a running world gives only one.
+        drop: Stock items to drop at random on alternate sides of him, at each reset. By default
+            an apple, or nothing if there is a task.
+        meals: How many things eaten end an episode, or None for no limit.
+        sensors: The keys of an observation. Fewer make steps faster.
+        timeout: Seconds that a round trip may take.
+        render_mode: "rgb_array", for the embedded simulator only.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": 70}  # noqa: RUF012 - as in the base
+
+    def __init__(
+        self,
+        *,
+        host: str | None = None,
+        port: int | None = None,
+        task: str | os.PathLike[str] | None = None,
+        drop: Iterable[str] | None = None,
+        meals: int | None = 1,
+        sensors: Iterable[str] = tuple(SENSORS),
+        timeout: float = 5.0,
+        render_mode: str | None = None,
+    ) -> None:
+        embedded = host is None and port is None
+        require(render_mode in (None, "rgb_array"), 'The only render_mode is "rgb_array".')
+        require(
+            embedded or render_mode is None,
+            "A world sends no pictures, so only the embedded simulator can be rendered. "
+            "Leave out either render_mode, or host and port.",
+        )
+        require(meals is None or meals >= 1, "meals must be at least 1, or None for no limit.")
+        if not embedded:
+            self.metadata = self.metadata | {"render_modes": []}
+        self.render_mode = render_mode
+        self._task, self._meals = task, meals
+        if drop is None:
+            drop = [] if task else ["apple"]
+        self._drop = _among(STOCK, "stock item", drop)
+        self._sensors = {name: SENSORS[name] for name in _among(SENSORS, "sensor", sensors)}
+        require(bool(self._sensors), "Choose at least one sensor.")
+        codes = ["BP", *(code for sensor in self._sensors.values() for code in sensor.codes)]
+        self._reads = {code: actions.Sense(code) for code in codes}
+        self._eaten, self._has_begun = 0, False
+        self.observation_space = spaces.Dict({k: s.space() for k, s in self._sensors.items()})
+        self.action_space = spaces.Box(-1, 1, _FORCES.shape)
+
+        with contextlib.ExitStack() as stack:
+            self._server = stack.enter_context(mocks.simulator(task=task)) if embedded else None
+            if self._server:
+                host, port = self._server.host, self._server.port
+            address = host or DEFAULT_HOST, DEFAULT_PORT if port is None else port
+            self.world = stack.enter_context(connect_sync(*address, timeout=timeout))
+            self._connections = stack.pop_all()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.world.tick()  # the last episode's last reward may still be on its way
+        self._restore_scene()
+        self.world.pending_events()
+        self._eaten, self._has_begun = 0, True
+        self._drop_items()
+        return self._observation(self._round_trip()), self._info()
+
+    def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        readings = self._round_trip(*_pushes(action))
+        rewards = [event.amount for event in self.world.pending_events() if type(event) is Reward]
+        self._eaten += len(rewards)
+        is_full = self._meals is not None and self._eaten >= self._meals
+        has_fallen = expect(readings["BP"], Vector).y < _BOTTOM
+        ended = is_full or has_fallen
+        return self._observation(readings), float(sum(rewards)), ended, False, self._info()
+
+    def render(self) -> NDArray[np.uint8] | None:
+        if self._server is None or self.render_mode is None:
+            gymnasium.logger.warn('Only render_mode="rgb_array" draws the embedded simulator.')
+            return None
+        return photograph(self._server.call(lambda simulation: simulation.game.outlines()))
+
+    def close(self) -> None:
+        self._connections.close()
+
+    def _restore_scene(self) -> None:
+        if self._server:
+            self._server.call(lambda simulation: simulation.game.reset())
+        elif self._task:
+            # A task stores no velocities, so he must lose his own before the episode's loading.
+            self.world.load_task(self._task)
+            self.world.guy.settle()
+            self.world.load_task(self._task)
+        elif self._has_begun:
+            raise PagiError(
+                "A running world can only be reset by loading a task. Save its scene from its "
+                'own menu, and pass that file as task="scene.tsk".'
+            )
+
+    def _drop_items(self) -> None:
+        here, side = self.world.guy.position(), int(self.np_random.choice([-1, 1]))
+        for kind in self._drop:
+            x = here.x + side * self.np_random.uniform(*_DROP_DISTANCES)
+            self.world.items.drop(kind, round(x, 3), here.y + 0.5)
+            side = -side
+
+    def _round_trip(self, *pushes: Command) -> dict[str, Reading]:
+        outcomes = self.world.attempt(*pushes, *self._reads.values())
+        for outcome in outcomes[: len(pushes)]:
+            # A push whose reply was lost probably ran, and the readings tell what came of it.
+            if isinstance(outcome, PagiError) and not isinstance(outcome, ReplyLost):
+                raise outcome
+        readings = (expect(outcome, Reading) for outcome in outcomes[len(pushes) :])
+        return dict(zip(self._reads, readings, strict=True))
+
+    def _observation(self, readings: dict[str, Reading]) -> Observation:
+        return {
+            name: sensor.observe([readings[code] for code in sensor.codes])
+            for name, sensor in self._sensors.items()
+        }
+
+    def _info(self) -> dict[str, Any]:
+        return {"source": self.world.source}
+
+
+def _pushes(action: ArrayLike) -> Sequence[Command]:
+    shares = np.asarray(action, float)
+    if shares.shape != _FORCES.shape or not np.isfinite(shares).all():
+        raise ValueError(f"An action is {_FORCES.size} finite numbers, not {action!r}.")
+    body, left, right = (shares.clip(-1, 1) * _FORCES).round(3).reshape(3, 2).tolist()
+    return actions.push(*body), actions.push_hand("left", *left), actions.push_hand("right", *right)
+
+
+def _among(known: Collection[str], what: str, chosen: Iterable[str]) -> list[str]:
+    names = [chosen] if isinstance(chosen, str) else [*chosen]
+    for name in names:
+        require(name in known, f"There is no {what} {name!r}, only {', '.join(known)}.")
+    return names
