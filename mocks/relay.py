@@ -48,7 +48,7 @@ class _Tap:
     def finish(self) -> None:
         self._write()
         if self._framer.unfinished:
-            self._recorder.mark("unfinished", {"send": self._framer.unfinished})
+            self._recorder.mark("pagi:unfinished", {"send": self._framer.unfinished})
 
     def _add(self, side: list[str], lines: list[str]) -> None:
         self._last = time.monotonic()

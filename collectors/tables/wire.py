@@ -23,14 +23,19 @@ class Heard(NamedTuple):
 
 def listen(records: Iterator[Record], *kinds: type[Message]) -> Iterator[Heard | Header | Mark]:
     """The records, with each batch cut down to its messages of these kinds."""
-    segment, decode = 0, TEXT.decode
+    segment, decode, dull = 0, TEXT.decode, TEXT.never(*kinds)
     for record in records:
         if isinstance(record, Batch):
-            if messages := [x for x in map(decode, record.recv) if isinstance(x, kinds)]:
+            messages = []
+            for line in record.recv:
+                if not line.startswith(dull) and isinstance(message := decode(line), kinds):
+                    messages.append(message)
+            if messages:
                 yield Heard(segment, round(record.t + record.took, 6), messages)
             continue
         if isinstance(record, Header):
-            segment, decode = segment + 1, CODECS[record.dialect].decode
+            codec = CODECS[record.dialect]
+            segment, decode, dull = segment + 1, codec.decode, codec.never(*kinds)
         yield record
 
 

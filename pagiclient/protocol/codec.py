@@ -1,12 +1,13 @@
 """The two dialects, behind one interface."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from pagiclient.protocol import json_replies, json_requests, text_replies, text_requests
 from pagiclient.protocol.commands import Command
 from pagiclient.protocol.framing import JsonFramer, LineFramer
-from pagiclient.protocol.messages import Message
+from pagiclient.protocol.housekeeping import BARRIER_PREFIX
+from pagiclient.protocol.messages import Done, Failure, Found, ItemInfo, Message, Provenance
 
 Dialect = Literal["text", "json"]
 
@@ -20,6 +21,16 @@ class Codec(NamedTuple):
     request_framer: Callable[[], LineFramer]
     parse: Callable[[str], Command]
     render: Callable[[Message], str]
+    # How the commonest lines begin, and all that each can be.
+    openings: Mapping[str, tuple[type[Message], ...]]
+
+    def never(self, *kinds: type[Message]) -> tuple[str, ...]:
+        """The beginnings of lines that a reader in search of these kinds need not decode."""
+        return tuple(
+            opening
+            for opening, possible in self.openings.items()
+            if not any(issubclass(kind, kinds) for kind in possible)
+        )
 
 
 TEXT = Codec(
@@ -29,6 +40,11 @@ TEXT = Codec(
     LineFramer,
     text_requests.parse,
     text_replies.render,
+    {
+        "addForceToItem,": (Done, Failure),
+        "getInfoAboutItem,": (ItemInfo, Failure, Provenance),
+        f"getInfoAboutItem,{BARRIER_PREFIX}": (Failure,),
+    },
 )
 JSON = Codec(
     "json",
@@ -37,5 +53,10 @@ JSON = Codec(
     JsonFramer,
     json_requests.parse,
     json_replies.render,
+    {
+        '{"type":"update","content":"addForceToItem,': (Done,),
+        '{"name":': (ItemInfo,),
+        '{"type":"errorMsg",': (Failure, Found),
+    },
 )
 CODECS: dict[str, Codec] = {"text": TEXT, "json": JSON}

@@ -14,6 +14,7 @@ DECIMAL_COMMAS = (
     "the world writes numbers with decimal commas, so its replies are ambiguous and it would "
     "read 1.5 as 15. Start it under an English locale (LC_ALL=C), or use its JSON build."
 )
+_NO_TEXTURE, _NO_TEXTURE_FIELDS = (0.0,) * 4, ["0"] * 4  # as every stock object has
 _DIGITS = re.compile(r"-?\d+(E[+-]\d+)?")
 _LOOSE_CELL = re.compile(r"[VP]\d[\d.]*")
 _SOURCE = re.compile(r"SOURCE:(live|sim|replay):(live|sim|replay)")
@@ -55,7 +56,7 @@ def _read_touch(fields: list[str], line: str) -> m.Message:
         code,
         touching != "0",
         float(temperature),
-        tuple(map(float, texture)),
+        _NO_TEXTURE if texture == _NO_TEXTURE_FIELDS else tuple(map(float, texture)),
         float(endorphins),
         name,
     )
@@ -63,7 +64,8 @@ def _read_touch(fields: list[str], line: str) -> m.Message:
 
 def _read_item(fields: list[str], line: str) -> m.Message | None:
     if len(fields) == 6:
-        return m.ItemInfo(fields[1], *map(float, fields[2:]))
+        _, name, x, y, vx, vy = fields
+        return m.ItemInfo(name, float(x), float(y), float(vx), float(vy))
     _refuse_decimal_commas(fields[2:], 4)
     if match := _SOURCE.fullmatch(fields[-1]):
         return m.Provenance(fields[1], match[1], match[2])  # type: ignore[arg-type]

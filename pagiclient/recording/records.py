@@ -12,6 +12,7 @@ from pagiclient.protocol.messages import Source
 FORMAT = "pagiclient-recording"
 VERSION = 1
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
+_decode = json.JSONDecoder().raw_decode
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -59,7 +60,10 @@ def to_line(record: Record) -> bytes:
 def from_line(line: bytes) -> Record:
     """Raises `ValueError` for a damaged line, and `RecordingError` for a newer format."""
     try:
-        fields = json.loads(line)
+        text = line.decode().strip("\ufeff \t\r")
+        fields, end = _decode(text)
+        if end < len(text):
+            raise ValueError("something follows its record")
         if "recv" in fields:
             send, recv = fields["send"], fields["recv"]
             "".join(send + recv + [])  # the quickest proof that both are lists of strings
