@@ -1,10 +1,15 @@
 """What every benchmark shares. A benchmark is a module whose `run()` yields `Result`s."""
 
+import contextlib
 import subprocess
 import sys
+import sysconfig
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
+
+PAGI = Path(sysconfig.get_path("scripts"), "pagi")
 
 
 class Result(NamedTuple):
@@ -41,3 +46,20 @@ def peak_megabytes(code: str) -> float:
     command = [sys.executable, "-c", f"{code}\n{report}"]
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return int(output.split()[-1]) / 1024
+
+
+@contextlib.contextmanager
+def serving(*command: object) -> Iterator[tuple[int, int]]:
+    """Run a server in a process of its own. Yields its port and its process id."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*map(str, command)], text=True, **pipes) as process:
+        try:
+            yield int(process.stdout.readline().rpartition(":")[2]), process.pid
+        finally:
+            process.kill()
+
+
+def megabytes_of(pid: int) -> float:
+    """The peak resident memory of a running process. Needs Linux."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024

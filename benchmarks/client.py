@@ -1,0 +1,112 @@
+"""The client, against a world at PAGI World's pace and against one that answers at once."""
+
+import asyncio
+import json
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+import pagiclient
+from benchmarks.harness import PAGI, Result, duration, peak_megabytes, serving
+from pagiclient.protocol import sensors
+from pagiclient.protocol.codec import CODECS
+from pagiclient.protocol.commands import Sense
+
+SWEEP = (*sensors.POSE, *sensors.TOUCH)
+Clock = Callable[[], float]
+
+
+def timed(clock: Clock, sweeps: int, sweep: Callable[[], object]) -> float:
+    start = clock()
+    for _ in range(sweeps):
+        sweep()
+    return (clock() - start) / sweeps
+
+
+def parse_text(line: str) -> object:
+    code, *fields = line.split(",")
+    name = fields.pop() if len(fields) > 2 else None
+    return code, [*map(float, fields)], name
+
+
+def bare_socket(port: int, dialect: str, clock: Clock, sweeps: int, batched: bool) -> float:
+    """Ready-made requests and no matching. Unbatched, this is what pyPAGI does."""
+    requests = [(CODECS[dialect].encode(Sense(code)) + "\n").encode() for code in SWEEP]
+    writes = [(b"".join(requests), len(SWEEP))] if batched else [(r, 1) for r in requests]
+    parse = json.loads if dialect == "json" else parse_text
+    with socket.create_connection(("127.0.0.1", port)) as world:
+        world.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+        def sweep() -> None:
+            for data, count in writes:
+                world.sendall(data)
+                replies = world.recv(2**16)
+                while replies.count(b"\n") < count:
+                    replies += world.recv(2**16)
+                [*map(parse, replies.decode().splitlines())]
+
+        return timed(clock, sweeps, sweep)
+
+
+def ours(port: int, way: str, clock: Clock, sweeps: int) -> float:
+    if way == "connect_sync":
+        with pagiclient.connect_sync(port=port) as world:
+            return timed(clock, sweeps, lambda: world.sense(*SWEEP))
+
+    async def session() -> float:
+        async with pagiclient.connect(port=port) as world:
+            start = clock()
+            for _ in range(sweeps):
+                if way == "gather":
+                    parts = await asyncio.gather(*map(world.sense, SWEEP))
+                else:
+                    parts = [await world.sense(*SWEEP)]
+            seconds = (clock() - start) / sweeps
+            assert [reading.code for part in parts for reading in part.values()] == [*SWEEP]
+            assert not await world.pending_events()
+            return seconds
+
+    return asyncio.run(session())
+
+
+def run() -> Iterator[Result]:
+    for dialect in CODECS:
+        with serving(PAGI, "sim", "--dialect", dialect, "--port", 0) as (port, _):
+            singly = bare_socket(port, dialect, time.perf_counter, 6, batched=False)
+            for way in ("sense", "gather", "connect_sync"):
+                seconds = ours(port, way, time.perf_counter, 50)
+                yield Result(
+                    f"Sweeps of 23 readings, paced world, {dialect}, {way}",
+                    f"{1 / seconds:.1f}/s",
+                    f"{1 / singly:.1f}/s one at a time",
+                    singly / seconds,
+                    "6×",
+                    singly / seconds >= 6,
+                )
+
+    for dialect in CODECS:
+        with serving(sys.executable, "-m", "benchmarks.instant_world", dialect) as (port, _):
+            cpu = time.process_time
+            bare = min(bare_socket(port, dialect, cpu, 2000, batched=True) for _ in range(3))
+            for way, most in (("sense", 3), ("gather", 8), ("connect_sync", None)):
+                seconds = min(ours(port, way, cpu, 2000) for _ in range(3))
+                yield Result(
+                    f"CPU for a reading, instant world, {dialect}, {way}",
+                    duration(seconds / len(SWEEP)),
+                    f"{duration(bare / len(SWEEP))} bare socket",
+                    bare / seconds,
+                    f"{1 / most:.3g}× (within {most}×)" if most else "",
+                    seconds <= most * bare if most else None,
+                )
+
+    with serving(sys.executable, "-m", "benchmarks.instant_world", "text") as (port, _):
+        code = "import time, benchmarks.client as c; c.ours({}, 'sense', time.time, {} // 23)"
+        few, many = (peak_megabytes(code.format(port, n)) for n in (10_000, 1_000_000))
+    yield Result(
+        "Memory after a million readings",
+        f"{many:.1f} MB",
+        f"{few:.1f} MB after 10,000",
+        target="flat",
+        met=many < few + 2,
+    )

@@ -1,0 +1,86 @@
+"""Collecting and exporting: pace, growth with size, and reading speed."""
+
+import json
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import analysis
+import collectors
+from benchmarks.harness import PAGI, Result, best_time, duration, peak_megabytes, serving
+from collectors.tables import make_table
+
+_WHOLE_JOB = """
+import collectors
+collectors.collect("floating", {path!r}, trials={trials}, seed=2)
+for table in ("trials", "trajectories", "sensors"):
+    collectors.export({path!r}, {path!r} + ".parquet", table)
+"""
+
+
+def bare_loop(path: Path) -> None:
+    with path.open(encoding="utf-8") as file:
+        for line in file:
+            json.loads(line)
+
+
+def paced_trials(folder: Path) -> Iterator[Result]:
+    for dialect in ("text", "json"):
+        with serving(PAGI, "sim", "--dialect", dialect, "--port", 0) as (port, _):
+            start = time.perf_counter()
+            collectors.collect("floating", folder / f"{dialect}.jsonl", trials=30, port=port)
+            rate = 30 * 60 / (time.perf_counter() - start)
+        what = f"30 floating trials at PAGI World's pace, set-up included, {dialect}"
+        yield Result(what, f"{rate:.0f} trials/min", target="100 trials/min", met=rate >= 100)
+
+
+def growth(folder: Path) -> Result:
+    seconds, memory = {}, {}
+    for trials in (1000, 10_000):
+        start = time.perf_counter()
+        job = _WHOLE_JOB.format(path=str(folder / f"{trials}.jsonl"), trials=trials)
+        memory[trials] = peak_megabytes(job)
+        seconds[trials] = time.perf_counter() - start
+    return Result(
+        "Collect 10,000 trials and export three tables",
+        f"{duration(seconds[10_000])}, {memory[10_000]:.0f} MB",
+        f"{duration(seconds[1000])}, {memory[1000]:.0f} MB for 1,000",
+        target="about 10× the time, 500 MB",
+        met=seconds[10_000] < 12 * seconds[1000] and memory[10_000] < 500,
+    )
+
+
+def reading(path: Path) -> Iterator[Result]:
+    bare = best_time(lambda: bare_loop(path), 3)
+    for table in ("trials", "events", "sensors", "trajectories"):
+        seconds = best_time(lambda table=table: make_table(path, table), 3)
+        yield Result(
+            f"Read the {table} of 1,000 trials",
+            duration(seconds),
+            f"{duration(bare)} json.loads",
+            bare / seconds,
+            "0.5×",
+            bare / seconds >= 0.5,
+        )
+
+
+def coverage(folder: Path, runs: int = 100) -> Result:
+    hits = 0
+    for seed in range(runs):
+        direction, path = ("generative", "preventive")[seed % 2], folder / f"cue-{seed}.jsonl"
+        collectors.collect("conditioning", path, trials=40, seed=seed, direction=direction)
+        counts = collectors.load(path, "counts")
+        (row,) = analysis.causal_table(counts, prior="uniform", interval=True).itertuples()
+        hits += row.strength_low <= 0.7 <= row.strength_high
+    what = "Conditioning runs whose 95% interval holds the planted strength"
+    return Result(what, f"{hits} of {runs}", target="about 95", met=hits >= 0.9 * runs)
+
+
+def run() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from paced_trials(folder)
+        yield growth(folder)
+        yield from reading(folder / "1000.jsonl")
+        yield coverage(folder)
