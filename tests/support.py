@@ -65,7 +65,7 @@ class Controller:
 
 
 class ScriptedWorld:
-    """A text-dialect PAGI World for one client. `script(request)` gives lines, or None for usual."""
+    """A text-dialect PAGI World for one client. `script(request)` gives lines, or None."""
 
     def __init__(self, script=lambda request: None):
         self.heard = []

@@ -174,7 +174,7 @@ def test_images_can_be_written_beforehand_and_are_tried_first(pagi, tmp_path):
     folder = tmp_path / "images"
     pagi("collect", "floating", "--write-images", folder, "--trials", 6, "--seed", 0)
     assert_archimedes(collect(tmp_path / "a.jsonl", images=str(folder)))
-    with pytest.raises(pagiclient.PagiError, match="not on the world's own disk.*--write-images"):
+    with pytest.raises(pagiclient.PagiError, match=r"not on the world's own disk.*--write-images"):
         collect(tmp_path / "b.jsonl", images=str(folder), trials=7)
     assert (tmp_path / "b.jsonl").read_text().count("fileNotFound") == 1
 
