@@ -109,7 +109,7 @@ def _task_command(kind: "type[Task]", name: str) -> click.Command:
         with _running(out, options, kind.keeps_wall_time):
             done = collectors.collect(kind, out, **options)
         tally = "".join(f", {count} {what}" for what, count in done.tally.items())
-        click.echo(f"{out}: {done.trials} trials{tally}; source {done.source}, seed {done.seed}")
+        click.echo(f"{out}: {done.trials} finished{tally}; source {done.source}, seed {done.seed}")
 
     settings = [
         click.Option(

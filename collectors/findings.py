@@ -11,7 +11,7 @@ import pandas as pd
 import analysis
 from collectors.exports import as_frame
 from collectors.tables import make_table
-from collectors.tables.tasks import _SPLITS, _median_splits
+from collectors.tables.tasks import median_splits
 from pagiclient import RecordingError
 from pagiclient.recording import read_header
 from pagiclient.text import printable
@@ -145,7 +145,7 @@ def examine(recording: str | os.PathLike[str]) -> Findings:
     if sizes and trials["outcome"].nunique() > 1:
         wins = analysis.feature_wins(trials, features=FEATURES, n_examples=sizes, seed=seed)
         explanations = analysis.explain(trials, features=FEATURES, seed=seed).pairs
-    counts = pd.DataFrame(_median_splits(table.data), columns=[*_SPLITS])
+    counts = median_splits(table.data).to_pandas()
     support = pd.concat([analysis.causal_table(counts, prior=p) for p in PRIORS], ignore_index=True)
     return Findings(Path(recording), provenance, trials, wins, support, explanations)
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from collectors.formats import check_destination
+from collectors.formats.destination import check_destination, check_writable
 from collectors.runner import collect
 
 if TYPE_CHECKING:
@@ -26,14 +26,12 @@ def study(
         Path(out, n) for n in ("recording.jsonl", "trials.csv", "report.html")
     )
     check_destination(table)
+    check_writable(page)
     collect("floating", recording, trials=trials, seed=seed, **options)
 
     # Only now, so that a world that cannot be reached is reported without waiting for pandas.
     from collectors.exports import export
-    from collectors.findings import examine
-    from collectors.reports import write_report
+    from collectors.reports import report
 
     export(recording, table)
-    findings = examine(recording)
-    write_report(findings, page)
-    return findings
+    return report(recording, page)

@@ -44,7 +44,7 @@ def counts(records: Iterator[Record], path: Path) -> Described:
     header = _task_header(records, path)
     table = _finished_trials(records, header, path)
     if header.task == "floating":
-        return gather(_median_splits(table), dict.fromkeys(_SPLITS)), _SPLITS
+        return median_splits(table), _SPLITS
     if not {"cue", "reward"} <= header.columns.keys():
         raise RecordingError(f"{path} has no counts: its trials have no `cue` and `reward`.")
     direction = header.settings.get("direction", "generative")
@@ -79,7 +79,12 @@ def _finished_trials(records: Iterator[Record], header: Header, path: Path) -> p
     return table.take(np.argsort(numbers))
 
 
-def _median_splits(table: pa.Table) -> Iterator[tuple[object, ...]]:
+def median_splits(floating_trials: pa.Table) -> pa.Table:
+    """The counts of each side of each feature's median, for floating and for sinking."""
+    return gather(_split_rows(floating_trials), dict.fromkeys(_SPLITS))
+
+
+def _split_rows(table: pa.Table) -> Iterator[tuple[object, ...]]:
     outcomes = np.asarray(table["outcome"])
     for feature, sides in _SIDES.items() if len(table) else ():
         values = np.asarray(table[feature])

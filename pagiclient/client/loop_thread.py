@@ -29,9 +29,10 @@ class LoopThread:
         self._leave = asyncio.Event()
         self._gate = threading.Lock()
         self._stopped = False
+        self._thread = threading.Thread(target=self._run, name="pagiclient", daemon=True)
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._run, name="pagiclient", daemon=True).start()
+        self._thread.start()
         try:
             self.world = _wait(self._connected)
         except KeyboardInterrupt:
@@ -59,6 +60,7 @@ class LoopThread:
                 end = self._leave.set if self._connected.done() else self._session.cancel
                 self._loop.call_soon_threadsafe(end)
         _wait(self._ended)
+        self._thread.join()
 
     async def _hold(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
         async with connection as world:

@@ -212,7 +212,7 @@ async def test_the_blocking_front_works_inside_a_running_loop(server):
             world.items.info("nothing")
     with pytest.raises(pagiclient.ConnectionFailed):
         world.guy.position()
-    assert threading.active_count() <= threads + 1  # the thread may be on its last line
+    assert threading.active_count() <= threads
 
 
 @pytest.mark.parametrize("twin", [pagiclient.World, Guy, Items, States, Reflexes])
