@@ -11,8 +11,16 @@ from tests.support import Controller, json_request, serving
 HEADER = {
     "format": "pagiclient-recording",
     "version": 1,
-    "dialect": "text", "source": "live", "origin": "live", "started": "", "versions": {},
-    "task": None, "seed": None, "trials": None, "settings": {}, "columns": {},
+    "dialect": "text",
+    "source": "live",
+    "origin": "live",
+    "started": "",
+    "versions": {},
+    "task": None,
+    "seed": None,
+    "trials": None,
+    "settings": {},
+    "columns": {},
 }
 SESSION = [
     (["sensorRequest,A", "addForce,BR,90"], ["A,0", "BR,1"]),
