@@ -8,7 +8,7 @@ import math
 from typing import NoReturn
 
 from collectors.pictures import Picture
-from pagiclient import ItemInfo, ItemNotFound, Message, PagiError, Style, World
+from pagiclient import ItemInfo, ItemNotFound, Message, PagiError, ReplyLost, Style, World
 from pagiclient.client.channel import expect
 from pagiclient.protocol.commands import Command, CreateItem, QueryItem
 
@@ -52,6 +52,8 @@ class Clock:
         reading = outcomes[len(commands)]
         if isinstance(reading, ItemNotFound):  # it fell out of the world while nobody looked
             self.gap, self._last = math.inf, ItemInfo(NAME, 0, -math.inf, 0, 0)
+        elif isinstance(reading, ReplyLost):
+            self.gap = math.inf
         else:
             self._advance(expect(reading, ItemInfo))
         if renewal:
@@ -65,7 +67,7 @@ class Clock:
 
     def _advance(self, reading: ItemInfo) -> None:
         gained, self._last = self._last.vy - reading.vy, reading
-        if gained < 0:  # a reply was lost at a renewal, and the new item has answered
+        if gained < 0:  # gravity has turned, or somebody else has touched the item
             self.gap = math.inf
             return
         self.gap = gained / self.gravity

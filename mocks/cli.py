@@ -1,7 +1,6 @@
 """`pagi sim`, `pagi replay` and `pagi proxy`."""
 
 import contextlib
-import signal
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -33,10 +32,12 @@ def _listening(default_port: int) -> Callable[[Callable[..., None]], Callable[..
 def _read_faults(context: object, option: object, given: tuple[str, ...]) -> "mocks.Faults":
     defaults = vars(mocks.Faults())
     chosen: dict[str, Any] = {}
-    for name, _, value in (fault.replace("-", "_", 1).partition("=") for fault in given):
+    for name, _, value in (fault.partition("=") for fault in given):
+        name = name.replace("-", "_")
         if name not in defaults:
             raise click.BadParameter(f"{name!r} is not one of {', '.join(defaults)}.")
-        chosen[name] = click.types.convert_type(type(defaults[name]))(value or "true")
+        kind = type(defaults[name])
+        chosen[name] = click.types.convert_type(kind)((value or "true") if kind is bool else value)
     return mocks.Faults(**chosen)
 
 
@@ -51,7 +52,6 @@ _faults = click.option(
 
 
 def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with server, contextlib.suppress(KeyboardInterrupt):
         click.echo(f"listening on {server.host}:{server.port}")
         remark(f"{describe()} Ctrl-C stops it.")
@@ -85,9 +85,10 @@ def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> Non
 @click.option(
     "--segment", type=click.IntRange(1), default=1, help="Which recorded connection to serve."
 )
+@click.option("--each-segment", is_flag=True, help="Serve the next one to each new connection.")
 @_faults
 @_listening(DEFAULT_PORT)
-def replay(recording: str, **options: Any) -> None:
+def replay(recording: str, segment: int, each_segment: bool, **options: Any) -> None:
     """Answer controllers from a recording.
 
     Each connection starts from the beginning. After a miss, the exit status is not zero.
@@ -96,7 +97,7 @@ def replay(recording: str, **options: Any) -> None:
     Example:
       pagi replay my-study/recording.jsonl
     """
-    server = mocks.replay(recording, **options)
+    server = mocks.replay(recording, segment=None if each_segment else segment, **options)
     _serve(server, lambda: f"This is a replay of {server.service.header.origin} data.")
 
 

@@ -1,68 +1,20 @@
 """The proxy: pass bytes between any controller and any world, and record them."""
 
 import asyncio
+import functools
 import os
-import time
 
 from mocks.server import MAX_UNREAD, Client, Server, Service
+from mocks.tap import QUIET, Tap
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.world import connect
 from pagiclient.connection.link import Link
 from pagiclient.errors import ConnectionFailed
-from pagiclient.protocol.codec import CODECS, Codec
+from pagiclient.protocol.codec import CODECS
 from pagiclient.protocol.framing import to_bytes
 from pagiclient.recording import Recorder
 
-_QUIET = 0.1  # seconds without a line that end a batch
-_LONGEST = 1.0  # seconds that a batch may stay unwritten
-_LARGEST = 2**22  # characters
 _HANDOVER = 1.0  # seconds that a new controller waits for the last one to finish leaving
-
-
-class _Tap:
-    """Groups wire lines into batches: what the controller sent, then what came back."""
-
-    def __init__(self, recorder: Recorder, codec: Codec) -> None:
-        self._recorder = recorder
-        self._framer = codec.request_framer()
-        self._send: list[str] = []
-        self._recv: list[str] = []
-        self._characters = 0
-        self._first = self._last = 0.0
-
-    def sent(self, data: bytes) -> None:
-        if requests := self._framer.feed(data):
-            if self._recv:
-                self._write()
-            self._add(self._send, requests)
-
-    def received(self, lines: list[str]) -> None:
-        self.write_if_due()
-        self._add(self._recv, lines)
-
-    def write_if_due(self) -> None:
-        now = time.monotonic()
-        if now - self._first > _LONGEST or (self._recv and now - self._last > _QUIET):
-            self._write()
-
-    def finish(self) -> None:
-        self._write()
-        if self._framer.unfinished:
-            self._recorder.mark("pagi:unfinished", {"send": self._framer.unfinished})
-
-    def _add(self, side: list[str], lines: list[str]) -> None:
-        self._last = time.monotonic()
-        if not self._characters:
-            self._first = self._last
-        side += lines
-        self._characters += sum(map(len, lines)) + len(lines)
-        if self._characters > _LARGEST:
-            self._write()
-
-    def _write(self) -> None:
-        if self._characters:
-            self._recorder.batch(self._first, self._last, self._send, self._recv)
-            self._send, self._recv, self._characters = [], [], 0
 
 
 class Relay(Service):
@@ -73,7 +25,7 @@ class Relay(Service):
         self._upstream = host, port
         self._timeout = timeout
         self._turn = asyncio.Lock()
-        self._tap: _Tap | None = None
+        self._tap: Tap | None = None
 
     async def start(self) -> None:
         async with connect(*self._upstream, timeout=self._timeout) as world:
@@ -81,7 +33,7 @@ class Relay(Service):
 
     async def run(self) -> None:
         while True:
-            await asyncio.sleep(_QUIET)
+            await asyncio.sleep(QUIET)
             if self._tap is not None:
                 self._tap.write_if_due()
 
@@ -103,8 +55,8 @@ class Relay(Service):
         self._recorder.close()
 
     async def _relay(self, client: Client, link: Link) -> None:
-        self._recorder.begin(self.dialect, self.source, self._origin)
-        tap = self._tap = _Tap(self._recorder, CODECS[self.dialect])
+        begin = functools.partial(self._recorder.begin, self.dialect, self.source, self._origin)
+        tap = self._tap = Tap(self._recorder, CODECS[self.dialect], begin)
 
         def pass_down(lines: list[str]) -> None:
             link.hurry()

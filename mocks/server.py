@@ -8,7 +8,7 @@ import socket
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import pagiclient
@@ -112,7 +112,7 @@ class Server(Generic[_Service]):
         """`pagiclient.connect`, aimed at this server."""
         return pagiclient.connect(self.host, self.port, **options)
 
-    def connect_sync(self, **options: Any) -> AbstractContextManager["SyncWorld"]:
+    def connect_sync(self, **options: Any) -> "SyncWorld":
         """`pagiclient.connect_sync`, aimed at this server."""
         return pagiclient.connect_sync(self.host, self.port, **options)
 
@@ -130,6 +130,8 @@ class Server(Generic[_Service]):
             self._thread.join(0.2)  # on Windows, a wait with no time-out cannot be interrupted
 
     def __enter__(self) -> Self:
+        if self._ready.done():
+            raise PagiError("A server runs only once. Make a new one.")
         listener = _listen(self.host, self.port)
         self.host, self.port = listener.getsockname()[:2]
         self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)

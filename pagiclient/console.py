@@ -19,8 +19,8 @@ class Console:
         self._world = world
 
     def check(self, requests: Iterable[str]) -> None:
-        for request in requests:
-            check(TEXT.parse(request.strip()), self._world.dialect)
+        for request in filter(None, map(str.strip, requests)):
+            check(TEXT.parse(request), self._world.dialect)
 
     def run(self, request: str) -> None:
         """A failure is reported, and the session goes on."""

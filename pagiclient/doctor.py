@@ -70,4 +70,6 @@ def _verdict(checks: list[Check]) -> Check:
     facts = [f"{c.check} {c.detail}" for c in checks if c.check in ("dialect", "source")]
     facts += [f"pagiclient {metadata.version('pagiclient')}", f"Python {platform.python_version()}"]
     summary = f"not ready; failed: {', '.join(failed)}" if failed else "ready for tasks"
-    return Check("verdict", not failed, f"{summary} ({', '.join(facts)}, {platform.platform()})")
+    cause = next((f" {check.detail}" for check in checks if not check.ok), "")
+    said = f"{summary} ({', '.join(facts)}, {platform.platform()}).{cause}"
+    return Check("verdict", not failed, said)

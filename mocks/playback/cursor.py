@@ -58,7 +58,7 @@ class StrictCursor:
         ahead = [*itertools.islice(itertools.chain(skipped, requests), WINDOW)]
         complete = self.count <= WINDOW and len(ahead) < WINDOW
         reason = explain_miss(command, self._served, ahead, complete)
-        return ReplayMiss(f"Replay miss at request {self.count + 1}: {reason}")
+        return ReplayMiss(f"request {self.count + 1}: {reason}")
 
 
 class LooseCursor(StrictCursor):

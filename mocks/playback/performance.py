@@ -81,7 +81,7 @@ class Performance:
             # Our client expects nothing new in the middle of a batch.
             if self.begun and not (self._sends_barriers and role is Role.REQUEST):
                 yield from self._idle_lines()
-        self._refuse_text_in_json()
+        self._refuse_what_never_ends()
 
     def _idle_lines(self) -> Iterator[Line]:
         if self._sends_barriers:
@@ -130,7 +130,11 @@ class Performance:
         recorded = step.replies[0] if step.replies else Line("", step.t)
         return step._replace(replies=[recorded._replace(text=text)]).lines()
 
-    def _refuse_text_in_json(self) -> None:
+    def _refuse_what_never_ends(self) -> None:
         held = self._framer.unfinished.lstrip()
-        if self.codec is JSON and held.endswith("\n") and not held.startswith("{"):
-            raise ReplayMiss(f"Replay miss: the recording is in JSON, and {held[:80]!r} is not.")
+        if self.codec is not JSON or not held.endswith("\n"):
+            return
+        if not held.startswith("{"):
+            raise ReplayMiss(f"which is in JSON: {held[:80]!r} is not.")
+        if held.rstrip().endswith("}") and not held.endswith("}\n"):
+            raise ReplayMiss(f"where a request ends in {held[-3:]!r}: only '}}\\n' ends one.")

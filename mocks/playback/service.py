@@ -38,13 +38,15 @@ class Replay(Service):
 
     async def attend(self, client: Client) -> None:
         codec = CODECS[self.header.dialect]
+        segment = next(self._segments)
         try:
-            performance = Performance(self._path, next(self._segments), self._loose)
+            performance = Performance(self._path, segment, self._loose)
             codec = performance.codec
             with self.outlet.admit(client), contextlib.closing(performance.cursor):
                 await self._perform(performance, client)
         except (ReplayMiss, RecordingError) as error:
-            miss = ReplayMiss(printable(str(error)).encode("ascii", "backslashreplace").decode())
+            told = printable(f"Replay miss in segment {segment}, {error}")
+            miss = ReplayMiss(told.encode("ascii", "backslashreplace").decode())
             self.misses.append(miss)
             _log.warning("%s", miss)
             client.write(

@@ -63,7 +63,7 @@ def send(requests: tuple[str, ...], wait: int, host: str, port: int, timeout: fl
         console = Console(world)
         if requests:
             console.check(requests)  # all or nothing, where all are known beforehand
-        for request in requests or sys.stdin:
+        for request in requests or click.open_file("-"):
             console.run(request)
         console.listen(wait)
     sys.exit(1 if console.failed else 0)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from pagiclient.connection.batcher import READ_ATTEMPTS, Batcher
+from pagiclient.connection.batcher import Batcher
 from pagiclient.errors import CommandFailed, ItemNotFound, PagiError, ReplyLost
 from pagiclient.protocol.checks import check
 from pagiclient.protocol.codec import TEXT
@@ -17,17 +17,20 @@ _MISSING_ITEM = (Reason.NO_ITEM, Reason.ITEM_DELETED, Reason.NO_SPEAKER)
 class Channel:
     def __init__(self, batcher: Batcher, shares_files: bool) -> None:
         self.shares_files = shares_files  # whether the world opens files from this machine's disk
-        self.own_reflexes: dict[str, None] = {}  # ordered, so that closing replays
+        self.own_reflexes: dict[str, Command] = {}  # each with the last command about it
         self._batcher = batcher
 
     async def attempt(self, commands: Sequence[Command]) -> list[Message | PagiError]:
         dialect = self._batcher.codec.dialect
         for command in commands:
             check(command, dialect)
-        for command in commands:
-            if type(command) is SetReflex:  # now, in case the caller does not wait for the reply
-                self.own_reflexes[command.name] = None
-        replies = await self._batcher.submit(commands)
+        pending = self._batcher.submit(commands)
+        for command in commands:  # now, in case the caller does not wait for the reply
+            if type(command) is SetReflex or (
+                type(command) is RemoveReflex and command.name in self.own_reflexes
+            ):
+                self.own_reflexes[command.name] = command
+        replies = await pending
         return [
             reply
             if reply and command.is_read and type(reply) is not Failure
@@ -52,8 +55,8 @@ class Channel:
     def _settle(self, command: Command, reply: Message | None) -> Message | PagiError:
         if reply is None:
             return Done(command.verb) if command.key is None else _lost(command)
-        if type(command) is RemoveReflex:
-            self.own_reflexes.pop(command.name, None)
+        if type(command) is RemoveReflex and self.own_reflexes.get(command.name) is command:
+            del self.own_reflexes[command.name]
         if not isinstance(reply, Failure):
             return reply
         if reply.reason is Reason.ALREADY_DELETED:
@@ -75,5 +78,5 @@ def expect(reply: Message | PagiError, kind: type[_Reply]) -> _Reply:
 def _lost(command: Command) -> ReplyLost:
     request = TEXT.encode(command)
     if command.is_read:
-        return ReplyLost(f"`{request}` got no reply in {READ_ATTEMPTS} tries.")
+        return ReplyLost(f"The reply to `{request}` was lost, and asking again would not help.")
     return ReplyLost(f"The reply to `{request}` was lost. It probably ran, so it was not repeated.")

@@ -19,7 +19,7 @@ _CTRL_C_POLL = 0.2  # on Windows, a wait with no time-out cannot be interrupted
 
 
 class LoopThread:
-    """Holds a connection open on its own loop, for the length of a `with` block."""
+    """Holds a connection open on its own loop, from `open` until `close`."""
 
     def __init__(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
         self._loop = asyncio.new_event_loop()
@@ -32,11 +32,14 @@ class LoopThread:
         self._thread = threading.Thread(target=self._run, name="pagiclient", daemon=True)
 
     def __enter__(self) -> Self:
+        return self.open()
+
+    def open(self) -> Self:
         self._thread.start()
         try:
             self.world = _wait(self._connected)
         except KeyboardInterrupt:
-            self.__exit__()
+            self.close()
             raise
         return self
 
@@ -54,6 +57,9 @@ class LoopThread:
             future.cancel()  # after Ctrl-C, so that a helper stops steering
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         with self._gate:
             if not self._stopped:
                 self._stopped = True

@@ -1,10 +1,10 @@
 """The same calls, blocking. Each is the async one, run by a `LoopThread`."""
 
-import contextlib
+import atexit
 import functools
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.guy import Guy
@@ -84,7 +84,8 @@ class SyncReflexes(_Front[Reflexes]):
 class SyncWorld(_Front[World]):
     """A `World` whose calls block. It may be used from several threads at once."""
 
-    def __init__(self, world: World, thread: LoopThread) -> None:
+    def __init__(self, thread: LoopThread) -> None:
+        world = thread.world
         super().__init__(world, thread)
         self.dialect = world.dialect
         self.source = world.source
@@ -94,6 +95,18 @@ class SyncWorld(_Front[World]):
         self.items = SyncItems(world.items, thread)
         self.states = SyncStates(world.states, thread)
         self.reflexes = SyncReflexes(world.reflexes, thread)
+        atexit.register(self.close)  # a connection that is just dropped can mute the world
+
+    def close(self) -> None:
+        """Remove our reflexes, and leave gently. A `with` block and Python's exit do it too."""
+        atexit.unregister(self.close)
+        self._thread.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
 
     sense = _blocking(World.sense)
     run = _blocking(World.run)
@@ -115,16 +128,12 @@ class SyncWorld(_Front[World]):
         return self._thread.call(lambda: anext(listener, None))
 
 
-@contextlib.contextmanager
 def connect_sync(
     host: str = DEFAULT_HOST,
     port: int = DEFAULT_PORT,
     *,
     timeout: float = 5.0,
     record: str | os.PathLike[str] | Recorder | None = None,
-) -> Iterator[SyncWorld]:
-    with LoopThread(connect(host, port, timeout=timeout, record=record)) as thread:
-        yield SyncWorld(thread.world, thread)
-
-
-connect_sync.__doc__ = connect.__doc__
+) -> SyncWorld:
+    """Like `connect`, with calls that block. Use a `with` block or, in a notebook, `close`."""
+    return SyncWorld(LoopThread(connect(host, port, timeout=timeout, record=record)).open())

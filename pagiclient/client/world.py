@@ -59,7 +59,8 @@ class World:
         """Send commands from `pagiclient.actions` in order, in one round trip for each 256.
 
         Returns their replies. If one is invalid none is sent; if one fails the others still run,
-        and the first failure is raised.
+        and the first failure is raised. A lost reading is asked for again, unless a later command
+        here has changed the world by then: that raises `ReplyLost`.
         """
         return await self._channel.run(commands)
 
@@ -130,6 +131,8 @@ class World:
             self._batcher.recorder.mark(name, data)
 
     async def _remove_own_reflexes(self) -> None:
+        if self._batcher.recorder and self._batcher.recorder.failure:
+            self._batcher.recorder = None  # a full disk must not leave the world streaming
         if removals := [c.RemoveReflex(name) for name in self._channel.own_reflexes]:
             with contextlib.suppress(PagiError):  # a dead world has no reflexes to fear
                 await self._channel.attempt(removals)

@@ -1,2 +1,3 @@
 """From a socket to answered commands: `link` moves lines, `handshake` learns what is on the
-other end, `batcher` gets each command its own reply, and `inbox` keeps the rest for listeners."""
+other end, `batcher` and `calls` get each command its own reply, and `inbox` keeps the rest for
+listeners."""

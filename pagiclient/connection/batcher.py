@@ -7,10 +7,11 @@ The rules:
 - A batch ends with a barrier. Its echo means that every reply has come that ever will.
 - A batch stays in flight until then even if its callers have gone, so that no later caller can
   get its replies. While the echo is overdue, the barrier alone is sent again.
-- A read whose reply was lost goes into the next batch. Nothing else is ever sent twice.
+- A read whose reply was lost goes into the next batch (see `calls`). Nothing else is sent twice.
 """
 
 import asyncio
+import contextlib
 import itertools
 import secrets
 import time
@@ -18,20 +19,26 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pagiclient.connection.calls import Call, Replies, Request, settle
 from pagiclient.connection.inbox import Inbox
 from pagiclient.connection.link import Link
-from pagiclient.errors import ConnectionFailed, PagiError, ProtocolError, ReplayMiss, WorldTimeout
+from pagiclient.errors import (
+    ConnectionFailed,
+    PagiError,
+    ProtocolError,
+    RecordingError,
+    ReplayMiss,
+    WorldTimeout,
+)
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.commands import Command, QueryItem
 from pagiclient.protocol.housekeeping import BARRIER_PREFIX
 from pagiclient.protocol.json_requests import READ_SIZE
-from pagiclient.protocol.matching import match
-from pagiclient.protocol.messages import Event, Failure, Message, Reason
+from pagiclient.protocol.messages import Failure, Message, Reason
 from pagiclient.recording import Recorder
 
 MAX_BATCH = 256  # the world takes 1 ms a line, and stands still meanwhile
 MAX_ANSWER = 10 * 2**20  # characters that may arrive while one batch is in flight
-READ_ATTEMPTS = 16
 PATIENCE = 0.25  # seconds before a barrier counts as overdue
 _SECONDS_PER_REPLY = 0.003
 # Each read frees one command that another client left stuck in the JSON build's buffer.
@@ -42,28 +49,16 @@ SILENCE_ADVICE = (
     "Shift+Ctrl+R in its window. If a bad reflex has stalled it, restart it."
 )
 
-Replies = list[Message | None]
-
-
-@dataclass(slots=True)
-class _Call:
-    future: "asyncio.Future[Replies]"
-    replies: Replies
-    missing: int
-
-
-# A call, the command's place in it, the command, and how often it has been sent.
-_Request = tuple[_Call, int, Command | None, int]
-
 
 @dataclass(slots=True)
 class _Flight:
-    requests: list[_Request]
+    requests: list[Request]
     barrier: str
     sent: list[str]
     sent_at: float
     received: list[str] = field(default_factory=list)
     characters: int = 0
+    abandoned: bool = False  # its callers have been failed, and only its echo is awaited
 
 
 class Batcher:
@@ -76,7 +71,7 @@ class Batcher:
         self._loop = asyncio.get_running_loop()
         self._barrier_prefix = f"{BARRIER_PREFIX}{secrets.token_hex(3)}-"
         self._batch_numbers = itertools.count()
-        self._queue: deque[_Request] = deque()
+        self._queue: deque[Request] = deque()
         self._flight: _Flight | None = None
         self._next_step: asyncio.Handle | None = None
         self._error = link.error
@@ -90,9 +85,10 @@ class Batcher:
         """
         if self._error is not None:
             raise self._error.with_traceback(None)
-        slots: Sequence[Command | None] = commands or [None]
-        call = _Call(self._loop.create_future(), [None] * len(commands), len(slots))
-        self._queue += [(call, place, command, 0) for place, command in enumerate(slots)]
+        if self.recorder is not None and self.recorder.failure is not None:
+            raise self.recorder.failure.with_traceback(None)
+        call = Call(self._loop.create_future(), commands)
+        self._queue += call.requests(self.codec.encode)
         self._wake()
         return call.future
 
@@ -102,10 +98,8 @@ class Batcher:
             return
         self._error = error
         self._cancel_next_step()
-        unanswered = self._flight.requests if self._flight else []
-        if self._flight:
-            self._keep_unfinished(self._flight)
-        self._reject(unanswered, error)
+        with contextlib.suppress(PagiError):  # the first error is the one to report
+            self._abandon(error)
         self.inbox.end(error)
 
     def stop(self) -> None:
@@ -133,10 +127,9 @@ class Batcher:
         if not requests:
             self._wake()
             return
-        encode = self.codec.encode
         barrier = f"{self._barrier_prefix}{next(self._batch_numbers)}"
-        sent = [encode(command) for _, _, command, _ in requests if command]
-        sent.append(encode(QueryItem(barrier)))
+        sent = [wire for _, _, wire, _ in requests if wire]
+        sent.append(self.codec.encode(QueryItem(barrier)))
         self._flight = _Flight(requests, barrier, sent, time.monotonic())
         self.link.send(sent)
         patience = PATIENCE + len(sent) * _SECONDS_PER_REPLY
@@ -158,21 +151,27 @@ class Batcher:
         self._watch(deadline, patience)
 
     def _time_out(self) -> None:
-        assert self._flight is not None
         self._next_step = None
         silence = f"The world at {self.link.address} did not answer within {self._timeout:g} s."
-        self._reject(self._flight.requests, WorldTimeout(f"{silence} {SILENCE_ADVICE}"))
+        try:
+            self._abandon(WorldTimeout(f"{silence} {SILENCE_ADVICE}"))
+        except PagiError as error:
+            self.fail(error)
 
-    def _reject(self, sent: list[_Request], error: PagiError) -> None:
-        for call, _, command, _ in sent:
-            if command and not command.is_read and not call.future.done():
-                told = f"{error} The {command.verb} was sent, so it probably ran."
-                is_miss = isinstance(error, ReplayMiss)
-                call.future.set_exception(error if is_miss else type(error)(told))
-        for call, *_ in (*sent, *self._queue):
-            if not call.future.done():
-                call.future.set_exception(error)
+    def _abandon(self, error: PagiError) -> None:
+        """Fail every waiting caller. What has arrived for them goes to the listeners."""
+        flight, waiting = self._flight, [*self._queue]
         self._queue.clear()
+        for call, place, wire, _ in flight.requests if flight else ():
+            if wire and not call.commands[place].is_read and not isinstance(error, ReplayMiss):
+                ran = f"The {call.commands[place].verb} was sent, so it probably ran."
+                call.fail(type(error)(f"{error} {ran}"))
+        for call, *_ in [*(flight.requests if flight else ()), *waiting]:
+            call.fail(error)
+        if flight and not flight.abandoned:
+            flight.abandoned = True
+            self._record(flight.sent_at, flight.sent, flight.received)
+            self._publish_all(flight.received)
 
     def _receive(self, lines: list[str]) -> None:
         flight = self._flight
@@ -182,8 +181,13 @@ class Batcher:
         # The echo is nearly always last, so look for it from that end.
         echo = next((i for i in reversed(range(len(lines))) if flight.barrier in lines[i]), None)
         if echo is not None and self._is_echo(lines[echo], flight):
-            self._land(flight, flight.received + lines[:echo], lines[echo], lines[echo + 1 :])
-            return
+            self._land(flight, lines, echo)
+        elif flight.abandoned:
+            self.overhear(lines)
+        else:
+            self._hold(flight, lines)
+
+    def _hold(self, flight: _Flight, lines: list[str]) -> None:
         flight.received += lines
         flight.characters += sum(map(len, lines)) + len(lines)
         if flight.characters > MAX_ANSWER:
@@ -195,53 +199,37 @@ class Batcher:
     def _is_echo(self, line: str, flight: _Flight) -> bool:
         return self.codec.decode(line).key == (QueryItem.verb, flight.barrier)
 
-    def _land(self, flight: _Flight, lines: list[str], echo: str, later: list[str]) -> None:
-        flight.received = [*lines, echo, *later]
-        messages = list(map(self.codec.decode, lines))
-        self._record(flight)
+    def _land(self, flight: _Flight, last_lines: list[str], echo: int) -> None:
+        if flight.abandoned:
+            self.overhear(last_lines)
+        else:
+            lines = flight.received + last_lines[:echo]
+            flight.received += last_lines
+            messages = [*map(self.codec.decode, lines)]
+            self._record(flight.sent_at, flight.sent, flight.received)
+            unasked, again = settle(flight.requests, messages)
+            for index in unasked:
+                self._publish(messages[index], lines[index])
+            self._queue.extendleft(reversed(again))
         self._flight = None
         self._cancel_next_step()
-
-        asked = [request for request in flight.requests if request[2]]
-        owners = match([command for _, _, command, _ in asked if command], messages)
-        for line, message, owner in zip(lines, messages, owners, strict=True):
-            if owner is None:
-                self._publish(message, line)
-            else:
-                call, place, _, _ = asked[owner]
-                call.replies[place] = message
-
-        again = []
-        for call, place, command, attempts in flight.requests:
-            if command and _needs_repeat(command, call.replies[place], attempts + 1):
-                again.append((call, place, command, attempts + 1))
-                continue
-            call.missing -= 1
-            if not call.missing and not call.future.done():
-                call.future.set_result(call.replies)
-        self._queue.extendleft(reversed(again))
         self._wake()
-        self._publish_all(later)
+        if not flight.abandoned:
+            self._publish_all(last_lines[echo + 1 :])
 
-    def _record(self, flight: _Flight) -> None:
+    def _record(self, sent_at: float, sent: list[str], received: list[str]) -> None:
         if self.recorder is not None:
-            self.recorder.batch(flight.sent_at, time.monotonic(), flight.sent, flight.received)
-
-    def _keep_unfinished(self, flight: _Flight) -> None:
-        try:
-            self._record(flight)
-            for line in flight.received:
-                if isinstance(message := self.codec.decode(line), Event):
-                    self.inbox.put(message, len(line))
-        except PagiError:
-            pass  # the error that ended the connection is the one to report
+            try:
+                self.recorder.batch(sent_at, time.monotonic(), sent, received)
+            except RecordingError as error:
+                # Later calls are refused, but the socket is sound and still needed for leaving.
+                self.inbox.end(error)
 
     def overhear(self, lines: list[str]) -> None:
         """Take lines that belong to no batch."""
-        if lines and self.recorder is not None:
-            now = time.monotonic()
-            self.recorder.batch(now, now, [], lines)
-        self._publish_all(lines)
+        if lines:
+            self._record(time.monotonic(), [], lines)
+            self._publish_all(lines)
 
     def _publish_all(self, lines: list[str]) -> None:
         for line in lines:
@@ -252,12 +240,6 @@ class Batcher:
     def _publish(self, message: Message, line: str) -> None:
         if self._barrier_prefix not in line:  # the late echo of a barrier that was sent again
             self.inbox.put(message, len(line))
-
-
-def _needs_repeat(command: Command, reply: Message | None, attempts: int) -> bool:
-    # An error without a subject may be somebody else's, so it does not settle a read.
-    unsettled = reply is None or (type(reply) is Failure and reply.key is None)
-    return unsettled and command.is_read and attempts < READ_ATTEMPTS
 
 
 def _raise_if_miss(message: Message) -> None:

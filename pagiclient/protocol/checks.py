@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from numbers import Integral
 
 from pagiclient.errors import InvalidCommand
 from pagiclient.protocol import commands as c
@@ -49,11 +50,13 @@ def check(command: c.Command, dialect: Dialect) -> None:
         case c.Say(text, speaker, seconds, x, y):
             _check_name(speaker)
             _check_text(text, forbidden="," if dialect == "text" else "")
-            _check_numbers(x, y)
+            _check_numbers(seconds, x, y)
             _require(0 <= seconds * 1000 <= _LONGEST_MILLISECONDS, f"Cannot speak for {seconds} s.")
         case c.SetState(name, milliseconds):
             _check_state_name(name)
-            valid = isinstance(milliseconds, int) and abs(milliseconds) <= _LONGEST_MILLISECONDS
+            valid = (
+                isinstance(milliseconds, Integral) and abs(milliseconds) <= _LONGEST_MILLISECONDS
+            )
             _require(valid, "A state lasts a whole number of milliseconds, up to 24 days.")
         case c.SetReflex():
             _check_reflex(command, dialect)
@@ -78,6 +81,7 @@ def _check_numbers(*values: float) -> None:
 
 
 def _check_text(text: str, forbidden: str = "") -> None:
+    _require(isinstance(text, str), f"{text!r} is not text.")
     _require(len(text) <= MAX_TEXT, f"A name or text can have at most {MAX_TEXT:,} characters.")
     for char in text:
         if not " " <= char <= "~":
@@ -87,7 +91,7 @@ def _check_text(text: str, forbidden: str = "") -> None:
 
 
 def _check_name(name: str) -> None:
-    if not _PLAIN_NAME.fullmatch(name):
+    if not (isinstance(name, str) and _PLAIN_NAME.fullmatch(name)):
         _check_text(name, forbidden=",")
         raise InvalidCommand(f"A name cannot be empty, or start or end with a space: {name!r}.")
 

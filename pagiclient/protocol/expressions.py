@@ -17,6 +17,7 @@ from pagiclient.protocol.numbers import LARGEST, request_number
 from pagiclient.protocol.sensors import ASPECTS
 
 MAX_EXPRESSION = 2000  # characters
+_NO_OR = 'The world has no "or": use one reflex for each alternative.'
 _OPERAND = re.compile(r"[\w.]+")
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _OPERATION = r"-?#[-+*/%^]-?#"
@@ -104,9 +105,12 @@ class Condition:
     def __and__(self, other: "Condition") -> "Condition":
         return Condition(self.terms + other.terms)
 
+    def __or__(self, other: "Condition") -> NoReturn:
+        raise InvalidCommand(_NO_OR)
+
     def __invert__(self) -> "Condition":
         if len(self.terms) > 1:
-            raise InvalidCommand('The world has no "or": use one reflex for each alternative.')
+            raise InvalidCommand(_NO_OR)
         term = self.terms[0]
         if "|" in term:
             return Condition((term.translate(str.maketrans("<>{}=!", "}{><!=")),))
@@ -137,9 +141,12 @@ def state(name: str) -> Condition:
 
 
 def finite(value: float) -> float:
-    if not abs(value) <= LARGEST:
-        raise InvalidCommand(f"{value!r} is not a number that the world can hold.")
-    return value
+    try:
+        if math.fabs(value) <= LARGEST:
+            return value
+    except (TypeError, OverflowError):
+        pass
+    raise InvalidCommand(f"{value!r} is not a number that the world can hold.")
 
 
 def check_expression(expression: str) -> None:
@@ -152,14 +159,14 @@ def check_expression(expression: str) -> None:
         return "#"
 
     shape, groups = _OPERAND.sub(operand, expression).replace(" ", ""), 1
-    # A sign is safe on a number or an aspect, but not on a group.
-    signed_group = re.search(r"[-+*/%^(\[]-\(", shape)
+    # A sign is known to be safe only on a number.
+    bad_sign = re.search(r"[-+*/%^(\[] *- *[(A-Z]", expression)
     while groups:
         shape, groups = re.subn(rf"\({_OPERATION}\)", "#", shape)
-    if "#" in expression or signed_group or not re.fullmatch(rf"\[(-?#|{_OPERATION})\]", shape):
+    if "#" in expression or bad_sign or not re.fullmatch(rf"\[(-?#|{_OPERATION})\]", shape):
         raise InvalidCommand(
             f"The world would miscompute {expression!r}. Put it in square brackets, and give each "
-            "inner operation exactly one pair of parentheses, as in [2+(3*BPx)]."
+            "inner operation exactly one pair of parentheses, as in [2+(3*BPx)] or [0-Sx]."
         )
 
 

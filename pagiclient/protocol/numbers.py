@@ -36,7 +36,7 @@ def read_integer(field: str) -> int:
 
 def request_number(value: float) -> str:
     """Nine digits are all that 32 bits hold, and hide how machines differ in the last bit."""
-    return f"{value:.9g}"
+    return f"{float(value):.9g}"
 
 
 def text_number(value: float) -> str:

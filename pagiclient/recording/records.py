@@ -13,7 +13,15 @@ FORMAT = "pagiclient-recording"
 VERSION = 1
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _decode = json.JSONDecoder().raw_decode
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def _plain(value: Any) -> object:
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return value.tolist()
+    raise RecordingError(f"A recording holds only what JSON can, and not {value!r}.")
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
 
 
 class Header(NamedTuple):

@@ -36,7 +36,7 @@ class Recorder:
         self._gzipped = self.path.suffix.lower() == ".gz"
         self._gathered = bytearray()
         self._began = self._flushed = 0.0
-        self._failure: RecordingError | None = None
+        self.failure: RecordingError | None = None
         self._origin: Source | None = None
         if append:
             self._origin = read_header(self.path).origin  # which refuses what we must not touch
@@ -47,8 +47,10 @@ class Recorder:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self.close()
+        if self.failure is not None and error is None:
+            raise self.failure  # it may have struck the last batch, which no later call reports
 
     def begin(self, dialect: Dialect, source: Source, origin: Source) -> None:
         """Start a segment. Live and simulated data never share a file."""
@@ -78,7 +80,7 @@ class Recorder:
     def close(self) -> None:
         if self._file is not None and not self._file.closed:
             with self._file:
-                if self._failure is None:
+                if self.failure is None:
                     self._flush()
 
     def _open(self, mode: str) -> BinaryIO:
@@ -121,8 +123,8 @@ class Recorder:
         self._flush()
 
     def _add(self, record: Record) -> None:
-        if self._failure is not None:
-            raise self._failure  # a later line would turn the torn end into damage
+        if self.failure is not None:
+            raise self.failure  # a later line would turn the torn end into damage
         self._gathered += to_line(record)
         may_wait = self._gzipped and isinstance(record, Batch)
         if not may_wait or self._gathered_enough():
@@ -143,7 +145,7 @@ class Recorder:
             while data:
                 data = data[self._file.write(data) :]
         except OSError as error:
-            self._failure = RecordingError(
+            self.failure = RecordingError(
                 f"{self.path} cannot be written: {error.strerror}. What it holds so far is kept."
             )
-            raise self._failure from error
+            raise self.failure from error

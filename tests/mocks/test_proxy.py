@@ -37,6 +37,8 @@ def test_any_controller_is_recorded_byte_for_byte_and_replays(path, dialect):
 
 def test_each_connection_is_a_segment_with_the_source_upstream(path):
     with mocks.simulator() as sim, mocks.proxy(path, sim.host, sim.port) as proxy:
+        with Controller(proxy.port):  # only checks that the port is open
+            pass
         for _ in range(2):
             with proxy.connect_sync() as world:
                 assert world.source == "sim"
@@ -78,3 +80,16 @@ def test_it_never_replaces_a_file(path, pagi):
     result = pagi("proxy", "--out", path, "--world-port", unused_port(), "--port", 0)
     assert (result.exit_code, path.read_text()) == (1, "precious")
     assert "never replaces" in result.stderr
+
+
+def test_a_session_in_which_the_world_hitched_replays(path, dialect):
+    faults = mocks.Faults(delay=0.1, delay_seconds=0.35, seed=1)
+    with (
+        mocks.simulator(dialect, faults=faults) as sim,
+        mocks.proxy(path, sim.host, sim.port) as proxy,
+        proxy.connect_sync() as world,
+    ):
+        seen = [world.sense("BP", "S", "A") for _ in range(4)]
+    assert any(batch.took > 0.3 for batch in read_records(path) if isinstance(batch, Batch))
+    with mocks.replay(path) as server, server.connect_sync() as world:
+        assert [world.sense("BP", "S", "A") for _ in range(4)] == seen

@@ -107,13 +107,14 @@ def test_our_client_raises_a_miss_itself(recorded, dialect):
         session()
 
 
-def test_a_text_request_to_a_json_replay_is_a_miss_and_no_hang(recorded):
+@pytest.mark.parametrize(("line", "words"), [("sensorRequest,A", "in JSON"), ("{}\r", "ends in")])
+def test_a_request_that_json_would_wait_on_for_ever_is_a_miss(recorded, line, words):
     with (
-        pytest.raises(ReplayMiss, match="in JSON"),
+        pytest.raises(ReplayMiss, match=words),
         mocks.replay(recorded([], dialect="json")) as server,
         Controller(server.port) as controller,
     ):
-        controller.ask("sensorRequest,A")
+        controller.ask(line)
 
 
 def test_loose_gives_each_request_its_next_reply_and_events_in_their_place(recorded):

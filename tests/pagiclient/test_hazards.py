@@ -10,7 +10,7 @@ import pytest
 import mocks
 import pagiclient
 from pagiclient import ALWAYS, actions
-from tests.support import Controller, ScriptedWorld, json_request, unused_port
+from tests.support import PAGI, Controller, ScriptedWorld, json_request, unused_port
 
 NOISY = mocks.Faults(lose=0.05, split=0.05, delay=0.01, delay_seconds=0.003, seed=1)
 
@@ -203,7 +203,7 @@ async def test_a_world_that_breaks_fails_callers_and_listeners(misbehave, words)
             with pytest.raises(pagiclient.ConnectionFailed, match=words):
                 await world.guy.jump()
             with pytest.raises(pagiclient.ConnectionFailed):
-                await anext(world.events())
+                [event async for event in world.events()]
             with pytest.raises(pagiclient.ConnectionFailed):
                 await world.guy.angle()
 
@@ -230,3 +230,68 @@ def test_importing_the_client_loads_nothing_heavy():
     code = "import pagiclient, sys; pagiclient.connect_sync; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "sklearn", "mocks", "analysis", "collectors"} & {*modules}
+
+
+async def test_a_reading_from_before_a_change_is_never_replaced_by_one_from_after():
+    answers = iter([[], ["A,1"], ["A,1"]])
+    with ScriptedWorld(lambda r: next(answers) if r == "sensorRequest,A" else None) as peer:
+        async with connect(peer) as world:
+            look = actions.Sense("A")
+            before, _, after = await world.attempt(look, actions.turn(57.3), look)
+    assert isinstance(before, pagiclient.ReplyLost)
+    assert after.degrees == pytest.approx(57.3, abs=0.01)
+
+
+async def test_events_still_come_after_a_time_out():
+    with ScriptedWorld(lambda r: [] if "sensorRequest,A" in peer.heard else None) as peer:
+        async with connect(peer, timeout=0.2) as world:
+            with pytest.raises(pagiclient.WorldTimeout):
+                await world.guy.angle()
+            peer.say("RD,10,0")
+            assert await anext(world.events(5)) == pagiclient.Reward(10, 0)
+
+
+async def test_a_reflex_that_is_replaced_within_one_batch_is_still_ours():
+    with ScriptedWorld() as peer:
+        async with connect(peer) as world:
+            await world.reflexes.add("r", ALWAYS)
+            await asyncio.gather(world.reflexes.remove("r"), world.reflexes.add("r", ALWAYS))
+    assert peer.heard.count("removeReflex,r") == 2
+
+
+@pytest.mark.parametrize("calls_after", [1, 2])
+async def test_a_full_disk_is_reported_and_our_reflexes_still_go(
+    tmp_path, monkeypatch, calls_after
+):
+    def fill_disk(recorder):
+        recorder.failure = pagiclient.RecordingError("full")
+        raise recorder.failure
+
+    async def session():
+        async with connect(peer, record=tmp_path / "run.jsonl") as world:
+            await world.reflexes.add("r", ALWAYS)
+            monkeypatch.setattr("pagiclient.recording.Recorder._flush", fill_disk)
+            await world.tick(calls_after)
+
+    with ScriptedWorld() as peer, pytest.raises(pagiclient.RecordingError, match="full"):
+        await session()
+    assert ("removeReflex,r" in peer.heard, peer.ending) == (True, "gentle")
+
+
+def test_a_blocking_world_that_is_never_closed_leaves_gently_at_exit():
+    with ScriptedWorld() as peer:
+        code = (
+            f"import pagiclient as p; p.connect_sync(port={peer.port}).reflexes.add('r', p.ALWAYS)"
+        )
+        subprocess.run([sys.executable, "-c", code], check=True)
+    assert ("removeReflex,r" in peer.heard, peer.ending) == (True, "gentle")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+def test_a_terminated_command_leaves_gently():
+    with ScriptedWorld() as peer:
+        command = [PAGI, "send", "--port", str(peer.port), "setReflex,r,go", "--wait", "99999999"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            process.terminate()
+    assert ("removeReflex,r" in peer.heard, peer.ending) == (True, "gentle")

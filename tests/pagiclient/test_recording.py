@@ -1,7 +1,9 @@
+import contextlib
 import errno
 import gzip
 import json
 
+import numpy as np
 import pytest
 
 import mocks
@@ -34,11 +36,11 @@ def test_a_session_is_on_disk_as_it_happens(tmp_path):
     path = tmp_path / "run.jsonl"
     with mocks.simulator() as server, server.connect_sync(record=path) as world:
         world.guy.angle()
-        world.mark("note", name="mine")
+        world.mark("note", name="mine", n=np.int64(2))
         header, batch, mark = map(json.loads, path.read_text().splitlines())
     assert (header["version"], header["dialect"], header["source"]) == (1, "text", "sim")
     assert (batch["send"][0], batch["recv"][0]) == ("sensorRequest,A", "A,0")
-    assert (mark["mark"], mark["data"]) == ("note", {"name": "mine"})
+    assert (mark["mark"], mark["data"]) == ("note", {"name": "mine", "n": 2})
 
 
 def test_a_gzipped_recording_is_ordinary_gzip(tmp_path):
@@ -139,7 +141,7 @@ def test_after_a_full_disk_nothing_more_is_written(path):
             return self.file.write(data)
 
     record(path, [1])
-    with Recorder(path, append=True) as recorder:
+    with contextlib.closing(Recorder(path, append=True)) as recorder:
         disk = recorder._file = FullDisk(recorder._file)
         with pytest.raises(RecordingError, match="No space left"):
             recorder.mark("n", {"n": 2})

@@ -1,6 +1,7 @@
 import json
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -89,11 +90,15 @@ REFUSED = [
     c.AddForce("BMvec", (1,)),
     actions.push(math.nan, 0),
     actions.push(1e39, 0),
+    actions.push(np.float16("inf"), 0),
+    actions.push(np.zeros(2), 0),
+    c.PushItem("a", "1\n", 0),
+    c.Print(["a"]),
     *(
         c.AddForce("BR", (text,))
         for text in (
             *("[2+3*4]", "[(2)*3]", "[((2+3))]", "[1e-1]", "[-(2+3)*4]", "[(-3)*2]"),
-            *("2*3", "[2*]", "[]", "[nope]", "[#]", "[1 2]", "[1]\nprint,x", "[1,2]"),
+            *("[-Sx]", "2*3", "[2*]", "[]", "[nope]", "[#]", "[1 2]", "[1]\nprint,x", "[1,2]"),
         )
     ),
     *(c.QueryItem(name) for name in ("", " a", "a ", "a,b", "a\nprint", "a\n", "é", "x" * 5000)),
@@ -199,6 +204,7 @@ def test_conditions(condition, terms):
         lambda: 0 < X < 1,
         lambda: state("a") or state("b"),
         lambda: ~(state("a") & state("b")),
+        lambda: state("a") | state("b"),
         lambda: X + 1 > 0,
         lambda: aspect("Sx") < X,
         lambda: aspect("R5_tmp"),

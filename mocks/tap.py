@@ -1,0 +1,83 @@
+"""Record the bytes that pass a proxy."""
+
+import functools
+import time
+from collections.abc import Callable
+
+from pagiclient.errors import ProtocolError
+from pagiclient.protocol.codec import Codec
+from pagiclient.protocol.housekeeping import BARRIER_PREFIX
+from pagiclient.protocol.matching import match
+from pagiclient.protocol.messages import Message, Unreadable
+from pagiclient.recording import Recorder
+
+QUIET = 0.1  # seconds without a line that end a batch
+_LONGEST = 1.0  # seconds that a batch may stay unwritten
+_LONGEST_OWING = 10.0  # the same, while its last request has no reply: the world may be stalling
+_LARGEST = 2**22  # characters
+
+
+class Tap:
+    """Groups wire lines into batches: what the controller sent, then what came back."""
+
+    def __init__(self, recorder: Recorder, codec: Codec, begin: Callable[[], None]) -> None:
+        self._recorder, self._codec = recorder, codec
+        self._begin = functools.cache(begin)  # a mere check that the port is open is no segment
+        self._framer = codec.request_framer()
+        self._send: list[str] = []
+        self._recv: list[str] = []
+        self._characters = 0
+        self._first = self._last = 0.0
+
+    def sent(self, data: bytes) -> None:
+        self._begin()
+        if requests := self._framer.feed(data):
+            if self._recv and not self._repeats_barrier(requests[0]):
+                self._write()
+            self._add(self._send, requests)
+
+    def received(self, lines: list[str]) -> None:
+        self._begin()
+        self.write_if_due()
+        self._add(self._recv, lines)
+
+    def write_if_due(self) -> None:
+        now = time.monotonic()
+        age = now - self._first
+        due = age > _LONGEST or (self._recv and now - self._last > QUIET)
+        if due and (age > _LONGEST_OWING or not self._is_owed_a_reply()):
+            self._write()
+
+    def finish(self) -> None:
+        self._write()
+        if self._framer.unfinished:
+            self._recorder.mark("pagi:unfinished", {"send": self._framer.unfinished})
+
+    def _is_owed_a_reply(self) -> bool:
+        commands = [*map(self._codec.parse, self._send)]
+        last = next((command for command in reversed(commands) if command.key), None)
+        owners = match(commands, [*map(self._read, self._recv)]) if last else ()
+        return last is not None and all(i is None or commands[i] != last for i in owners)
+
+    def _read(self, line: str) -> Message:
+        try:
+            return self._codec.decode(line)
+        except ProtocolError:  # the controller may understand decimal commas, though we do not
+            return Unreadable(line)
+
+    def _repeats_barrier(self, request: str) -> bool:
+        return BARRIER_PREFIX in request and request.strip() in map(str.strip, self._send[-1:])
+
+    def _add(self, side: list[str], lines: list[str]) -> None:
+        self._last = time.monotonic()
+        if not self._characters:
+            self._first = self._last
+        side += lines
+        self._characters += sum(map(len, lines)) + len(lines)
+        if self._characters > _LARGEST:
+            self._write()
+
+    def _write(self) -> None:
+        if self._characters:
+            self._recorder.batch(self._first, self._last, self._send, self._recv)
+            self._send, self._recv, self._characters = [], [], 0
