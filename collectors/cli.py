@@ -13,12 +13,13 @@ from click.core import ParameterSource
 
 import collectors
 from pagiclient.cli import TableFormat, print_table, remark, table_format_options
-from pagiclient.errors import PagiError
 
 if TYPE_CHECKING:
     from collectors.task import Task
 
 _TABLES = ["trials", "counts", "trajectories", "sensors", "events"]
+_CONNECTION = {"host", "port", "timeout", "images"}
+_TYPES = {kind.__name__: kind for kind in (float, int, str)}
 
 
 def _run_options(trials: int) -> list[click.Parameter]:
@@ -42,26 +43,16 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextlib.contextmanager
-def _running(recording: Path, options: dict[str, Any], paced: bool = False) -> Iterator[None]:
-    """Say where the data will come from and, if the run breaks off, how to go on."""
+def _running(options: dict[str, Any], paced: bool = False) -> Iterator[None]:
+    """Say where the data will come from, and end Ctrl-C with the runner's word on going on."""
     if "host" not in options and "port" not in options:
         pace = "at PAGI World's pace" if paced else "in lockstep"
         remark(f"No --host or --port: using the embedded simulator (text dialect, {pace}).")
-    size = _size(recording)
-    how = f"Every finished trial is in {recording}. To go on, run the same command with --resume."
     try:
         yield
-    except KeyboardInterrupt:
-        remark(f"\nStopped. {how}" if _size(recording) else "\nStopped.")
+    except KeyboardInterrupt as interrupt:
+        remark(" ".join(("\nStopped.", *getattr(interrupt, "__notes__", ()))))
         raise click.exceptions.Exit(130) from None
-    except PagiError as error:
-        if _size(recording) == size:
-            raise
-        raise PagiError(f"{error}\n{how}") from error
-
-
-def _size(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
 
 
 @click.command(params=_run_options(300))
@@ -78,7 +69,7 @@ def study(out: Path, table_format: TableFormat, **options: Any) -> None:
       pagi study --out my-study --seed 0
     """
     options = _given(options)
-    with _running(out / "recording.jsonl", options):
+    with _running(options):
         findings = collectors.study(out, **options)
     if table_format:
         support = findings.support
@@ -93,41 +84,41 @@ def study(out: Path, table_format: TableFormat, **options: Any) -> None:
     remark(f"The report is {out / 'report.html'}")
 
 
+def _setting_option(field: "dataclasses.Field[Any]") -> click.Option:
+    flag = field.name.replace("_", "-")
+    return click.Option(
+        [f"--{flag}/--no-{flag}" if isinstance(field.default, bool) else f"--{flag}", field.name],
+        type=_TYPES.get(getattr(field.type, "__name__", str(field.type))),
+        default=field.default,
+        help=field.metadata.get("help"),
+        show_default=True,
+    )
+
+
 def _task_command(kind: "type[Task]", name: str) -> click.Command:
     def run(out: Path | None, write_images: Path | None, **options: Any) -> None:
         options = _given(options)
-        if write_images is not None:
-            for unused in ("host", "port", "timeout", "images", "resume"):
-                options.pop(unused, None)
-            seed = collectors.write_images(kind, write_images, **options)
-            remark(
-                f"Copy {write_images} to the world's machine, and add --seed {seed} --images PATH."
-            )
-            return
-        if out is None:
+        if out is None and (write_images is None or options.get("resume")):
             raise click.UsageError("Missing option '--out'.")
-        with _running(out, options, kind.keeps_wall_time):
+        if write_images is not None:
+            plan = {name: options[name] for name in options.keys() - _CONNECTION}
+            plan["resume"] = out if options.get("resume") else None
+            seed = collectors.write_images(kind, write_images, **plan)
+            remark(f"Copy {write_images} to the world's machine; add --seed {seed} --images PATH.")
+            return
+        assert out is not None
+        with _running(options, kind.keeps_wall_time):
             done = collectors.collect(kind, out, **options)
         tally = "".join(f", {count} {what}" for what, count in done.tally.items())
         click.echo(f"{out}: {done.trials} finished{tally}; source {done.source}, seed {done.seed}")
 
-    settings = [
-        click.Option(
-            [f"--{field.name.replace('_', '-')}"],
-            default=field.default,
-            is_flag=isinstance(field.default, bool),
-            help=field.metadata.get("help"),
-            show_default=True,
-        )
-        for field in dataclasses.fields(kind)
-    ]
     params = [
         click.Option(["--out"], type=Path, metavar="FILE", help="A new .jsonl or .jsonl.gz file."),
         *_run_options(kind.default_trials),
         click.Option(
             ["--write-images"], type=Path, metavar="FOLDER", help="Only write its images."
         ),
-        *settings,
+        *map(_setting_option, dataclasses.fields(kind)),
     ]
     example = f"\b\nExample:\n  pagi collect {name} --out run.jsonl --trials 30"
     return click.Command(

@@ -136,7 +136,7 @@ def examine(recording: str | os.PathLike[str]) -> Findings:
         raise RecordingError(f"{recording} holds {task or 'no task'}, not the floating task.")
     table = make_table(recording, "trials")
     trials, provenance = as_frame(table), table.about["recordings"][0]
-    _check(recording, trials, provenance)
+    _check(recording, trials)
     seed = provenance["seed"]
 
     wins = pd.DataFrame(columns=["n_examples", "epochs", "feature", "wins"])
@@ -150,13 +150,10 @@ def examine(recording: str | os.PathLike[str]) -> Findings:
     return Findings(Path(recording), provenance, trials, wins, support, explanations)
 
 
-def _check(recording: object, trials: pd.DataFrame, provenance: dict[str, Any]) -> None:
+def _check(recording: object, trials: pd.DataFrame) -> None:
     """A recording is plain text, which anyone may have edited."""
     if trials.empty:
         raise RecordingError(f"{recording} holds no finished trial.")
-    for name in ("seed", "trials"):
-        if type(provenance[name]) is not int or provenance[name] < 0:
-            raise RecordingError(f"{recording} is damaged: `{name}` is not a whole number.")
     numbers = trials.select_dtypes("number")
     for name in _NUMBERS:
         if name not in numbers or not np.isfinite(numbers[name]).all():

@@ -8,10 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from collectors.session import SPOILT_MARK, TRIAL_MARK
 from collectors.task import Column, Task, require
 from pagiclient import RecordingError
-from pagiclient.recording import Header, Mark, read_records
+from pagiclient.recording import Header, Mark, marks, read_records
 
 MAX_TRIALS = 10_000_000
 MAX_SEED = 2**53  # above this, spreadsheets and JavaScript would round it
@@ -26,7 +25,7 @@ class Plan(NamedTuple):
     earlier: Header | None = None
 
     @classmethod
-    def new(
+    def _new(
         cls, kind: type[Task], seed: int | None, trials: int | None, settings: Mapping[str, Any]
     ) -> Self:
         known = [field.name for field in dataclasses.fields(kind)]
@@ -39,22 +38,24 @@ class Plan(NamedTuple):
         return cls(kind(**settings), seed, trials)
 
     @classmethod
-    def resumed(
+    def choose(
         cls,
-        path: Path,
         kind: type[Task],
         seed: int | None,
         trials: int | None,
         settings: Mapping[str, Any],
+        path: Path | None,
     ) -> Self:
-        """Only the number of trials may change, and only upward."""
+        """With a `path`, the rest of that recording's run. Only its number of trials may grow."""
+        if path is None:
+            return cls._new(kind, seed, trials, settings)
         finished, reruns = set(), Counter[int]()
         for record in read_records(path):
             if isinstance(record, Header):
                 header = record
-            elif isinstance(record, Mark) and record.mark == TRIAL_MARK:
+            elif isinstance(record, Mark) and record.mark == marks.TRIAL:
                 finished.add(record.data["trial"])
-            elif isinstance(record, Mark) and record.mark == SPOILT_MARK:
+            elif isinstance(record, Mark) and record.mark == marks.SPOILT:
                 reruns[record.data["trial"]] += 1
         if header.task != kind.name or header.trials is None:
             holds = f"the {header.task} task" if header.task else "no task"
@@ -67,7 +68,7 @@ class Plan(NamedTuple):
             )
         trials = header.trials if trials is None else trials
         require(trials >= header.trials, f"{path} was planned with {header.trials}, not fewer.")
-        plan = cls.new(kind, header.seed, trials, header.settings)
+        plan = cls._new(kind, header.seed, trials, header.settings)
         return plan._replace(finished=frozenset(finished), reruns=reruns, earlier=header)
 
     def header_fields(self) -> dict[str, Any]:

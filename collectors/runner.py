@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 import mocks
 import pagiclient
 from collectors.plan import Plan
-from collectors.session import SPOILT_MARK, TRIAL_MARK, Session
+from collectors.session import Session
 from collectors.task import Row, Spoilt, Task, require
 from collectors.tasks import TASKS
-from pagiclient import PagiError, RecordingError
+from pagiclient import PagiError, RecordingError, ReplayMiss
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.loop_thread import LoopThread
-from pagiclient.recording import Recorder
+from pagiclient.recording import Recorder, marks
 
 MAX_RERUNS = 25  # attempts in a row that may come to nothing
 
@@ -60,10 +60,7 @@ def collect(
         )
     with contextlib.ExitStack() as stack:
         recorder = stack.enter_context(Recorder(path, append=resume))
-        if resume:
-            plan = Plan.resumed(path, kind, seed, trials, settings)
-        else:
-            plan = Plan.new(kind, seed, trials, settings)
+        plan = Plan.choose(kind, seed, trials, settings, path if resume else None)
         if plan.earlier and len(plan.finished) == plan.trials:
             return Collected(path, plan.earlier.source, plan.seed, plan.trials, {})
         recorder.experiment = plan.header_fields()
@@ -77,7 +74,12 @@ def collect(
         thread = stack.enter_context(LoopThread(connection))
         session = Session(thread.world, plan.seed, scratch, images)
         advance = stack.enter_context(_progress_bar(plan, session.tally))
-        thread.call(lambda: _run(plan, session, advance))
+        try:
+            thread.call(lambda: _run(plan, path, session, advance))
+        except (PagiError, KeyboardInterrupt) as error:
+            if not isinstance(error, ReplayMiss):
+                error.add_note(f"{path} holds every finished trial. To go on, add --resume.")
+            raise
     return Collected(path, session.world.source, plan.seed, plan.trials, dict(session.tally))
 
 
@@ -87,13 +89,15 @@ def write_images(
     *,
     trials: int | None = None,
     seed: int | None = None,
+    resume: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> int:
     """Write the images that a run will need, for copying to the world's machine.
 
-    Returns the seed, which the run must be given too.
+    `resume` names a recording whose run is to go on. Returns the seed, which a new run must be
+    given too.
     """
-    plan = Plan.new(_task_class(task), seed, trials, settings)
+    plan = Plan.choose(_task_class(task), seed, trials, settings, Path(resume) if resume else None)
     Path(folder).mkdir(parents=True, exist_ok=True)
     for picture in plan.task.pictures(plan.seed, plan.trials):
         picture.write(Path(folder))
@@ -107,25 +111,27 @@ def _task_class(task: str | type[Task]) -> type[Task]:
     return TASKS[task]
 
 
-async def _run(plan: Plan, session: Session, advance: Callable[[], None]) -> None:
+async def _run(plan: Plan, path: Path, session: Session, advance: Callable[[], None]) -> None:
     task, world = plan.task, session.world
     fresh = (n for n in range(1, plan.trials + 1) if n not in plan.finished)
     again: deque[int] = deque()
     reruns, fruitless = Counter(plan.reruns), 0
-    await session.try_an_image(task.pictures(plan.seed, plan.trials))
+    columns = {*task.columns()}
+    await _try_an_image(plan, path, session)
     async with task.stage(session):
         while numbers := [*again, *itertools.islice(fresh, task.at_once - len(again))]:
             again.clear()
             for number, result in (await _attempt(task, session, numbers)).items():
                 if isinstance(result, Spoilt):
-                    await world.mark(SPOILT_MARK, trial=number, why=str(result))
+                    await world.mark(marks.SPOILT, trial=number, why=str(result))
                     reruns[number] += 1
                     session.tally["spoilt and run again"] += 1
                     again.append(number)
                     why = result
                 else:
+                    _check_row(result, columns)
                     row = {"trial": number, **result, "reruns": reruns[number]}
-                    await world.mark(TRIAL_MARK, **row)
+                    await world.mark(marks.TRIAL, **row)
                     advance()
             fruitless = fruitless + 1 if len(again) == len(numbers) else 0
             if fruitless == MAX_RERUNS:
@@ -133,6 +139,28 @@ async def _run(plan: Plan, session: Session, advance: Callable[[], None]) -> Non
                     f"Trial {numbers[0]} was spoilt {MAX_RERUNS} times in a row, lastly because "
                     f"{why}. `pagi doctor` shows whether the world is fast and steady enough."
                 )
+
+
+async def _try_an_image(plan: Plan, path: Path, session: Session) -> None:
+    """One failure leaves one stray block in the world, and a run of them would leave hundreds."""
+    # The last, since a folder that was written for fewer trials lacks it.
+    for picture in deque(plan.task.pictures(plan.seed, plan.trials), maxlen=1):
+        if problem := await session.why_unseen(picture):
+            raise PagiError(
+                f"{problem}\nWrite the run's images with `pagi collect {plan.task.name} --out "
+                f"{path} --resume --write-images FOLDER`, copy that folder to a plain path on the "
+                "world's machine, and give that path as --images."
+            )
+
+
+def _check_row(row: Row, columns: set[str]) -> None:
+    """Now, and not at the export after hours of collecting."""
+    keys = row.keys() if isinstance(row, dict) else set()
+    require(keys == columns, f"A trial must return a dict of {sorted(columns)}, not {row!r:.200}.")
+    for name, value in row.items():
+        plain = value is None or isinstance(value, int | float | str)
+        single = plain or getattr(value, "shape", None) == ()  # one of NumPy's numbers
+        require(single, f"A trial's {name} must be one number or text, not {value!r:.200}.")
 
 
 async def _attempt(task: Task, session: Session, numbers: list[int]) -> Mapping[int, Row | Spoilt]:

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 
 from collectors import clock
@@ -21,27 +21,26 @@ from pagiclient import (
 )
 from pagiclient.client.channel import expect
 from pagiclient.protocol.commands import Command, CreateItem, DestroyItem, QueryItem, Sense
-
-# The marks that tasks leave in a recording.
-TRIAL_MARK, SPOILT_MARK, WATCH_MARK = "pagi:trial", "pagi:spoilt", "pagi:watch"
+from pagiclient.recording import marks
 
 _log = logging.getLogger(__name__)
-_HOW_TO_SEND_IMAGES = (
-    "For a world on another machine, run this again with --write-images FOLDER, copy that folder "
-    "there, and give its path on that machine as --images, with the same seed and settings."
-)
 
 
 class Session:
     """`tally` counts what the user should hear of, such as reruns; it is shown as the run goes."""
-
-    clock: Clock  # within `using`
 
     def __init__(self, world: World, seed: int, scratch: Path, images: str | None) -> None:
         self.world = world
         self.seed = seed
         self.tally: Counter[str] = Counter()
         self._scratch, self._images = scratch, images
+        self._clock: Clock | None = None
+
+    @property
+    def clock(self) -> Clock:
+        if self._clock is None:
+            raise PagiError("The clock runs only within `async with session.using()`.")
+        return self._clock
 
     def image(self, picture: Picture) -> str:
         """The path by which the world can open a picture."""
@@ -64,7 +63,7 @@ class Session:
         clearing = [DestroyItem(name) for name in (*item_names, clock.NAME)]
         await self.world.attempt(*clearing)
         try:
-            self.clock = Clock(self.world, self.image(clock.PICTURE))
+            self._clock = Clock(self.world, self.image(clock.PICTURE))
             await self.clock.start()
             yield
         finally:
@@ -73,25 +72,16 @@ class Session:
             except PagiError:
                 _log.info("The task's items are still in the world. Its next run clears them.")
 
-    async def try_an_image(self, pictures: Iterable[Picture]) -> None:
-        """Find out at the cost of one stray block, not hundreds, if the world cannot see them."""
-        last = None
-        for last in pictures:  # noqa: B007 - a folder written for fewer trials lacks the last
-            pass
-        if last is None:
-            return
+    async def why_unseen(self, picture: Picture) -> str | None:
+        """Why the world cannot open this picture, if so. Finding out may leave a stray block."""
         if self._images is None and not self.world.is_local and self.world.source != "replay":
-            raise PagiError(f"The world cannot see this machine's files. {_HOW_TO_SEND_IMAGES}")
-        path = self.image(last)
+            return "The world cannot see this machine's files."
         try:
-            trial = CreateItem(clock.NAME, path, 150, 0, style=Style.FIXED_GHOST)
-            await self.do(trial, QueryItem(clock.NAME))
-        except InvalidCommand as error:
-            advice = "Write the images to a folder with a plainer name, with --write-images."
-            raise PagiError(f"{error} {advice} Then give that folder as --images.") from error
-        except CommandFailed as error:
-            raise PagiError(f"{error} {_HOW_TO_SEND_IMAGES}") from error
-        await self.do(DestroyItem(clock.NAME))
+            trial = CreateItem(clock.NAME, self.image(picture), 150, 0, style=Style.FIXED_GHOST)
+            await self.do(trial, QueryItem(clock.NAME), DestroyItem(clock.NAME))
+        except (InvalidCommand, CommandFailed) as error:
+            return str(error)
+        return None
 
     @contextlib.asynccontextmanager
     async def upright(self) -> AsyncIterator[Vector]:
@@ -101,10 +91,13 @@ class Session:
         try:
             await guy.turn_to(0)
             place = await guy.settle()
-            in_view = expect((await self.world.run(Sense("MDN")))[0], VisionMap).names
-            if obstacle := next(filter(None, in_view), None):
+            in_view = await self._names_in_view()
+            if leftovers := [DestroyItem(name) for name in in_view if name.startswith("pagi-")]:
+                await self.world.attempt(*leftovers)  # of another task's killed run
+                in_view = await self._names_in_view()
+            if in_view:
                 raise PagiError(
-                    f"The task needs the space above PAGI guy, but he sees {obstacle} there. "
+                    f"The task needs the space above PAGI guy, but he sees {in_view[0]} there. "
                     "Move one of them, or load the default scene."
                 )
             yield place
@@ -114,4 +107,8 @@ class Session:
 
     async def watch(self, trial_of_item: Mapping[str, int]) -> None:
         """Note whose trajectories follow, and that their time starts now. Renew the clock first."""
-        await self.world.mark(WATCH_MARK, items=trial_of_item, gravity=self.clock.gravity)
+        await self.world.mark(marks.WATCH, items=trial_of_item, gravity=self.clock.gravity)
+
+    async def _names_in_view(self) -> list[str]:
+        (view,) = await self.world.run(Sense("MDN"))
+        return sorted({*expect(view, VisionMap).names} - {""})

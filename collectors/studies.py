@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from collectors.formats.destination import check_destination, check_writable
 from collectors.runner import collect
+from collectors.task import require
 
 if TYPE_CHECKING:
     from collectors.findings import Findings
@@ -25,6 +26,9 @@ def study(
     recording, table, page = (
         Path(out, n) for n in ("recording.jsonl", "trials.csv", "report.html")
     )
+    if not recording.exists():  # then these are somebody's own, and cannot be made again
+        for path in (table, page):
+            require(not path.exists(), f"{path} exists. Choose another folder for the study.")
     check_destination(table)
     check_writable(page)
     collect("floating", recording, trials=trials, seed=seed, **options)

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import inspect
 import random
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
@@ -11,6 +12,10 @@ from collectors.session import Session
 
 _Value = TypeVar("_Value")
 Row = dict[str, Any]
+_RUNNER_OPTIONS = {
+    *("task", "out", "trials", "seed", "host", "port", "timeout"),
+    *("resume", "images", "write_images", "help"),
+}
 
 
 class Column(NamedTuple):
@@ -39,10 +44,17 @@ def draws(seed: int, trial: int) -> random.Random:
 class Task:
     """Override `columns` and `trial`; the rest as needed. The fields are the settings."""
 
-    name: ClassVar[str]
+    name: ClassVar[str]  # by default, that of the class
     default_trials: ClassVar[int] = 100
     at_once: ClassVar[int] = 1  # how many trials `trials` is given together
     keeps_wall_time: ClassVar[bool] = False  # if so, an embedded simulator keeps it too
+
+    def __init_subclass__(cls) -> None:
+        cls.name = getattr(cls, "name", cls.__name__.lower())
+        taken = _RUNNER_OPTIONS & inspect.get_annotations(cls).keys()
+        require(
+            not taken, f"A setting cannot be named {', '.join(taken)}: every run has that option."
+        )
 
     def columns(self) -> Mapping[str, Column]:
         """The columns of a trial's row, in order."""

@@ -9,7 +9,7 @@ from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.housekeeping import BARRIER_PREFIX
 from pagiclient.protocol.matching import match
 from pagiclient.protocol.messages import Message, Unreadable
-from pagiclient.recording import Recorder
+from pagiclient.recording import Recorder, marks
 
 QUIET = 0.1  # seconds without a line that end a batch
 _LONGEST = 1.0  # seconds that a batch may stay unwritten
@@ -51,7 +51,7 @@ class Tap:
     def finish(self) -> None:
         self._write()
         if self._framer.unfinished:
-            self._recorder.mark("pagi:unfinished", {"send": self._framer.unfinished})
+            self._recorder.mark(marks.UNFINISHED, {"send": self._framer.unfinished})
 
     def _is_owed_a_reply(self) -> bool:
         commands = [*map(self._codec.parse, self._send)]

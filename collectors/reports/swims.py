@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from collectors.clock import STEP
-from collectors.session import TRIAL_MARK
 from collectors.tables.trajectories import trajectories
-from pagiclient.recording import Mark, Record, read_records
+from pagiclient.recording import Mark, Record, marks, read_records
 
 PARTS_OF_A_UNIT = 100  # about a pixel each, on the page
 _MOST_SECONDS = 61  # more than the task allows, so only a damaged clock is cut short
@@ -36,7 +35,7 @@ def _until_finished(records: Iterator[Record], trials: Iterable[int]) -> Iterato
     unfinished = set(trials)
     for record in records:
         yield record
-        if type(record) is Mark and record.mark == TRIAL_MARK:
+        if type(record) is Mark and record.mark == marks.TRIAL:
             unfinished.discard(record.data["trial"])
             if not unfinished:
                 return

@@ -7,11 +7,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from collectors.session import TRIAL_MARK
 from collectors.tables.rows import Described, gather
 from collectors.task import Column
 from pagiclient import RecordingError
-from pagiclient.recording import Header, Mark, Record
+from pagiclient.recording import Header, Mark, Record, marks
 
 _SIDES = {
     "mass": ("heavy", "light"),
@@ -64,11 +63,9 @@ def _task_header(records: Iterator[Record], path: Path) -> Header:
 
 def _finished_trials(records: Iterator[Record], header: Header, path: Path) -> pa.Table:
     names = [*header.columns]
-    marks = (r for r in records if type(r) is Mark and r.mark == TRIAL_MARK)
+    done = (r for r in records if type(r) is Mark and r.mark == marks.TRIAL)
     try:
-        table = gather(
-            ([mark.data[name] for name in names] for mark in marks), dict.fromkeys(names)
-        )
+        table = gather(([mark.data[name] for name in names] for mark in done), dict.fromkeys(names))
     except KeyError as error:
         raise RecordingError(f"A trial in {path} lacks its column {error}.") from error
     except (pa.ArrowException, OverflowError) as error:

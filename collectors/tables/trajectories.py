@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from collectors import clock
-from collectors.session import TRIAL_MARK, WATCH_MARK
 from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, Row, lay_out
 from collectors.tables.wire import WHEN, Heard, listen
 from collectors.task import Column
 from pagiclient.protocol import messages as m
-from pagiclient.recording import Header, Mark, Record
+from pagiclient.recording import Header, Mark, Record, marks
 
 BODY = "mainBody"  # the world's own name for PAGI guy's body
 _LAYOUT: Layout = {
@@ -55,10 +54,12 @@ def _rows(records: Iterator[Record]) -> Iterator[Row]:
             _add_places(entry, watch)
             if watch is nobody:
                 yield from watch.take_sound_rows()
-        elif isinstance(entry, Header) or entry.mark == WATCH_MARK:
+        elif isinstance(entry, Header) or entry.mark == marks.WATCH:
             yield from watch.take_sound_rows()
-            watch = _Watch(**entry.data) if isinstance(entry, Mark) else nobody
-        elif entry.mark == TRIAL_MARK and watch is not nobody:
+            watch = nobody
+            if isinstance(entry, Mark):
+                watch = _Watch(entry.data["items"], entry.data["gravity"])
+        elif entry.mark == marks.TRIAL and watch is not nobody:
             watch.kept.add(entry.data["trial"])
     yield from watch.take_sound_rows()
 

@@ -18,11 +18,12 @@ from collectors.clock import STEP
 from collectors.pictures import PIXELS_PER_UNIT, Picture
 from collectors.session import Session
 from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
-from collectors.tasks.tank import LANES, LARGEST_SIDE, PARTS, TANK_MARK, Tank
+from collectors.tasks.tank import LANES, LARGEST_SIDE, PARTS, Tank
 from pagiclient import ItemInfo, PagiError, Style, Vector, VisionMap
 from pagiclient.client.channel import expect
 from pagiclient.protocol.commands import CreateItem, DestroyItem, PushItem, QueryItem, Sense
 from pagiclient.protocol.sensors import DETAILED
+from pagiclient.recording import marks
 
 DRAG = 4.0  # per second
 LONGEST_GAP = 0.15  # seconds that an object may go without the water's support
@@ -145,7 +146,7 @@ class Floating(Task):
                     for name, picture, x, y, style in PARTS
                 )
             )
-            await session.world.mark(TANK_MARK, **self._tank._asdict())
+            await session.world.mark(marks.TANK, **self._tank._asdict())
             yield
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:

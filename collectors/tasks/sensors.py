@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from pagiclient.protocol.commands import Command, Sense
 _ROAMING_RANGE = 5.0  # units either side of where he began, so that he stays on the floor
 _SECONDS_PER_GOAL = 3.0
 _SECONDS_PER_JUMP = 10.0
+_log = logging.getLogger(__name__)
 _CANONICAL = {code.lower(): code for code in sensors.SENSORS}
 
 
@@ -46,6 +48,7 @@ class Sensors(Task):
             "time": Column(
                 "derived", "s", "Wall time of the request, since the connection's first."
             ),
+            "timestamp": Column("derived", "s", "The same since 1970, which spans a resume."),
             "missed": Column("derived", "samples", "How many were missed just before this one."),
             **{
                 f"{sense.code}_{field}": FIELDS[field]
@@ -60,11 +63,13 @@ class Sensors(Task):
         self._moves: list[Command] = []
         self._start, self._slot = time.monotonic(), 0
         session.tally["missed"] += 0
+        if any(sense.code in sensors.MAPS for sense in self._senses):
+            _log.warning("Vision maps are not in the trials table: export with --table sensors.")
         yield
 
     async def trial(self, session: Session, number: int) -> Row:
         await asyncio.sleep(self._start + self._slot / self.rate - time.monotonic())
-        elapsed = time.monotonic() - self._start
+        elapsed, timestamp = time.monotonic() - self._start, round(time.time(), 4)
         missed = max(0, int(elapsed * self.rate) - self._slot)
         self._slot += missed + 1
         session.tally["missed"] += missed
@@ -79,7 +84,7 @@ class Sensors(Task):
             for sense in self._senses
             for field in fields_of(sense.code)
         }
-        return {"time": round(elapsed, 4), "missed": missed, **values}
+        return {"time": round(elapsed, 4), "timestamp": timestamp, "missed": missed, **values}
 
     def _next_moves(self, seed: int, sample: int, body: Mapping[str, Reading]) -> list[Command]:
         # By the sample's number and not by the time, so that the run replays.

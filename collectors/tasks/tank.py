@@ -5,7 +5,6 @@ from typing import NamedTuple
 from collectors.pictures import PIXELS_PER_UNIT, Picture
 from pagiclient import Style
 
-TANK_MARK = "pagi:tank"  # in a recording, holds the fields of `Tank`
 LANES = 3
 LARGEST_SIDE = 65  # pixels: a lane is 71 wide
 

@@ -45,7 +45,8 @@ class _Root(click.Group):
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return printable(f"{error.filename}: {error.strerror}")
-    return "\n".join(map(printable, str(error).split("\n")))
+    lines = *str(error).split("\n"), *getattr(error, "__notes__", ())
+    return "\n".join(map(printable, lines))
 
 
 @click.group(cls=_Root, context_settings={"help_option_names": ["-h", "--help"]})

@@ -39,7 +39,9 @@ def read_records(path: str | PathLike[str]) -> Generator[Record, None, None]:
     if last := whole_record(rest):
         yield last
     elif number == 1:
-        raise RecordingError(f"{path} was cut off within its header, so it holds nothing.")
+        raise RecordingError(
+            f"{path} has no whole first line: it was cut off, or its line ends were changed."
+        )
     elif boundary is None:
         _log.warning("%s was cut off at line %d. All before that is kept.", path, number)
 
@@ -89,6 +91,8 @@ def is_recording(path: str | PathLike[str], *, strict: bool = False) -> bool:
         return True  # it cannot be ruled out, and callers ask so as not to overwrite one
     except OSError as error:
         if strict:
-            raise RecordingError(f"{path} cannot be read: {error.strerror}.") from error
+            raise RecordingError(
+                f"{path} cannot be read: {error.strerror or 'it is not a plain file'}."
+            ) from error
         return False
     return f'"{FORMAT}"'.encode() in start.lstrip().partition(b"\n")[0] and b"{" in start[:16]

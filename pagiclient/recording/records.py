@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 from pagiclient.errors import RecordingError
 from pagiclient.protocol.codec import Dialect
 from pagiclient.protocol.messages import Source
+from pagiclient.recording import marks
 
 FORMAT = "pagiclient-recording"
 VERSION = 1
@@ -77,7 +78,10 @@ def from_line(line: bytes) -> Record:
             "".join(send + recv + [])  # the quickest proof that both are lists of strings
             return Batch(float(fields["t"]), float(fields["took"]), send, recv)
         if "mark" in fields:
-            return Mark(float(fields["t"]), str(fields["mark"]), {**fields["data"]})
+            mark = Mark(float(fields["t"]), str(fields["mark"]), {**fields["data"]})
+            if not marks.is_sound(mark.mark, mark.data):
+                raise ValueError(f"it is not a sound {mark.mark} mark")
+            return mark
         return _header(fields)
     except KeyError as error:
         raise ValueError(f"it lacks {error}") from error
@@ -98,5 +102,11 @@ def _header(fields: dict[str, Any]) -> Header:
         raise ValueError(f"there is no dialect {header.dialect!r}")
     if not {header.source, header.origin} <= {*get_args(Source)}:
         raise ValueError("its source is not live, sim or replay")
-    columns = {name: {**about} for name, about in {**header.columns}.items()}
+    columns = {
+        name: {key: str(about[key]) for key in ("kind", "unit", "description")}
+        for name, about in {**header.columns}.items()
+    }
+    planned = type(header.seed) is int and type(header.trials) is int and "trial" in columns
+    if header.task is not None and not (type(header.task) is str and planned):
+        raise ValueError("its task lacks a name, a seed, a number of trials or its columns")
     return header._replace(settings={**header.settings}, columns=columns)

@@ -59,8 +59,6 @@ class Recorder:
                 f"{self.path} holds {self._origin} data, and this world would add {origin} data. "
                 "Give the host and port that the recording began with."
             )
-        if self._file is None:
-            self._open("xb")
         self._began = time.monotonic()
         started = datetime.now(UTC).isoformat(timespec="seconds")
         versions = {
@@ -125,7 +123,10 @@ class Recorder:
     def _add(self, record: Record) -> None:
         if self.failure is not None:
             raise self.failure  # a later line would turn the torn end into damage
-        self._gathered += to_line(record)
+        line = to_line(record)
+        if self._file is None:  # only now, so that a header that is refused leaves no file
+            self._open("xb")
+        self._gathered += line
         may_wait = self._gzipped and isinstance(record, Batch)
         if not may_wait or self._gathered_enough():
             self._flush()

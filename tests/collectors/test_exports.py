@@ -118,3 +118,21 @@ def test_forgetting_the_output_does_not_overwrite_the_last_recording(pagi, proxi
     before = proxied.read_bytes()
     assert pagi("export", VERSION_1, proxied).exit_code == 1
     assert proxied.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"unit":', '"units":'),
+        ('"trials":3', '"trials":"3"'),
+        ('"columns":{"trial"', '"columns":{"number"'),
+        ('"data":{"trial":1', '"data":{"trial":"one"'),
+        ('"gravity":9.81', '"gravity":0'),
+    ],
+)
+def test_a_slip_in_a_hand_edited_recording_names_its_line(tmp_path, old, new):
+    text = gzip.decompress(VERSION_1.read_bytes()).decode()
+    (tmp_path / "edited.jsonl").write_text(text.replace(old, new, 1))
+    line = text[: text.index(old)].count("\n") + 1
+    with pytest.raises(pagiclient.RecordingError, match=f"damaged at line {line}:"):
+        collectors.load(tmp_path / "edited.jsonl", "trajectories")

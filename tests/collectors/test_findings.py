@@ -89,8 +89,8 @@ def test_a_live_run_that_was_resumed_says_both(tmp_path):
     ("header", "trial", "problem"),
     [
         ({"task": "conditioning"}, {}, "holds conditioning, not the floating task"),
-        ({"seed": "0; rm x"}, {}, "`seed` is not a whole number"),
-        ({"trials": None}, {}, "`trials` is not a whole number"),
+        ({"seed": "0; rm x"}, {}, "damaged at line 1"),
+        ({"trials": None}, {}, "damaged at line 1"),
         ({}, {"mass": "heavy"}, "mass is not a number"),
         ({}, {"area": float("inf")}, "area is not a number"),
         ({}, {"outcome": None}, "outcome is not a word"),

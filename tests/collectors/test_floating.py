@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -174,7 +175,9 @@ def test_images_can_be_written_beforehand_and_are_tried_first(pagi, tmp_path):
     folder = tmp_path / "images"
     pagi("collect", "floating", "--write-images", folder, "--trials", 6, "--seed", 0)
     assert_archimedes(collect(tmp_path / "a.jsonl", images=str(folder)))
-    with pytest.raises(pagiclient.PagiError, match=r"not on the world's own disk.*--write-images"):
+    with pytest.raises(
+        pagiclient.PagiError, match=r"(?s)not on the world's own disk.*--write-images"
+    ):
         collect(tmp_path / "b.jsonl", images=str(folder), trials=7)
     assert (tmp_path / "b.jsonl").read_text().count("fileNotFound") == 1
 
@@ -195,3 +198,17 @@ def test_images_can_be_written_beforehand_and_are_tried_first(pagi, tmp_path):
 def test_bad_settings_are_refused_before_anything_is_written(pagi, path, option):
     result = pagi("collect", "floating", "--out", path, *option)
     assert (result.exit_code, path.exists()) == (1, False)
+
+
+def test_the_advice_on_images_leads_to_a_finished_study(pagi, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    study = "study", "--out", "s", "--trials", 3, "--images"
+    advice = re.search(r"`pagi (collect .*?)`", pagi(*study, "nowhere").stderr)[1]
+    pagi(*advice.split())
+    assert "Of 3 objects" in pagi(*study, "FOLDER", "--resume").stdout
+
+
+def test_a_study_leaves_a_user_s_own_table_alone(pagi, tmp_path):
+    (tmp_path / "trials.csv").write_text("mine")
+    assert "trials.csv exists" in pagi("study", "--out", tmp_path).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
