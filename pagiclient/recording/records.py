@@ -61,8 +61,10 @@ Record = Header | Batch | Mark
 def to_line(record: Record) -> bytes:
     fields = record._asdict()
     if isinstance(record, Header):
-        mappings = {key: dict(value) for key, value in fields.items() if value is _NOTHING}
-        fields = {"format": FORMAT, "version": VERSION, **fields, **mappings}
+        # A list, since JSON does not promise to keep the order of an object's keys.
+        columns = [{"name": name, **about} for name, about in record.columns.items()]
+        fields |= {"settings": {**record.settings}, "columns": columns}
+        fields = {"format": FORMAT, "version": VERSION, **fields}
     return _encode(fields).encode() + b"\n"
 
 
@@ -103,8 +105,8 @@ def _header(fields: dict[str, Any]) -> Header:
     if not {header.source, header.origin} <= {*get_args(Source)}:
         raise ValueError("its source is not live, sim or replay")
     columns = {
-        name: {key: str(about[key]) for key in ("kind", "unit", "description")}
-        for name, about in {**header.columns}.items()
+        str(about["name"]): {key: str(about[key]) for key in ("kind", "unit", "description")}
+        for about in fields["columns"]
     }
     planned = type(header.seed) is int and type(header.trials) is int and "trial" in columns
     if header.task is not None and not (type(header.task) is str and planned):

@@ -125,7 +125,7 @@ def test_forgetting_the_output_does_not_overwrite_the_last_recording(pagi, proxi
     [
         ('"unit":', '"units":'),
         ('"trials":3', '"trials":"3"'),
-        ('"columns":{"trial"', '"columns":{"number"'),
+        ('"name":"trial"', '"name":"number"'),
         ('"data":{"trial":1', '"data":{"trial":"one"'),
         ('"gravity":9.81', '"gravity":0'),
     ],
@@ -136,3 +136,9 @@ def test_a_slip_in_a_hand_edited_recording_names_its_line(tmp_path, old, new):
     line = text[: text.index(old)].count("\n") + 1
     with pytest.raises(pagiclient.RecordingError, match=f"damaged at line {line}:"):
         collectors.load(tmp_path / "edited.jsonl", "trajectories")
+
+
+def test_the_order_of_a_record_s_keys_does_not_matter(tmp_path):
+    records = map(json.loads, gzip.decompress(VERSION_1.read_bytes()).splitlines())
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps(r, sort_keys=True) for r in records))
+    pd.testing.assert_frame_equal(collectors.load(tmp_path / "a.jsonl"), collectors.load(VERSION_1))

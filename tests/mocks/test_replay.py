@@ -20,7 +20,7 @@ HEADER = {
     "seed": None,
     "trials": None,
     "settings": {},
-    "columns": {},
+    "columns": [],
 }
 SESSION = [
     (["sensorRequest,A", "addForce,BR,90"], ["A,0", "BR,1"]),
