@@ -2,6 +2,11 @@ from .causal import causal_strength as causal_strength
 from .causal import causal_support as causal_support
 from .causal import causal_table as causal_table
 from .causal import fit_ratings as fit_ratings
+from .causal import lu_ratings as lu_ratings
+from .causal import plot_fit as plot_fit
+from .causal import plot_learning as plot_learning
+from .causal import plot_posterior as plot_posterior
+from .causal import plot_priors as plot_priors
 from .causal import replicate_causal as replicate_causal
 from .causal import strength_interval as strength_interval
 from .explanations import explain as explain

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.causal.names import COUNTS
-from analysis.errors import InputError
+from analysis.errors import InputError, cell_name
 
 Counts = NDArray[np.int64]
 _Count = TypeVar("_Count")
@@ -35,7 +35,7 @@ def _checked(name: str, column: ArrayLike | None) -> NDArray[np.number]:
     if valid.all():
         return values
     place = np.unravel_index(valid.argmin(), valid.shape)
-    where = f"row {place[0] + 1}, column {name}" if place else name
+    where = cell_name(column, int(place[0]), name) if place else name
     found = "missing or not a number" if np.isnan(values[place]) else f"{values[place]:.15g}"
     raise InputError(f"{where} is {found}; a count is a whole number from 0 to {MAX_COUNT:,}")
 

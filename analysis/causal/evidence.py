@@ -9,8 +9,9 @@ from scipy.special import expit
 
 from analysis.causal import large_tables, small_tables
 from analysis.causal.counts import Counts, mirrored
-from analysis.causal.names import DIRECTIONS, check_choice
+from analysis.causal.names import DIRECTIONS
 from analysis.causal.priors import Floats, Prior
+from analysis.checks import check_choice
 
 _Value = TypeVar("_Value", float, Floats)
 

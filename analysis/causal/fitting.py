@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.causal.frames import causal_table
-from analysis.causal.names import BASELINES, MODELS, check_choice
+from analysis.causal.names import BASELINES, MODELS
 from analysis.causal.priors import Floats
 from analysis.causal.ratings import rated_conditions
 from analysis.causal.transform import best_fit, bootstrap, transformed
+from analysis.checks import check_choice
 from analysis.errors import InputError
 
 GROUP = ["study", "query", "scale"]  # rows are comparable only if they share all three

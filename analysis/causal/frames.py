@@ -9,14 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 from analysis.causal.baselines import baselines
 from analysis.causal.counts import Counts, as_counts
 from analysis.causal.evidence import weigh
-from analysis.causal.names import BASELINES, COUNTS, DIRECTIONS, PRIORS, check_choice
+from analysis.causal.names import BASELINES, COUNTS, DIRECTIONS, PRIORS
 from analysis.causal.priors import Floats, Prior, check_odds, named_prior
-from analysis.errors import InputError
+from analysis.checks import check_choice
+from analysis.errors import InputError, cell_name
 from analysis.tables import find_column, numeric_column
 
 Codes = NDArray[np.intp]  # for each row, a position in a list of choices
 
-_NO, _YES = ("0", "0.0", "false", "no", "absent"), ("1", "1.0", "true", "yes", "present")
+_NO, _YES = ("0", "false", "no", "absent"), ("1", "true", "yes", "present")
 
 
 def causal_table(
@@ -34,7 +35,8 @@ def causal_table(
     `frame` has the four counts as columns, and perhaps a `direction` and a `prior`, which the
     arguments of those names override. The other arguments are those of `causal_support`;
     `interval` adds the ends of strength's 95% interval. `strength_is` tells an estimate from a
-    modelled judgement. An input column that a result would replace is kept as `input_<name>`.
+    modelled judgement, and prior odds other than even get a column. An input column that a result
+    would replace is kept as `input_<name>`.
     """
     check_odds(log_prior_odds)
     tables = counts_of(frame)
@@ -55,6 +57,7 @@ def causal_table(
     added = {
         "direction": pd.Index(DIRECTIONS)[directions],
         "prior": pd.Index([model.label for model in models])[priors],
+        **({"log_prior_odds": log_prior_odds} if log_prior_odds else {}),
         **{name: results[name] for name in measures},
         "strength_is": pd.Index([model.strength_is for model in models])[priors],
         **{name: results[name] for name in BASELINES},
@@ -78,7 +81,8 @@ def counts_of(frame: pd.DataFrame) -> Counts:
         " The counts are e1_c1 and e0_c1 (effect and no effect with the cause), "
         "and e1_c0 and e0_c0 (the same without it)."
     )
-    return as_counts(*(numeric_column(frame, column_of(frame, name, hint)) for name in COUNTS))
+    columns = (numeric_column(frame, column_of(frame, name, hint)) for name in COUNTS)
+    return as_counts(*(pd.Series(column, frame.index, copy=False) for column in columns))
 
 
 def column_of(frame: pd.DataFrame, name: str, hint: str = "") -> str:
@@ -98,15 +102,17 @@ def choices_of(
     if (codes < 0).any():
         row = int(codes.argmin())
         cell = frame[column].iloc[row]
+        found = "empty" if pd.isna(cell) else repr(str(cell))
         raise InputError(
-            f"row {row + 1}, column {column} is {'empty' if pd.isna(cell) else repr(str(cell))}; "
-            f"it must be one of {', '.join(choices)}"
+            f"{cell_name(frame, row, column)} is {found}; it must be one of {', '.join(choices)}"
         )
     return codes
 
 
 def words_of(frame: pd.DataFrame, column: str) -> "pd.Series[str]":
-    return frame[column].astype("string").str.strip().str.lower().fillna("")
+    """The cells in one spelling: `Yes.` gives `yes`, and `1.00` gives `1`."""
+    words = frame[column].astype("string").str.strip().str.lower().fillna("")
+    return words.str.replace(r"\.0*$", "", regex=True)
 
 
 def _names_priors(frame: pd.DataFrame) -> bool:

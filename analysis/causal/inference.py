@@ -1,16 +1,53 @@
 """Causal support and strength of numbers, arrays and data frames."""
 
 import operator
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from numpy.typing import ArrayLike
 
 from analysis.causal import small_tables
 from analysis.causal.counts import as_counts
 from analysis.causal.evidence import weigh, weigh_one
-from analysis.causal.priors import check_odds, named_prior
+from analysis.causal.priors import Floats, check_odds, named_prior
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
+class _Options(TypedDict, total=False):
+    alpha: float | None
+    beta: float | None
+    log_prior_odds: float
+
+
+@overload
+def causal_support(
+    e1_c1: float,
+    e0_c1: float,
+    e1_c0: float,
+    e0_c0: float,
+    direction: str | None = None,
+    prior: str | None = None,
+    **options: Unpack[_Options],
+) -> float: ...
+@overload
+def causal_support(
+    e1_c1: "pd.DataFrame",
+    *,
+    direction: str | None = None,
+    prior: str | None = None,
+    **options: Unpack[_Options],
+) -> "pd.Series[float]": ...
+@overload
+def causal_support(
+    e1_c1: ArrayLike,
+    e0_c1: ArrayLike,
+    e1_c0: ArrayLike,
+    e0_c0: ArrayLike,
+    direction: str | None = None,
+    prior: str | None = None,
+    **options: Unpack[_Options],
+) -> Floats: ...
 def causal_support(
     e1_c1: ArrayLike,
     e0_c1: ArrayLike | None = None,
@@ -44,6 +81,34 @@ def causal_support(
     return _measure("support", counts, direction, prior, alpha, beta) + log_prior_odds
 
 
+@overload
+def causal_strength(
+    e1_c1: float,
+    e0_c1: float,
+    e1_c0: float,
+    e0_c0: float,
+    direction: str | None = None,
+    prior: str | None = None,
+    **options: Unpack[_Options],
+) -> float: ...
+@overload
+def causal_strength(
+    e1_c1: "pd.DataFrame",
+    *,
+    direction: str | None = None,
+    prior: str | None = None,
+    **options: Unpack[_Options],
+) -> "pd.Series[float]": ...
+@overload
+def causal_strength(
+    e1_c1: ArrayLike,
+    e0_c1: ArrayLike,
+    e1_c0: ArrayLike,
+    e0_c0: ArrayLike,
+    direction: str | None = None,
+    prior: str | None = None,
+    **options: Unpack[_Options],
+) -> Floats: ...
 def causal_strength(
     e1_c1: ArrayLike,
     e0_c1: ArrayLike | None = None,

@@ -1,20 +1,8 @@
 """The model's vocabulary. It is light to import, so that the command line can offer it."""
 
-from collections.abc import Sequence
-
-from analysis.errors import InputError
-
 COUNTS = ("e1_c1", "e0_c1", "e1_c0", "e0_c0")  # effect present or not, cause present or not
 DIRECTIONS = ("generative", "preventive", "unknown")
 PRIORS = ("ns", "uniform", "ss", "ss+")
 BASELINES = ("delta_p", "power", "chi_squared")
 MODELS = PRIORS + BASELINES
 QUERIES = ("structure", "strength")  # is there a link? how strong is it?
-
-
-def check_choice(what: str, given: str, choices: Sequence[str]) -> str:
-    if not isinstance(given, str):
-        raise InputError(f"{what} must be one word, not a {type(given).__name__}")
-    if given not in choices:
-        raise InputError(f"{what} must be one of {', '.join(choices)}, not {given!r}")
-    return given

@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import exprel, log_softmax
 
-from analysis.causal.names import PRIORS, check_choice
+from analysis.causal.names import PRIORS
+from analysis.checks import check_choice
 from analysis.errors import InputError
 
 Floats = NDArray[np.float64]

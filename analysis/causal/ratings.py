@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from analysis.causal.frames import choices_of, column_of, counts_of, words_of
 from analysis.causal.names import COUNTS, DIRECTIONS, QUERIES
 from analysis.causal.priors import Floats
-from analysis.errors import InputError
+from analysis.errors import InputError, cell_name
 from analysis.tables import find_column, numeric_column
+from analysis.tables.columns import unify_spellings
 
 logger = logging.getLogger(__name__)
 
@@ -87,11 +88,11 @@ def _studies(frame: pd.DataFrame, by: Sequence[str] | None) -> list[str]:
     if by is None:
         by = ["study"] if find_column(frame, "study") else []
     cells = frame[[column_of(frame, name) for name in by]].astype("string").fillna("?")
-    return [", ".join(row) or "all rows" for row in cells.to_numpy()]
+    return [", ".join(row) or "all rows" for row in cells.apply(unify_spellings).to_numpy()]
 
 
 def _finite(frame: pd.DataFrame, column: str) -> Floats:
     values = numeric_column(frame, column)
     if np.isinf(values).any():
-        raise InputError(f"row {np.isinf(values).argmax() + 1}, column {column} is infinite")
+        raise InputError(f"{cell_name(frame, int(np.isinf(values).argmax()), column)} is infinite")
     return values

@@ -93,9 +93,10 @@ def support(
     from analysis import causal
     from analysis.causal.meaning import describe, prior_caveat
 
-    frame, is_trials = (
-        _read_counts(table, cause, effect) if table else (pd.DataFrame([typed]), False)
-    )
+    if table:
+        frame, is_trials = _read_counts(table, cause, effect, as_written=table_format != "json")
+    else:
+        frame, is_trials = pd.DataFrame([typed]), False
     if plot and not is_trials and len(frame) != 1:
         raise click.UsageError(f"--plot draws one row of counts, or trials; not {len(frame)} rows.")
     result = causal.causal_table(frame, **options)
@@ -111,19 +112,23 @@ def support(
 
     print_frame(result, table_format)
     if len(result) == 1:
-        click.echo(f"\n{click.wrap_text(describe(result.iloc[0]))}", err=bool(table_format))
+        meaning = describe(result.iloc[0], options["log_prior_odds"])
+        click.echo(f"\n{click.wrap_text(meaning)}", err=bool(table_format))
     else:
         for prior in result["prior"][result["strength_is"] != "estimate"].unique():
             remark(prior_caveat(prior))
 
 
-def _read_counts(path: Path, cause: str | None, effect: str | None) -> tuple[pd.DataFrame, bool]:
+def _read_counts(
+    path: Path, cause: str | None, effect: str | None, *, as_written: bool
+) -> tuple[pd.DataFrame, bool]:
     """Return a table with the four counts, and whether they run over its rows of trials."""
     from analysis.causal.frames import column_of, running_counts, with_columns
     from analysis.tables import read_table
 
     events = cause or "cause", effect or "effect"
-    frame = read_table(path, expect=(*COUNTS, "direction", "prior", *events))
+    known = (*COUNTS, "direction", "prior", *events)
+    frame = read_table(path, known, typed=COUNTS, as_written=as_written)
     if cause or effect or (set(events) <= set(frame) and set(COUNTS).isdisjoint(frame)):
         counts = running_counts(*(frame[column_of(frame, name)] for name in events))
         return with_columns(frame, counts), True
@@ -169,8 +174,10 @@ def fit(
     from analysis.causal.fitting import GROUP
     from analysis.tables import read_table
 
-    known = (*COUNTS, options["rating"] or "rating", "direction", "query", "study")
-    result = causal.fit_ratings(read_table(table, expect=known), by=by or None, **options)
+    ratings = [options["rating"]] if options["rating"] else ["rating", "rating_signed"]
+    known = (*COUNTS, *ratings, "direction", "query", "study")
+    frame = read_table(table, known, typed=(*COUNTS, *ratings), as_written=True)
+    result = causal.fit_ratings(frame, by=by or None, **options)
     if plot:
         causal.plot_fit(result).savefig(plot, dpi=150)
     if table_format:

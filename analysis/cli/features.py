@@ -184,11 +184,12 @@ def replicate_floating(
       pagi replicate floating trials.csv --plot figure.png
     """
     import analysis.features
-    from analysis.features.examples import FLOATING_COLUMNS
-    from analysis.features.replication import CLAIMS, READINGS
+    from analysis.features.examples import FLOATING_COLUMNS, PROPERTIES
+    from analysis.features.replication import CLAIMS, READINGS, check_trials
     from analysis.tables import read_table
 
-    trials = read_table(table, expect=FLOATING_COLUMNS)
+    trials = read_table(table, FLOATING_COLUMNS, typed=(*PROPERTIES, "outcome"))
+    check_trials(trials, options["resamples"])
     remark(f"Running the grid {options['resamples'] + 1:,} times for {len(READINGS)} readings...")
     result = analysis.features.replicate_floating(trials, **options)
     for name, claim in CLAIMS.items():
@@ -205,7 +206,8 @@ def _read(path: Path, target: str, columns: tuple[str, ...]) -> tuple[pd.DataFra
     from analysis.features.examples import FLOATING_COLUMNS, from_table
     from analysis.tables import read_table
 
-    frame = read_table(path, expect=(*FLOATING_COLUMNS, target, *columns))
+    used = (target, *columns)
+    frame = read_table(path, (*FLOATING_COLUMNS, *used), typed=used if columns else None)
     examples = from_table(frame, target, columns or None)
     names = list(examples.features.columns)
     classes = (

@@ -48,6 +48,9 @@ class Family(NamedTuple):
     stage: str
     ladders: tuple[Ladder, ...]
 
+    def columns(self) -> list[Hashable]:
+        return [column for ladder in self.ladders for column in columns_of(ladder.quantity)]
+
     def cause(self, number: int) -> tuple[Condition, ...]:
         rungs = np.unravel_index(number, [len(ladder.gaps) for ladder in self.ladders])
         return tuple(map(Ladder.condition, self.ladders, map(int, rungs)))
@@ -72,10 +75,11 @@ def families(features: pd.DataFrame) -> list[Family]:
 
     coarse = [_ladders(column, features, _COARSE_STEPS) for column in features.columns]
     both = itertools.starmap(itertools.product, itertools.combinations(coarse, 2))
+    relations = (way for made in constructs(features) for way in made.ways(features))
     return [
         *(family for column in features.columns for family in alone(ONE, column)),
         *(Family(TWO, ladders) for ladders in itertools.chain.from_iterable(both)),
-        *(family for made in constructs(features) for family in alone(RELATION, made)),
+        *(family for made in relations for family in alone(RELATION, made)),
     ]
 
 

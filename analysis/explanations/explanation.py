@@ -10,12 +10,12 @@ import pandas as pd
 
 from analysis.causal import causal_strength
 from analysis.causal.names import COUNTS, PRIORS
+from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
 from analysis.explanations import words
 from analysis.explanations.causes import families
 from analysis.explanations.pairs import Pair, contingency, find_pairs
-from analysis.explanations.search import Search
-from analysis.features.checks import check_choice, check_count
+from analysis.explanations.search import Search, fewest_shuffles
 from analysis.features.examples import Examples, from_table
 from analysis.features.workers import settle_seed
 from analysis.tables.columns import name_key
@@ -105,15 +105,16 @@ def explain(
     Args:
         features: By default, `default_features(table, target)`.
         prior: That of `causal_support`.
-        level: The chance of reporting anything when the features say nothing about the target.
-        shuffles: How many searches of shuffled outcomes set the bar for reporting.
+        level: The chance of reporting anything when the features say nothing about the target,
+            and of joining a column that adds nothing to one that is a cause.
+        shuffles: How many searches of shuffled outcomes set each bar for reporting.
         seed: None draws one.
         n_jobs: As in joblib. It does not change the result.
     """
     check_choice("prior", prior, PRIORS)
     if not 0 < level < 1:
         raise InputError(f"level must be between 0 and 1, not {level!r}")
-    check_count("shuffles", shuffles, least=math.ceil(1 / level) - 1, most=1_000_000)
+    check_count("shuffles", shuffles, least=fewest_shuffles(level), most=1_000_000)
     examples = from_table(table, target, features)
     varying = examples.varying()
     rows, width = varying.shape
@@ -122,12 +123,12 @@ def explain(
             f"{width:,} features in {rows:,} rows are too many to search. The limits are "
             f"{MAX_FEATURES} features, and {MAX_ROWS_BY_FEATURES_SQUARED:,} for rows × features²."
         )
-    # People say "heavy for its size" and not "small for its weight", whichever column is first.
-    varying = varying[sorted(varying.columns, key=lambda name: name_key(name) != "mass")]
+    # Position must not matter, and people say "heavy for its size", not "small for its weight".
+    order = sorted(varying.columns, key=lambda name: (name_key(name) != "mass", name_key(name)))
+    varying, seed = varying[order], settle_seed(seed)
 
-    search = Search(families(varying), examples.classes, prior)
-    # Support below 0 is evidence against a cause, however seldom shuffles reach it.
-    bar = max(0.0, search.bar(level, shuffles, settle_seed(seed), n_jobs))
+    search = Search(families(varying), examples.classes, prior, level, shuffles, seed, n_jobs)
+    bar = search.bar()
     return Explanation(examples, target, find_pairs(search, varying, bar), bar, prior)
 
 

@@ -1,7 +1,7 @@
 """Which of the search's best causes deserve to be reported."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from analysis.causal import causal_support
 from analysis.explanations.causes import ONE, STAGES, TWO, Condition, columns_of
 from analysis.explanations.search import Search
+from analysis.features.candidates import Construct
 
 Mask = NDArray[np.bool_]
 
@@ -35,7 +36,7 @@ def contingency(cause: Mask, effect: Mask) -> tuple[int, int, int, int]:
 
 
 def find_pairs(search: Search, features: pd.DataFrame, bar: float) -> list[Pair]:
-    """The pairs whose support, and what each of their parts adds to it, is over the bar."""
+    """The pairs whose support is over the bar, and each of whose parts adds more than chance."""
 
     def support(cause: Mask, effect: Mask) -> float:
         return float(causal_support(*contingency(cause, effect), prior=search.prior))
@@ -55,29 +56,54 @@ def find_pairs(search: Search, features: pd.DataFrame, bar: float) -> list[Pair]
                 return [band._replace(support=support(band.holds(features), effect))]
         return sides
 
+    found = [
+        Pair(family.stage, family.cause(number), effect, score)
+        for family, effect, number, score in search.best_causes()
+        if score > bar
+    ]
+    found = [pair for pair in found if pair.stage != TWO or each_part_adds(pair)]
     pairs, by_quantity = [], defaultdict(list)
-    for family, effect, number, score in search.best_causes():
-        if score > bar:
-            pair = Pair(family.stage, family.cause(number), effect, score)
-            if pair.stage != TWO:
-                by_quantity[pair.cause[0].quantity, effect].append(pair)
-            elif each_part_adds(pair):
-                pairs.append(pair)
+    for pair in _one_way_up(_beyond_single_columns(found, search, features, bar)):
+        if pair.stage == TWO:
+            pairs.append(pair)
+        else:
+            by_quantity[pair.cause[0].quantity, pair.effect].append(pair)
     pairs += [pair for sides in by_quantity.values() for pair in joined(sides)]
-    kept = _beyond_single_columns(pairs, bar)
-    return sorted(kept, key=lambda pair: (STAGES.index(pair.stage), -pair.support))
+    return sorted(pairs, key=lambda pair: (STAGES.index(pair.stage), -pair.support))
 
 
-def _beyond_single_columns(pairs: list[Pair], bar: float) -> Iterator[Pair]:
-    """Drop the causes of two columns that one of those columns explains as well."""
-    alone: dict[tuple[Hashable, int], float] = defaultdict(lambda: bar)
-    for pair in pairs:
-        if pair.stage == ONE:
-            key = pair.cause[0].quantity, pair.effect
-            alone[key] = max(alone[key], pair.support)
-    for pair in pairs:
-        gain = pair.support - max(alone[column, pair.effect] for column in pair.columns())
-        # With one of its columns held constant, a ratio or a product is the other column, so this
-        # gain is what a part adds. Two properties have had their parts tested already.
-        if pair.stage == ONE or gain > (0 if pair.stage == TWO else bar):
-            yield pair
+def _beyond_single_columns(
+    pairs: list[Pair], search: Search, features: pd.DataFrame, bar: float
+) -> list[Pair]:
+    """Drop the causes of two columns that gain no more over one of them than noise would."""
+    singles = [pair for pair in pairs if pair.stage == ONE]
+    alone = _best_supports(singles)
+
+    def gain(pair: Pair) -> float:
+        return pair.support - max(alone.get((each, pair.effect), bar) for each in pair.columns())
+
+    contenders = [pair for pair in pairs if pair.stage != ONE and gain(pair) > 0]
+    if not contenders:
+        return singles
+    named = {column for pair in singles + contenders for column in pair.columns()}
+    held = features.loc[:, features.columns.isin(named)]
+    gain_bar = search.gain_bar(held, bar, least_gain=min(map(gain, contenders)))
+    return singles + [pair for pair in contenders if gain(pair) > gain_bar]
+
+
+def _one_way_up(pairs: list[Pair]) -> list[Pair]:
+    """Where a ratio and its inverse were both tried, keep the better."""
+    best = _best_supports(pairs)
+
+    def is_outdone(made: Hashable, effect: int) -> bool:
+        if not isinstance(made, Construct):
+            return False
+        return best.get((made.swapped(), effect), 0) > best.get((made, effect), 0)
+
+    return [pair for pair in pairs if not is_outdone(pair.cause[0].quantity, pair.effect)]
+
+
+def _best_supports(pairs: list[Pair]) -> dict[tuple[Hashable, int], float]:
+    """By the (first) quantity and the effect."""
+    rising = sorted(pairs, key=lambda pair: pair.support)
+    return {(pair.cause[0].quantity, pair.effect): pair.support for pair in rising}

@@ -6,22 +6,26 @@ Graph 1's is a mixture of exponentials of the point, so its logarithm is convex,
 generative cause it rises with the hits. The best cause is thus a corner of the upper convex hull.
 """
 
+import functools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 
 from analysis.causal import causal_support
-from analysis.explanations.causes import Family
+from analysis.explanations.causes import ONE, Family
+from analysis.features.candidates import Values
 from analysis.features.workers import generator, in_parallel
 
 Integers = NDArray[np.intp]
 
 _CELLS_PER_BATCH = 1_000_000
+_NEIGHBOURS = 6  # rows this close in a column count as having one value of it
 _ROUNDING = 1e-8  # so that a tie with the bar never passes by its last digit
 
 
@@ -39,6 +43,10 @@ class Search:
     families: Sequence[Family]
     classes: Integers
     prior: str
+    level: float = 0.05
+    shuffles: int = 199
+    seed: int = 0
+    n_jobs: int | None = None
 
     def best_causes(self) -> Iterator[Best]:
         totals = np.bincount(self.classes)
@@ -53,44 +61,89 @@ class Search:
         for (family, effect, corners), scores in zip(contenders, self._score(points), strict=True):
             yield Best(family, effect, int(corners[scores.argmax()]), float(scores.max()))
 
-    def bar(self, level: float, shuffles: int, seed: int, n_jobs: int | None) -> float:
-        """The support that the whole search exceeds with probability `level` if nothing is a cause.
+    def bar(self) -> float:
+        """The support that the whole search exceeds with chance `level` if nothing is a cause."""
+        return self._seldom_exceeded(self.best_by_chance)
 
-        The real outcomes would then be one more shuffle, as likely to take any rank as another.
+    def gain_bar(self, held: pd.DataFrame, bar: float, least_gain: float) -> float:
+        """The same for what a second column adds to any in `held`, if really it adds nothing.
+
+        A gain counts from the held column's own best support, or from `bar` if that is higher.
+        The fewest shuffles that `level` allows will do if they fall far short of `least_gain`.
         """
+        strata = {column: _strata(values) for column, values in held.items()}
+        by_chance = functools.partial(self._gain_by_chance, strata, bar)
+        rough = replace(self, shuffles=fewest_shuffles(self.level))._seldom_exceeded(by_chance)
+        return rough if least_gain > 2 * rough + bar else self._seldom_exceeded(by_chance)
+
+    def best_by_chance(self, shuffles: Sequence[int]) -> Values:
+        """For each numbered shuffle of the outcomes, the best support of any cause and effect."""
+        shuffled = [generator(self.seed, each).permutation(self.classes) for each in shuffles]
+        return np.asarray(self._best(self.families, np.array(shuffled)).max(axis=1))
+
+    def _gain_by_chance(
+        self, strata: Mapping[Hashable, Integers], bar: float, shuffles: Sequence[int]
+    ) -> Values:
+        """Shuffling among rows alike in one column keeps its effect and removes all others'."""
+        rngs = [generator(self.seed, each, 1) for each in shuffles]
+        gains = []
+        for column, stratum in strata.items():
+            lots = stratum + np.array([rng.random(len(stratum)) for rng in rngs])
+            shuffled = np.empty(lots.shape, dtype=np.intp)
+            shuffled[:, stratum.argsort()] = self.classes[lots.argsort()]
+            its = [family for family in self.families if column in family.columns()]
+            alone = self._best([family for family in its if family.stage == ONE], shuffled)
+            joint = self._best([family for family in its if family.stage != ONE], shuffled)
+            gains.append(joint - np.maximum(alone, bar))
+        return np.asarray(np.max(gains, axis=(0, 2)))
+
+    def _seldom_exceeded(self, by_chance: Callable[[range], Values]) -> float:
+        """If chance is all there is, the real outcomes are one more shuffle, of any rank alike."""
         cells = max(len(self.classes), 200) * (int(self.classes.max()) + 1)
         size = max(1, _CELLS_PER_BATCH // cells)
-        batches = ((seed, range(shuffles)[at : at + size]) for at in range(0, shuffles, size))
-        scores = np.sort(np.concatenate(in_parallel(self.best_by_chance, batches, n_jobs)))
-        return float(scores[-math.floor(level * (shuffles + 1) + _ROUNDING)]) + _ROUNDING
+        batches = ((range(self.shuffles)[at : at + size],) for at in range(0, self.shuffles, size))
+        scores = np.sort(np.concatenate(in_parallel(by_chance, batches, self.n_jobs)))
+        rank = math.floor(self.level * (self.shuffles + 1) + _ROUNDING)
+        # Below 0 the evidence is against, however seldom shuffles reach it.
+        return max(0.0, float(scores[-rank])) + _ROUNDING
 
-    def best_by_chance(self, seed: int, shuffles: Sequence[int]) -> NDArray[np.float64]:
-        """For each numbered shuffle of the outcomes, the best support of any cause and effect."""
+    def _best(self, families: Sequence[Family], shuffled: Integers) -> Values:
+        """The best support in the families, by (shuffle, effect)."""
         totals = np.bincount(self.classes)
-        shuffled = np.array([generator(seed, each).permutation(self.classes) for each in shuffles])
-        groups = shuffled + len(totals) * np.arange(len(shuffles))[:, np.newaxis]
-        n_groups = len(shuffles) * len(totals)
+        groups = shuffled + len(totals) * np.arange(len(shuffled))[:, np.newaxis]
+        n_groups = len(shuffled) * len(totals)
 
         most_hits = np.full((len(self.classes) + 1, n_groups), -1)  # by the size of the cause
-        for family in self.families:
+        for family in families:
             hits = family.tally(groups, n_groups)
-            np.maximum.at(most_hits, hits[:, : len(totals)].sum(axis=1), hits)
+            cells = hits[:, : len(totals)].sum(axis=1, keepdims=True) * n_groups + np.arange(
+                n_groups
+            )
+            np.maximum.at(most_hits.ravel(), cells.ravel(), hits.ravel())  # far quicker when flat
 
         sizes = np.flatnonzero(most_hits[:, 0] >= 0)
         points = []
-        for hits, total in zip(most_hits[sizes].T, np.tile(totals, len(shuffles)), strict=True):
+        for hits, total in zip(most_hits[sizes].T, np.tile(totals, len(shuffled)), strict=True):
             corners = upper_hull(sizes, hits)
             points.append((sizes[corners], hits[corners], total))
-        best = np.array([scores.max() for scores in self._score(points)])
-        return np.asarray(best.reshape(len(shuffles), -1).max(axis=1))
+        return np.reshape([scores.max() for scores in self._score(points)], (len(shuffled), -1))
 
-    def _score(self, points: list[tuple[Integers, Integers, int]]) -> list[NDArray[np.float64]]:
+    def _score(self, points: list[tuple[Integers, Integers, int]]) -> list[Values]:
         """Score many sets of (sizes, hits, rows with the effect) in one call."""
         sizes, hits, totals = np.hstack([np.broadcast_arrays(*each) for each in points])
         missed = totals - hits
         neither = len(self.classes) - sizes - missed
         scores = causal_support(hits, sizes - hits, missed, neither, prior=self.prior)
         return np.split(scores, np.cumsum([len(sizes) for sizes, *_ in points[:-1]], dtype=int))
+
+
+def fewest_shuffles(level: float) -> int:
+    return math.ceil(1 / level) - 1
+
+
+def _strata(values: pd.Series) -> Integers:
+    """Number the runs of neighbouring values. Equal values are never parted."""
+    return np.asarray((values.rank() - 1) // _NEIGHBOURS, dtype=np.intp)
 
 
 def upper_hull(x: Integers, y: Integers) -> Integers:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.checks import check_choice
 from analysis.errors import InputError
-from analysis.features.checks import check_choice
+from analysis.features.examples import Examples
 from analysis.features.reading import Reading
 
 Kind = Literal["single", "pairs", "constructed"]
@@ -37,6 +38,16 @@ class Construct(NamedTuple):
                 return np.asarray(left * right)
             return np.where(left == right, 1.0, left / right)  # so that 0/0 is its own inverse
 
+    def swapped(self) -> "Construct":
+        return Construct(self.right, self.operator, self.left)
+
+    def ways(self, features: pd.DataFrame) -> list["Construct"]:
+        """Itself, and its inverse too if a change of sign makes that order the rows otherwise."""
+        if self.operator == "*":
+            return [self]
+        both = np.array([self.values(features), self.swapped().values(features)])
+        return [self, self.swapped()] if both.min() < 0 < both.max() else [self]
+
 
 class Candidates(NamedTuple):
     names: pd.Index
@@ -45,7 +56,7 @@ class Candidates(NamedTuple):
 
 
 def constructs(features: pd.DataFrame) -> list[Construct]:
-    """Every ratio and product. A ratio's inverse is left out: it orders the rows alike."""
+    """Every ratio and product. A ratio stands for its inverse too: see `Construct.ways`."""
     pairs = list(itertools.combinations(features.columns, 2))
     if 2 * len(pairs) * len(features) > MAX_CONSTRUCTED_VALUES:
         raise InputError(
@@ -55,7 +66,8 @@ def constructs(features: pd.DataFrame) -> list[Construct]:
     return [Construct(a, "/", b) for a, b in pairs] + [Construct(a, "*", b) for a, b in pairs]
 
 
-def make_candidates(features: pd.DataFrame, kind: Kind, reading: Reading) -> Candidates:
+def make_candidates(examples: Examples, kind: Kind, reading: Reading) -> Candidates:
+    features = examples.varying()
     check_choice("candidates", kind, ("single", "pairs", "constructed"))
     if kind != "single" and not 2 <= features.shape[1] <= MAX_COLUMNS_TO_COMBINE:
         raise InputError(
@@ -63,7 +75,8 @@ def make_candidates(features: pd.DataFrame, kind: Kind, reading: Reading) -> Can
             f"not {features.shape[1]}"
         )
     if kind == "constructed":
-        made = pd.DataFrame({str(each): each.values(features) for each in constructs(features)})
+        chosen = (_better_way(each, features, examples.classes) for each in constructs(features))
+        made = pd.DataFrame({str(each): each.values(features) for each in chosen})
         # A table may bring its own "mass/area".
         features = features.join(made.drop(columns=features.columns, errors="ignore"))
     scaling = reading.scaling
@@ -76,6 +89,17 @@ def make_candidates(features: pd.DataFrame, kind: Kind, reading: Reading) -> Can
         pairs = np.array(np.triu_indices(len(names), k=1))
         return Candidates(pd.Index([f"{names[a]} & {names[b]}" for a, b in pairs.T]), scaled, pairs)
     return Candidates(names, scaled, np.arange(len(names))[np.newaxis])
+
+
+def _better_way(made: Construct, features: pd.DataFrame, classes: NDArray[np.intp]) -> Construct:
+    """Turn a ratio the way up whose ranks part the classes more, so that position does not."""
+
+    def parting(way: Construct) -> float:  # rises with Kruskal and Wallis's H
+        ranks = pd.Series(way.values(features)).rank()
+        return float(ranks.groupby(classes).transform("mean").var())
+
+    ways = made.ways(features)
+    return max(ways, key=parting) if len(ways) > 1 else made
 
 
 def _scale(features: pd.DataFrame, scaling: str, reading: Reading) -> NDArray[np.float32]:

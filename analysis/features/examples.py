@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.errors import InputError
+from analysis.errors import InputError, cell_name
 from analysis.tables import find_column, numeric_column
 from analysis.tables.columns import name_key
 from analysis.tables.values import ANY_NUMBER
@@ -21,8 +21,8 @@ OUTCOMES = ("float", "sink", "stationary")
 # The rest of a floating table says when and where a trial ran, or gives its outcome away.
 _MOTION = ("height_change", "start_y", "end_y")
 _SEEN = tuple(f"seen_{when}_{what}" for when in ("start", "end") for what in ("area", "x", "y"))
-_BOOKKEEPING = ("trial", "recording", "seconds", "lane", "reruns")
-FLOATING_COLUMNS = (*PROPERTIES, "outcome", *_MOTION, *_SEEN, *_BOOKKEEPING)
+_BOOKKEEPING = ("trial", "recording", "reruns")  # of every task
+FLOATING_COLUMNS = (*PROPERTIES, "outcome", *_MOTION, *_SEEN, "seconds", "lane", *_BOOKKEEPING)
 
 
 class Examples(NamedTuple):
@@ -72,12 +72,16 @@ def from_table(
 
 
 def default_features(table: pd.DataFrame, target: str = "outcome") -> list[str]:
-    """The numeric columns, bar the target and whatever a floating trial only sensed or logged."""
+    """The numeric columns, bar the target, a task's bookkeeping and what gives the target away."""
     target = _column(table, target)
     others = [name for name in table.columns if name != target]
-    if not _is_floating(table, target):
-        return [name for name in others if _is_numeric(table[name])]
-    known = {name_key(name): name in PROPERTIES for name in FLOATING_COLUMNS}
+    known: dict[str, bool] = {}  # whether a column is a feature
+    if _is_floating(table, target):
+        known = {name_key(name): name in PROPERTIES for name in FLOATING_COLUMNS}
+    elif {"trial", "reruns"} <= set(map(name_key, table.columns)):
+        known = dict.fromkeys(_BOOKKEEPING, False)
+    if name_key(target) == "reward":
+        known["endorphins"] = False  # the size of that reward
     return [name for name in others if known.get(name_key(name), _is_numeric(table[name]))]
 
 
@@ -113,7 +117,7 @@ def _finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
     if (bad := np.flatnonzero(~np.isfinite(values))).size:
         what = "missing (NaN)" if np.isnan(values[bad[0]]) else "infinite"
         raise InputError(
-            f"Row {bad[0] + 1}, column {column!r}: the value is {what}. "
+            f"{cell_name(table, bad[0], column)}: the value is {what}. "
             "Fill it in, or leave out the row or the column."
         )
     return values
@@ -122,7 +126,8 @@ def _finite_column(table: pd.DataFrame, column: str) -> NDArray[np.float64]:
 def _classes(y: ArrayLike) -> tuple[NDArray[np.intp], list[Hashable]]:
     classes, labels = pd.factorize(np.asarray(y, dtype=object).ravel())
     if (missing := np.flatnonzero(classes < 0)).size:
-        raise InputError(f"Row {missing[0] + 1} has no class. Fill it in, or leave out the row.")
+        where = cell_name(y, missing[0], getattr(y, "name", None) or "y")
+        raise InputError(f"{where}: there is no class. Fill it in, or leave out the row.")
     if len(labels) == 1:
         raise InputError(f"there is only one class, {labels[0]!r}, so there is nothing to predict")
     if len(labels) > MAX_CLASSES or len(labels) == len(classes) > len(OUTCOMES):

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
-from analysis.features.checks import check_choice, check_count
 
 
 @dataclass(frozen=True, kw_only=True)

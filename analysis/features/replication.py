@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.checks import check_count
 from analysis.errors import InputError
-from analysis.features.checks import check_count
 from analysis.features.examples import COLOURS, OUTCOMES, PROPERTIES, Examples, from_table
 from analysis.features.reading import Reading
 from analysis.features.selection import PAPER_EPOCHS, PAPER_EXAMPLES, count_wins
@@ -94,12 +94,7 @@ def replicate_floating(
     Each resample draws the objects again, with replacement, and runs new iterations on them:
     which objects were made moves the wins far more than the iterations' luck does.
     """
-    check_count("resamples", resamples, least=20, most=100_000)
-    examples, seed = from_table(trials, "outcome", PROPERTIES), settle_seed(seed)
-    if len(constant := examples.features.columns.difference(examples.varying().columns)):
-        raise InputError(f"the claims need every feature to vary, but {constant[0]!r} does not")
-    if len(examples.labels) > len(OUTCOMES):
-        raise InputError(f"the task has three outcomes, but the table has {examples.labels}")
+    examples, seed = check_trials(trials, resamples), settle_seed(seed)
     observed = _run_readings(examples, iterations, seed)
     pieces = ((examples, iterations, seed, number) for number in range(resamples))
     resampled = in_parallel(_resample, pieces, n_jobs)
@@ -116,6 +111,19 @@ def replicate_floating(
     low, high = _interval(resampled)
     wins = observed.reset_index().assign(low=low, high=high)
     return Replication(pd.DataFrame(verdicts, columns=columns).round(1), wins)
+
+
+def check_trials(trials: pd.DataFrame, resamples: int) -> Examples:
+    """Refuse now what would stop the run."""
+    check_count("resamples", resamples, least=20, most=100_000)
+    examples = from_table(trials, "outcome", PROPERTIES)
+    if len(constant := examples.features.columns.difference(examples.varying().columns)):
+        raise InputError(f"the claims need every feature to vary, but {constant[0]!r} does not")
+    if len(examples.labels) > len(OUTCOMES):
+        raise InputError(f"the task has three outcomes, but the table has {examples.labels}")
+    if len(trials) < max(PAPER_EXAMPLES):
+        raise InputError(f"the grid needs {max(PAPER_EXAMPLES)} trials, not {len(trials)}")
+    return examples
 
 
 def _interval(resampled: list[float] | list[pd.Series]) -> np.ndarray:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from analysis.checks import check_count
 from analysis.errors import InputError
 from analysis.features.candidates import Kind, make_candidates
-from analysis.features.checks import check_count
 from analysis.features.contest import Contest
 from analysis.features.examples import Examples, from_arrays, from_table
 from analysis.features.reading import Reading
@@ -99,7 +99,7 @@ def count_wins(
         )
     if unknown := [name for name in reading.ranges or () if name not in examples.features]:
         raise InputError(f"ranges names {unknown[0]!r}, which is not a feature")
-    candidates = make_candidates(examples.varying(), kind, reading)
+    candidates = make_candidates(examples, kind, reading)
     steps = sum(sizes) * epochs[-1] * int(iterations) * len(candidates.names)
     if steps > MAX_STEPS:
         raise InputError(f"that is {steps:,} training steps; the limit is {MAX_STEPS:,}")

@@ -8,19 +8,20 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from analysis.features.checks import check_count
+from analysis.checks import check_count
 from analysis.features.reading import Reading
 from analysis.features.selection import select_features
+from analysis.features.workers import generator, settle_seed
 
 
 class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """Keep the `k` columns that win most often under `select_features`.
 
-    The other parameters are those of `select_features` and of `Reading`, with `random_state` for
-    the seed.
+    The other parameters are those of `select_features` and of `Reading`. `random_state` is
+    scikit-learn's name for `seed`, and overrides it.
 
     Attributes:
         wins_: The wins of each column.
@@ -39,6 +40,7 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         n_examples: int = 10,
         epochs: int = 20,
         iterations: int = 1000,
+        seed: int | None = 0,
         learning_rate: float = Reading.learning_rate,
         weight_range: float = Reading.weight_range,
         hidden_units: int = Reading.hidden_units,
@@ -48,13 +50,14 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         error: str = Reading.error,
         ties: str = Reading.ties,
         new_examples: bool = Reading.new_examples,
-        random_state: int | np.random.RandomState | None = 0,
+        random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.k = k
         self.n_examples = n_examples
         self.epochs = epochs
         self.iterations = iterations
+        self.seed = seed
         self.learning_rate = learning_rate
         self.weight_range = weight_range
         self.hidden_units = hidden_units
@@ -71,15 +74,17 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         values, y = validate_data(self, X, y, ensure_min_samples=2)
         check_count("k", self.k, most=self.n_features_in_)
         table = pd.DataFrame(values, columns=getattr(self, "feature_names_in_", None))
-        rng = check_random_state(self.random_state)
-        is_seed = isinstance(self.random_state, int | np.integer)
-        options = self.get_params() | {"seed": self.random_state if is_seed else rng.randint(2**31)}
+        state = self.seed if self.random_state is None else self.random_state
+        seed = settle_seed(
+            state.randint(2**31) if isinstance(state, np.random.RandomState) else state
+        )
+        options = self.get_params() | {"seed": seed}
         del options["k"], options["random_state"]
 
         self.wins_ = select_features(table, y, **options).to_numpy()
         # Among equal wins a constant column comes last, and the rest go by lot, not by position.
         is_constant = (values == values[0]).all(axis=0)
-        order = np.lexsort((rng.permutation(len(self.wins_)), is_constant, -self.wins_))
+        order = np.lexsort((generator(seed).permutation(len(self.wins_)), is_constant, -self.wins_))
         self.ranking_: NDArray[np.intp] = order.argsort() + 1
         return self
 

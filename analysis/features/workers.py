@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import joblib
 import numpy as np
 
-from analysis.features.checks import check_count
+from analysis.checks import check_count
 
 _Result = TypeVar("_Result")
 

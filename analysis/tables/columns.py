@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from analysis.errors import InputError
+from analysis.errors import InputError, cell_name
 from analysis.tables.values import plain_numbers
 
 logger = logging.getLogger(__name__)
@@ -71,7 +71,6 @@ def numeric_column(frame: pd.DataFrame, column: str) -> NDArray[np.float64]:
     numbers, is_text = plain_numbers(pa.array(cells.astype("string"), pa.string()))
     if is_text.any():
         row = int(is_text.argmax())
-        raise InputError(
-            f"Row {row + 1}, column {column!r}: {str(cells.iloc[row])!r} is not a number."
-        )
+        where = cell_name(cells, row, column)
+        raise InputError(f"{where}: {str(cells.iloc[row])!r} is not a number.")
     return numbers

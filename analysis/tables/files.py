@@ -16,7 +16,7 @@ import python_calamine as calamine
 
 from analysis.errors import InputError
 from analysis.tables.columns import canonical_names, unify_spellings
-from analysis.tables.layout import HEAD_ROWS, Row, known_names, to_frame
+from analysis.tables.layout import HEAD_ROWS, Row, Wanted, known_names, to_frame
 
 MAX_BYTES = 1_000_000_000
 
@@ -29,27 +29,38 @@ _FORMATS = 'Save the table as "CSV UTF-8", Excel or Parquet.'
 logger = logging.getLogger(__name__)
 
 
-def read_table(path: str | os.PathLike[str], expect: Iterable[str] = ()) -> pd.DataFrame:
+def read_table(
+    path: str | os.PathLike[str],
+    expect: Iterable[str] = (),
+    *,
+    typed: Iterable[str] | None = None,
+    as_written: bool = False,
+) -> pd.DataFrame:
     """Read a CSV, TSV, Excel or Parquet file.
 
     `expect` names the columns that the caller knows. They help to find the header, and come back
     in that spelling whatever their case and spacing in the file. None of them has to be there.
     Columns of numbers arrive as numbers, and all others as they were written.
 
+    `typed` names the only columns whose values the caller computes with. Any other is never
+    refused, and becomes numbers only if its cells are plain decimals that stay distinct; with
+    `as_written`, not even then.
+
     Raises `InputError` for a file that is damaged or could be read in two ways.
     """
-    expect = tuple(expect)
+    wanted = Wanted(tuple(expect), None if typed is None else tuple(typed), as_written)
     try:
-        frame = _read(Path(path), expect)
+        frame = _read(Path(path), wanted)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    for name in frame.columns.intersection(list(expect)):
-        if pd.api.types.infer_dtype(frame[name]) == "string":
+    passing = wanted.passing(frame.columns)
+    for name in frame.columns.intersection(list(wanted.expect)):
+        if name not in passing and pd.api.types.infer_dtype(frame[name]) == "string":
             frame[name] = unify_spellings(frame[name])
     return frame
 
 
-def _read(path: Path, expect: Sequence[str]) -> pd.DataFrame:
+def _read(path: Path, wanted: Wanted) -> pd.DataFrame:
     if path.name.lower().endswith((".jsonl", ".jsonl.gz")):
         raise InputError(
             "This is a recording, not a table. Make one with `pagi export RECORDING trials.csv`."
@@ -58,10 +69,10 @@ def _read(path: Path, expect: Sequence[str]) -> pd.DataFrame:
         raise InputError(f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}.")
     file = io.BytesIO(path.read_bytes())  # read once, since it may be a pipe
     if file.getvalue().startswith(_PARQUET):
-        return _read_parquet(file, expect)
+        return _read_parquet(file, wanted.expect)
     if file.getvalue().startswith(_WORKBOOKS):
-        return _read_workbook(file, expect)
-    return _read_text(file, expect)
+        return _read_workbook(file, wanted)
+    return _read_text(file, wanted)
 
 
 def _read_parquet(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
@@ -73,7 +84,7 @@ def _read_parquet(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
     return frame.set_axis(canonical_names(list(map(str, frame.columns)), expect), axis="columns")
 
 
-def _read_workbook(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
+def _read_workbook(file: io.BytesIO, wanted: Wanted) -> pd.DataFrame:
     try:
         book = calamine.load_workbook(file)
         sheets = [
@@ -84,7 +95,7 @@ def _read_workbook(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
     except calamine.CalamineError as error:
         raise InputError(f"The file cannot be read as a workbook ({error}). {_FORMATS}") from None
     known = {
-        sheet: max(known_names(_sheet_rows(sheet, HEAD_ROWS), expect))
+        sheet: max(known_names(_sheet_rows(sheet, HEAD_ROWS), wanted.expect))
         for sheet in sheets
         if sheet.height
     }
@@ -94,7 +105,7 @@ def _read_workbook(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
     sheet, *rivals = (sheet for sheet in known if known[sheet] == most)
     if rivals and most > 1:
         logger.warning("Reading only the sheet %r, not %r.", sheet.name, rivals[0].name)
-    return to_frame(_sheet_rows(sheet), expect, unit=f"Sheet {sheet.name!r}, row", usual_mark=".")
+    return to_frame(_sheet_rows(sheet), wanted, unit=f"Sheet {sheet.name!r}, row", usual_mark=".")
 
 
 def _sheet_rows(sheet: calamine.CalamineSheet, limit: int | None = None) -> Iterator[Row]:
@@ -110,7 +121,7 @@ def _cell_text(cell: object) -> str:
     return cell.value if isinstance(cell, calamine.CellError) else str(cell)
 
 
-def _read_text(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
+def _read_text(file: io.BytesIO, wanted: Wanted) -> pd.DataFrame:
     lines = _lines(file)
     head = [line.lstrip("\ufeff") for line in itertools.islice(lines, HEAD_ROWS)]
     if "".join(head).lstrip().startswith(('{"', "[{", "{\n", "[\n")):
@@ -118,10 +129,10 @@ def _read_text(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:
     if head and head[0].strip('"').lower().startswith("sep="):  # Excel's hint
         separator, head[0] = head[0].strip('"')[4:5].strip("\n") or ",", "\n"
     else:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(head, candidate, expect))
+        separator = max(_SEPARATORS, key=lambda candidate: _fit(head, candidate, wanted.expect))
     rows = _text_rows(itertools.chain(head, lines), separator)
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
-    return to_frame(rows, expect, unit="Line", usual_mark=None if separator == ";" else ".")
+    return to_frame(rows, wanted, unit="Line", usual_mark=None if separator == ";" else ".")
 
 
 def _lines(file: io.BytesIO) -> Iterator[str]:

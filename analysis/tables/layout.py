@@ -6,15 +6,17 @@ import re
 import statistics
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analysis.errors import InputError
+from analysis.errors import FILE_ROW, InputError
 from analysis.tables.cells import all_match, first
 from analysis.tables.columns import canonical_names, name_key
-from analysis.tables.values import ANY_NUMBER, GAPS, WHOLE, typed_columns
+from analysis.tables.values import ANY_NUMBER, GAPS, WHOLE, typed_columns, typed_if_lossless
 
 Row = tuple[int, list[str]]  # the cells, after their line number in the file
 
@@ -28,6 +30,21 @@ _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 logger = logging.getLogger(__name__)
 
 
+class Wanted(NamedTuple):
+    """The arguments of `read_table`."""
+
+    expect: Sequence[str]
+    typed: Sequence[str] | None
+    as_written: bool
+
+    def passing(self, names: Iterable[str]) -> set[str]:
+        """The columns that only pass through."""
+        if self.typed is None:
+            return set()
+        keys = set(map(name_key, self.typed))
+        return {name for name in names if name_key(name) not in keys}
+
+
 def known_names(head: Iterable[Row], expect: Sequence[str]) -> list[int]:
     """Count the expected names in each row."""
     keys = set(map(name_key, expect))
@@ -35,32 +52,48 @@ def known_names(head: Iterable[Row], expect: Sequence[str]) -> list[int]:
 
 
 def to_frame(
-    rows: Iterable[Row], expect: Sequence[str], *, unit: str, usual_mark: str | None
+    rows: Iterable[Row], wanted: Wanted, *, unit: str, usual_mark: str | None
 ) -> pd.DataFrame:
     """Make a data frame. Messages call a row of the file a `unit`, such as "Line"."""
+    left_out = array("q")
+
+    def those(rows: Iterable[Row], keep: Callable[[list[str]], object]) -> Iterator[Row]:
+        for row in rows:
+            if keep(row[1]):
+                yield row
+            else:
+                left_out.append(row[0])
+
     # Dashes alone are a ruled line, or a row that says it has nothing.
-    filled = (row for row in rows if "".join(row[1]).strip(_BLANK))
+    filled = those(rows, lambda cells: "".join(cells).strip(_BLANK))
     head = list(itertools.islice(filled, HEAD_ROWS))
     if not head:
         raise InputError("The file is empty.")
-    start = _header_position(head, expect)
+    start = _header_position(head, wanted.expect)
     names = _names(head[start], unit)
     if start:
         logger.warning(
             "%s %d is the header; what stands above it is left out.", unit, head[start][0]
         )
     _refuse_units_row(head[start + 1 :], unit)
-    _, header = head[start]  # it comes again wherever files were joined end to end
-    body = (row for row in itertools.chain(head[start:], filled) if row[1] != header)
+    top, header = head[start]  # it comes again wherever files were joined end to end
+    body = those(itertools.chain(head[start:], filled), header.__ne__)
     lines, cells = _gather(body, len(names), unit)
 
     def place(row: int) -> str:
         return f"{unit} {lines[row]}"
 
-    columns = _named_columns(names, cells, expect, place)
+    columns = _named_columns(names, cells, wanted, place)
     del cells
     _refuse_summary_row(columns, place)
-    frame: pd.DataFrame = pa.table(typed_columns(columns, place, usual_mark)).to_pandas()
+    passing = wanted.passing(columns)
+    columns = typed_columns(columns, place, usual_mark, passing)
+    if not wanted.as_written:
+        columns |= {name: typed_if_lossless(columns[name]) for name in passing}
+    frame: pd.DataFrame = pa.table(columns).to_pandas()
+    skipped = np.searchsorted(sorted(line for line in left_out if line > top), lines)
+    if skipped.any():
+        frame.index = pd.Index(frame.index + skipped, name=FILE_ROW)
     return frame
 
 
@@ -129,15 +162,19 @@ def _cut(cells: list[str], width: int, place: str) -> list[str]:
 
 
 def _named_columns(
-    names: list[str], cells: list[pa.Array], expect: Sequence[str], place: Callable[[int], str]
+    names: list[str], cells: list[pa.Array], wanted: Wanted, place: Callable[[int], str]
 ) -> dict[str, pa.Array]:
     """Drop empty margins and the row numbers that R and pandas save; keep their row names."""
     kept: list[tuple[str, pa.Array]] = []
+    firsts: dict[str, int] = {}
     for position, (name, column) in enumerate(zip(names, cells, strict=True), start=1):
         if not _UNNAMED.fullmatch(name):
-            kept.append((name, column))
+            is_spare = firsts.setdefault(name, position) < position and wanted.passing([name])
+            kept.append((f"{name}_{position}" if is_spare else name, column))
         elif (row := first(pc.not_equal(column, ""))) is None:
             continue
+        elif kept and wanted.typed is not None:
+            kept.append((f"column_{position}", column))
         elif kept:
             raise InputError(
                 f"{place(row)} has {column[row].as_py()!r} in column {position}, which has no "
@@ -145,7 +182,7 @@ def _named_columns(
             )
         elif not all_match(column, WHOLE):
             kept.append(("row_name", column))
-    spelt = canonical_names([name for name, _ in kept], expect)
+    spelt = canonical_names([name for name, _ in kept], wanted.expect)
     return {name: column for name, (_, column) in zip(spelt, kept, strict=True)}
 
 

@@ -1,7 +1,7 @@
 """Give columns of text their types. A column is numbers only if every filled cell is one."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import numpy as np
 import pyarrow as pa
@@ -32,40 +32,67 @@ Doubt = tuple[int, str]  # a row, and what to tell the user about its cell
 
 
 def typed_columns(
-    columns: dict[str, pa.Array], place: Callable[[int], str], usual_mark: str | None
+    columns: dict[str, pa.Array],
+    place: Callable[[int], str],
+    usual_mark: str | None,
+    passing: Container[str],
 ) -> dict[str, pa.Array]:
     """Convert trimmed text, emptying `columns` on the way to spare memory.
 
     `place` names a row's place in the file. `usual_mark` is the decimal mark to expect if no cell
-    in the table shows which is in use.
+    in the table shows which is in use. Columns in `passing` stay text and are never refused; only
+    a sure decimal comma becomes a point.
     """
     typed: dict[str, pa.Array] = {}
-    marks: dict[str, str | None] = {}  # of the columns that have decimals or thousands
+    unsettled: dict[str, pa.Array] = {}  # the columns that have decimals or thousands
+    marks: dict[str, str | None] = {}
     for name in list(columns):
         text = columns.pop(name)
         cells = _without_gaps(text)
-        if all_match(cells, WHOLE):
-            typed[name] = _whole_numbers(cells)
-            continue
-        fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
-        if fitting or all_match(cells, ANY_NUMBER):
-            typed[name], marks[name] = cells, fitting[0] if len(fitting) == 1 else None
-        else:
+        is_whole = all_match(cells, WHOLE)
+        if not is_whole and all_match(cells, ANY_NUMBER):
+            fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
+            unsettled[name], marks[name] = cells, fitting[0] if len(fitting) == 1 else None
+        if name in passing:
             typed[name] = _labels(text)
+        elif is_whole or name in marks:
+            typed[name] = _whole_numbers(cells) if is_whole else cells
+        else:
+            is_boolean = all_match(text, "(?i:true|false)")
+            typed[name] = text.cast(pa.bool_()) if is_boolean else _labels(text)
 
-    shown = set(marks.values()) - {None}
+    shown = {mark for name, mark in marks.items() if mark and name not in passing}
+    shown = shown or set(filter(None, marks.values()))
     for name, own_mark in marks.items():
-        cells = typed[name]
+        cells = unsettled.pop(name)
         mark = own_mark or ("," if shown == {","} else ".")
         if own_mark:
             doubt = _lone_thousands(cells, mark)
         else:
             doubt = _mixed_marks(cells) or _unsure_decimals(cells, mark, mark in shown, usual_mark)
-        if doubt:
+        if name in passing:
+            if mark == "," and not doubt and all_match(cells, rf"{WHOLE}(,\d+)?{_EXPONENT}"):
+                typed[name] = pc.replace_substring(typed[name], ",", ".")
+        elif doubt:
             row, problem = doubt
             raise InputError(f"{place(row)}, column {name!r}: {cells[row].as_py()!r} {problem}")
-        typed[name] = _numbers(cells, mark)
+        else:
+            typed[name] = _numbers(cells, mark)
     return typed
+
+
+def typed_if_lossless(text: pa.Array) -> pa.Array:
+    """Make plain decimals numbers, unless that would merge cells such as 1.1 and 1.10."""
+    if all_match(text, "true|false"):
+        return text.cast(pa.bool_())
+    cells = _without_gaps(text)
+    if all_match(cells, WHOLE):
+        return _whole_numbers(cells)
+    # 1e-05 is how programs write a number, but 1e3 may well be a label.
+    if not all_match(cells, rf"{WHOLE}(\.\d+)?([eE][+-]\d\d)?"):
+        return text
+    numbers = cells.cast(pa.float64())
+    return numbers if pc.count_distinct(numbers) == pc.count_distinct(cells) else text
 
 
 def plain_numbers(text: pa.Array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -148,8 +175,6 @@ def _whole_numbers(cells: pa.Array) -> pa.Array:
 
 
 def _labels(text: pa.Array) -> pa.Array:
-    if all_match(text, "(?i:true|false)"):
-        return text.cast(pa.bool_())
     if not is_ascii(text):
         # Labels that look the same are the same, however their accents and spaces were typed.
         labels = pc.unique(text)

@@ -77,7 +77,8 @@ SAME_TABLE = {
 @pytest.mark.parametrize("expect", [(), tuple(COLUMNS)], ids=["unknown", "expected"])
 @pytest.mark.parametrize("form", SAME_TABLE)
 def test_every_way_of_saving_gives_the_same_table(read, form, expect):
-    pd.testing.assert_frame_equal(read(SAME_TABLE[form], expect), pd.DataFrame(COLUMNS))
+    frame = read(SAME_TABLE[form], expect).reset_index(drop=True)
+    pd.testing.assert_frame_equal(frame, pd.DataFrame(COLUMNS))
 
 
 REFUSED = {

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pandas as pd
@@ -60,6 +61,64 @@ def test_a_file_keeps_its_rows_and_columns(pagi, tmp_path):
     assert "biased on purpose" in result.stderr
 
 
+OTHERS = {
+    "id": ["1e3", "2e5"],
+    "version": ["1.1", "1.10"],
+    "flag": ["TRUE", "FALSE"],
+    "pay": ["1,000", "500"],
+    "cause": ["Drug", "drug"],
+    "effect": ["1.5", "2,5"],
+    "rating": ["1.50", "72"],
+    "age": ["NA", "20"],
+}
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_other_cells_come_out_as_they_went_in(pagi, tmp_path, separator):
+    path, table = tmp_path / "counts.csv", pd.DataFrame(OTHERS)
+    if separator == ";":
+        table["rating"] = ["1,50", "72"]
+        table = table.drop(columns="pay")  # here the comma would be a decimal mark
+    table.assign(e1_c1=8, e0_c1=0, e1_c0=0, e0_c0=8).to_csv(path, sep=separator, index=False)
+    expected = {name: OTHERS[name] for name in table}
+
+    rows = list(csv.DictReader(pagi("support", path, "--csv").stdout.splitlines()))
+    assert list(rows[0])[: len(expected)] == list(expected)
+    assert {name: [row[name] for row in rows] for name in expected} == expected
+    rows = json.loads(pagi("support", path, "--json").stdout)
+    numbers = {"rating": [1.5, 72], "age": [None, 20]}
+    assert {name: [row[name] for row in rows] for name in expected} == expected | numbers
+
+
+def test_an_unused_column_needs_no_name_of_its_own(pagi, tmp_path):
+    path = tmp_path / "counts.csv"
+    path.write_text("note,,note,e1_c1,e0_c1,e1_c0,e0_c0\na,b,c,8,0,0,8\n")
+    row = rows_of(pagi("support", path, "--json")).iloc[0, :3]
+    assert row.to_dict() == {"note": "a", "column_2": "b", "note_3": "c"}
+
+
+def test_studies_are_labels(pagi, ratings):
+    studies = [lu_ratings().assign(study=name) for name in ("1.1", "1.10", "Pilot", "pilot")]
+    pd.concat(studies).assign(pay=["1,000", "500"] * 12).to_csv(ratings, index=False)
+    rows = rows_of(pagi("fit", ratings, "--model", "ns", "--resamples", 100, "--json"))
+    assert dict(zip(rows["study"], rows["n"], strict=True)) == {"1.1": 6, "1.10": 6, "Pilot": 12}
+
+
+@pytest.mark.parametrize("last", ["4,4,-4,4,ns", "4,4,x,4,ns", "4,4,4,4,flat"])
+def test_rows_that_were_left_out_still_count(pagi, tmp_path, last):
+    path = tmp_path / "counts.csv"
+    path.write_text(f"Title\n\ne1_c1,e0_c1,e1_c0,e0_c0,prior\n6,2,2,6,ns\n,,,,\n\n{last}\n")
+    assert "Row 4, column" in pagi("support", path).stderr
+
+
+def test_prior_odds_are_shown_and_are_no_evidence(pagi):
+    nothing = *PERFECT, "--e1-c1", 0, "--e0-c0", 0, "--log-prior-odds", 5
+    text = words(pagi("support", *nothing).stdout)
+    assert "there is no evidence" in text
+    assert "set at 148 to 1 in favour before the data, and are now 148 to 1 in favour" in text
+    assert rows_of(pagi("support", *nothing, "--json"))["log_prior_odds"][0] == 5
+
+
 @pytest.mark.parametrize("direction", ["generative", "preventive"])
 def test_published_support(pagi, shared, direction):
     path = shared / "causal" / "human" / "perales_shanks_2007.csv"
@@ -74,7 +133,7 @@ def test_published_support(pagi, shared, direction):
 )
 def test_trials_give_support_after_each(pagi, tmp_path, header, options):
     path, plot = tmp_path / "trials.csv", tmp_path / "learning.svg"
-    path.write_text(header + "\n1,yes\n0,no" * 8)
+    path.write_text(header + "\n1.00,yes\n0.00,no" * 8)
     rows = rows_of(pagi("support", path, *options, "--plot", plot, "--json"))
     assert rows["support"][15] == pytest.approx(17.848, abs=5e-4)
     assert "Trials seen" in plot.read_text(encoding="utf-8")
@@ -90,7 +149,7 @@ def test_one_table_draws_its_posterior(pagi, tmp_path):
     [
         (PERFECT[:4], "Missing: --e1-c0, --e0-c0"),
         (("ratings.csv", *PERFECT), "not both"),
-        ((*PERFECT, "--e1-c1", -2), "e1_c1 is -2"),
+        ((*PERFECT, "--e1-c1", -2), "'e1_c1' is -2"),
         (("absent.csv",), "No such file"),
         (("ratings.csv", "--plot", "ratings.csv"), "must end in"),
         (("ratings.csv", "--plot", "out.png"), "not 6 rows"),

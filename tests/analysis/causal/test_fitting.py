@@ -141,8 +141,8 @@ def test_no_r_without_grounds(conditions, rows, caution):
     [
         ({}, {}, "no column rating"),
         ({"rating": np.nan}, {}, "no ratings"),
-        ({"rating": np.inf}, {}, "row 1, column rating is infinite"),
-        ({"rating": 1, "query": "why"}, {}, "row 1, column query is 'why'"),
+        ({"rating": np.inf}, {}, "Row 1, column 'rating' is infinite"),
+        ({"rating": 1, "query": "why"}, {}, "Row 1, column 'query' is 'why'"),
         ({"rating": 1}, {"by": "lab"}, "no column lab"),
         ({"rating": 1}, {"models": ["best"]}, "not 'best'"),
         ({"rating": 1}, {"resamples": 5}, "resamples must be"),

@@ -77,10 +77,10 @@ def test_a_frame_without_rows_gives_none():
 @pytest.mark.parametrize(
     ("frame", "message"),
     [
-        (counts((1, 1, 1, 1), (1, -4, 1, 1)), "row 2, column e0_c1 is -4"),
-        (counts((1, 1, 1, None)), "row 1, column e0_c0 is missing"),
-        (counts((1, 1, 1, 1), direction="up"), "row 1, column direction is 'up'"),
-        (counts((1, 1, 1, 1), direction=None), "row 1, column direction is empty"),
+        (counts((1, 1, 1, 1), (1, -4, 1, 1)), "Row 2, column 'e0_c1' is -4"),
+        (counts((1, 1, 1, None)), "Row 1, column 'e0_c0' is missing"),
+        (counts((1, 1, 1, 1), direction="up"), "Row 1, column 'direction' is 'up'"),
+        (counts((1, 1, 1, 1), direction=None), "Row 1, column 'direction' is empty"),
         (counts((1, 1, 1, 1)).drop(columns="e1_c0"), "no column e1_c0"),
     ],
 )
@@ -93,7 +93,7 @@ def test_running_counts():
     result = running_counts([1, 1, 0, 0, 1], ["yes", "No", "yes", "no", "yes"])
     expected = [[1, 0, 0, 0], [1, 1, 0, 0], [1, 1, 1, 0], [1, 1, 1, 1], [2, 1, 1, 1]]
     assert result.to_numpy().tolist() == expected
-    with pytest.raises(InputError, match="row 2, column effect is '2'"):
+    with pytest.raises(InputError, match="Row 2, column 'effect' is '2'"):
         running_counts([True, False], [1, 2])
     with pytest.raises(InputError, match="one value for every trial"):
         running_counts([1, 0], [1])

@@ -120,7 +120,7 @@ def test_a_row_does_not_depend_on_its_neighbours():
 
 @pytest.mark.parametrize("bad", [-1, 2.5, np.nan, np.inf, None, "many", pd.NA, 10**9 + 1, 10**400])
 def test_what_is_no_count_is_refused_by_row_and_column(bad):
-    with pytest.raises(InputError, match="row 2, column e1_c0 is"):
+    with pytest.raises(InputError, match="Row 2, column 'e1_c0' is"):
         causal_support(1, 1, [3, bad], 1)
     with pytest.raises(InputError, match=r"^e1_c0 is"):
         causal_strength(1, 1, bad, 1)

@@ -107,6 +107,29 @@ def test_searching_seldom_invents_a_cause():
     assert max(anything, colour) <= binom.ppf(0.95, 60, 0.05)
 
 
+def test_noise_seldom_joins_a_cause_that_works_only_sometimes():
+    named = 0
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        table = pd.DataFrame({"drug": rng.integers(2, size=600), "age": rng.random(600)})
+        table["outcome"] = rng.random(600) < 0.1 + 0.3 * table["drug"]
+        named += explain(table, shuffles=19, seed=seed).pairs["cause"].str.contains("age").any()
+    assert named <= binom.ppf(0.95, 30, 0.05)
+
+
+def test_sixty_trials_show_the_relation():
+    assert "things that are heavy for their size sink" in repr(explain(TRIALS.head(60)))
+
+
+@pytest.mark.parametrize(("rule", "columns"), [("b/a", "ab"), ("b/a", "ba"), ("a/b", "ab")])
+def test_a_ratio_that_changes_sign_is_found_once_and_the_right_way_up(rule, columns):
+    table = noise(100)[list(columns)] - 0.5
+    pairs = explain(table.assign(outcome=table.eval(rule) > 1), shuffles=19).pairs
+    ratios = pairs[pairs["effect"] & pairs["cause"].str.contains("/")].squeeze()
+    assert ratios["cause"].startswith(f"{rule} > ")
+    assert (ratios["e0_c1"], ratios["e1_c0"]) == (0, 0)
+
+
 def test_a_perfect_split_of_four_rows_is_luck():
     table = pd.DataFrame({"a": [1, 2, 3, 4], "outcome": list("xxyy")})
     found = explain(table)

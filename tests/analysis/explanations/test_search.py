@@ -1,5 +1,6 @@
 """The quick search against scoring every cause."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -49,10 +50,10 @@ def test_the_bar_is_a_rank_among_the_best_of_whole_searches(masks):
     causes = np.vstack(masks)
     shuffles = [generator(5, number).permutation(CLASSES) for number in range(19)]
     best = [max(best_support(causes, each == k, "ns") for k in range(3)) for each in shuffles]
-    search = Search(FAMILIES, CLASSES, "ns")
-    assert search.best_by_chance(5, range(19)) == pytest.approx(best)
-    assert search.bar(0.05, 19, 5, None) == pytest.approx(max(best))
-    assert search.bar(0.1, 19, 5, None) == pytest.approx(sorted(best)[-2])
+    search = Search(FAMILIES, CLASSES, "ns", shuffles=19, seed=5)
+    assert search.best_by_chance(range(19)) == pytest.approx(best)
+    assert search.bar() == pytest.approx(max(best))
+    assert dataclasses.replace(search, level=0.1).bar() == pytest.approx(sorted(best)[-2])
 
 
 @given(st.lists(st.floats(allow_nan=False), min_size=2, max_size=2, unique=True).map(sorted))

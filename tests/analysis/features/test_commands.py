@@ -66,3 +66,8 @@ def test_replicate_prints_verdicts_and_draws_the_figure(pagi, table):
     rows = json.loads(pagi("replicate", "floating", table, *options).stdout)
     assert [row["claim"] for row in rows] == list("abc" * 3)
     assert "mixed scales, 20 epochs" in figure.read_text(encoding="utf-8")
+
+
+def test_replicate_refuses_before_it_announces_a_run(pagi, table):
+    result = pagi("replicate", "floating", table, "--resamples", 1)
+    assert result.stderr.startswith("Error: resamples must be")

@@ -122,7 +122,7 @@ def test_the_seed_decides_the_result_and_the_workers_do_not(X):
         (lambda t: t.head(0), "no rows"),
         (lambda t: t.assign(outcome="sink"), "only one class, 'sink'"),
         (lambda t: t.assign(outcome=t["mass"]), "300 different values"),
-        (lambda t: t.assign(outcome=t["outcome"].mask(t["trial"] == 4)), "Row 5 has no class"),
+        (lambda t: t.assign(outcome=t["outcome"].mask(t["trial"] == 4)), "Row 5, .* no class"),
         (lambda t: t.assign(red=t["red"].mask(t["trial"] == 2)), "Row 3, column 'red'.* missing"),
         (lambda t: t.assign(mass=np.inf), "Row 1, column 'mass'.* infinite"),
         (lambda t: t.assign(age=["1O", *["10"] * 299]), "Row 1, column 'age': '1O'"),
@@ -174,6 +174,22 @@ def test_what_a_floating_trial_sensed_is_never_a_default_feature():
     assert default_features(trials[["lane", "outcome", "red"]]) == ["red"]
     recoded = trials.assign(outcome=trials["outcome"] == "sink").rename(columns=str.upper)
     assert default_features(recoded[["HEIGHT_CHANGE", "OUTCOME", "MASS"]]) == ["MASS"]
+
+
+def test_no_tasks_bookkeeping_is_a_default_feature():
+    table = pd.DataFrame({"trial": [1, 2], "cue": [True, False], "reward": [True, False]})
+    table = table.assign(endorphins=[10.0, 0.0], reruns=0, recording=[0, 1])
+    assert default_features(table, "reward") == ["cue"]
+    assert default_features(table, "cue") == ["reward", "endorphins"]
+
+
+@pytest.mark.parametrize("columns", ["ab", "ba"])
+def test_a_ratio_that_changes_sign_wins_from_either_position(columns):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 2)), columns=["a", "b"])
+    y = table["b"] / table["a"] > 1
+    wins = select_features(table[list(columns)], y, 20, 20, 200, candidates="constructed")
+    assert len(wins) == 4
+    assert wins["b/a"] > 140
 
 
 def test_any_other_table_uses_all_its_numeric_columns():

@@ -4,16 +4,17 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from analysis.features import BackpropFeatureSelector, Reading, select_features
 from tests.analysis.features.tank import floating_trials
 
 TRIALS = floating_trials()
 X, Y = TRIALS[["red", "mass", "green", "area", "blue"]], TRIALS["outcome"]
+CHECKS = list(estimator_checks_generator(BackpropFeatureSelector(iterations=20, epochs=2)))
 
 
-@parametrize_with_checks([BackpropFeatureSelector(iterations=20, epochs=2)])
+@pytest.mark.parametrize(("estimator", "check"), CHECKS)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -26,8 +27,9 @@ def test_a_pipeline_keeps_mass_and_area():
 
 def test_it_is_select_features_with_every_choice():
     options = {"epochs": 3, "error": "misclassified", "ranges": {"mass": (1, 255)}}
-    selector = BackpropFeatureSelector(random_state=4, **options).fit(X, Y)
-    assert selector.wins_.tolist() == select_features(X, Y, seed=4, **options).tolist()
+    wins = select_features(X, Y, seed=4, **options).tolist()
+    for name in "seed", "random_state":
+        assert BackpropFeatureSelector(**{name: 4}, **options).fit(X, Y).wins_.tolist() == wins
     assert BackpropFeatureSelector().get_params().items() >= dataclasses.asdict(Reading()).items()
 
 

@@ -13,6 +13,9 @@ def check_count(name: str, value: object, *, least: int = 1, most: int | None = 
         raise InputError(f"{name} can be at most {most:,}, not {value:,}")
 
 
-def check_choice(name: str, value: object, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
+def check_choice(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be one word, not a {type(value).__name__}")
+    if value not in choices:
         raise InputError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return value
