@@ -105,8 +105,8 @@ def explain(
     Args:
         features: By default, `default_features(table, target)`.
         prior: That of `causal_support`.
-        level: The chance of reporting anything when the features say nothing about the target,
-            and of joining a column that adds nothing to one that is a cause.
+        level: The chance of reporting anything when the features say nothing about the target.
+            That of joining a column that adds nothing to a real cause is half of it.
         shuffles: How many searches of shuffled outcomes set each bar for reporting.
         seed: None draws one.
         n_jobs: As in joblib. It does not change the result.

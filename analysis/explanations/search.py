@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import isotonic_regression
 
 from analysis.causal import causal_support
@@ -25,6 +25,7 @@ from analysis.features.workers import generator, in_parallel
 Integers = NDArray[np.intp]
 
 _CELLS_PER_BATCH = 1_000_000
+_DECISIVE = 10  # a margin of support that further shuffles would not make up
 _NEIGHBOURS = 6  # rows this close in a column count as having one value of it
 _ROUNDING = 1e-8  # so that a tie with the bar never passes by its last digit
 
@@ -74,7 +75,10 @@ class Search:
         strata = {column: _strata(values) for column, values in held.items()}
         by_chance = functools.partial(self._gain_by_chance, strata, bar)
         rough = replace(self, shuffles=fewest_shuffles(self.level))._seldom_exceeded(by_chance)
-        return rough if least_gain > 2 * rough + bar else self._seldom_exceeded(by_chance)
+        if least_gain > 2 * rough + _DECISIVE:
+            return rough
+        # Half the risk, since a column of noise has had one chance already, at the first bar.
+        return replace(self, level=self.level / 2)._seldom_exceeded(by_chance)
 
     def best_by_chance(self, shuffles: Sequence[int]) -> Values:
         """For each numbered shuffle of the outcomes, the best support of any cause and effect."""
@@ -103,7 +107,7 @@ class Search:
         size = max(1, _CELLS_PER_BATCH // cells)
         batches = ((range(self.shuffles)[at : at + size],) for at in range(0, self.shuffles, size))
         scores = np.sort(np.concatenate(in_parallel(by_chance, batches, self.n_jobs)))
-        rank = math.floor(self.level * (self.shuffles + 1) + _ROUNDING)
+        rank = max(1, math.floor(self.level * (self.shuffles + 1) + _ROUNDING))
         # Below 0 the evidence is against, however seldom shuffles reach it.
         return max(0.0, float(scores[-rank])) + _ROUNDING
 
@@ -122,13 +126,13 @@ class Search:
             np.maximum.at(most_hits.ravel(), cells.ravel(), hits.ravel())  # far quicker when flat
 
         sizes = np.flatnonzero(most_hits[:, 0] >= 0)
-        points = []
-        for hits, total in zip(most_hits[sizes].T, np.tile(totals, len(shuffled)), strict=True):
-            corners = upper_hull(sizes, hits)
-            points.append((sizes[corners], hits[corners], total))
-        return np.reshape([scores.max() for scores in self._score(points)], (len(shuffled), -1))
+        hits = most_hits[sizes].T
+        group, corner = np.nonzero(_are_corners(sizes, hits))
+        [scores] = self._score([(sizes[corner], hits[group, corner], totals[group % len(totals)])])
+        best = np.maximum.reduceat(scores, np.flatnonzero(corner == 0))
+        return best.reshape(len(shuffled), -1)
 
-    def _score(self, points: list[tuple[Integers, Integers, int]]) -> list[Values]:
+    def _score(self, points: Sequence[tuple[Integers, Integers, ArrayLike]]) -> list[Values]:
         """Score many sets of (sizes, hits, rows with the effect) in one call."""
         sizes, hits, totals = np.hstack([np.broadcast_arrays(*each) for each in points])
         missed = totals - hits
@@ -150,8 +154,17 @@ def upper_hull(x: Integers, y: Integers) -> Integers:
     """The indices of the corners of the points' upper convex hull."""
     order = np.lexsort((-y, x))
     highest = order[np.diff(x[order], prepend=-1) > 0]
-    if len(highest) < 3:
-        return highest
-    # The hull's slopes are the closest falling sequence to the slopes between neighbours.
-    run, rise = np.diff(x[highest]), np.diff(y[highest])
-    return highest[isotonic_regression(rise / run, weights=run, increasing=False).blocks]
+    return highest[_are_corners(x[highest], y[np.newaxis, highest]).ravel()]
+
+
+def _are_corners(x: Integers, ys: Integers) -> NDArray[np.bool_]:
+    """The same as a mask, for rising `x` and each row of `ys`."""
+    corners = np.full(ys.shape, len(x) < 3)
+    if len(x) >= 3:
+        # The hull's slopes are the closest falling sequence to the slopes between neighbours.
+        # One call fits all rows, each lowered so far that it cannot pool with the one before.
+        run = np.diff(x)
+        slopes = np.diff(ys) / run - (2 * ys.max() + 1) * np.arange(len(ys))[:, np.newaxis]
+        fit = isotonic_regression(slopes.ravel(), weights=np.tile(run, len(ys)), increasing=False)
+        corners[np.divmod(fit.blocks[:-1], len(run))] = corners[:, -1] = True
+    return corners
