@@ -227,13 +227,13 @@ def replicate_causal(plot: Path | None, table_format: TableFormat) -> None:
     from analysis import causal
 
     result = causal.replicate_causal()
+    if plot:
+        causal.plot_predictions(result).savefig(plot, dpi=150)
     if table_format:
         print_frame(result.claims, table_format)
     else:
         for claim, verdict, evidence in result.claims.itertuples(index=False):
             click.echo(click.wrap_text(f"{claim}."))
             click.echo(click.wrap_text(f"{verdict.upper()}. {evidence}", 78, "  ", "  ") + "\n")
-    if plot:
-        causal.plot_predictions(result).savefig(plot, dpi=150)
-    else:
+    if not plot:
         remark("Add --plot predictions.png to draw the predictions.")

@@ -95,9 +95,9 @@ def features(
 
     given = {name: value for name, value in options.items() if value is not None}
     wins = analysis.features.feature_wins(*_read(table, target, columns), **given)
-    print_frame(wins, table_format)
     if plot:
         analysis.features.plot_wins(wins).savefig(plot, dpi=150)
+    print_frame(wins, table_format)
 
 
 def _parse_object(
@@ -192,12 +192,12 @@ def replicate_floating(
     check_trials(trials, options["resamples"])
     remark(f"Running the grid {options['resamples'] + 1:,} times for {len(READINGS)} readings...")
     result = analysis.features.replicate_floating(trials, **options)
+    if plot:
+        analysis.features.plot_wins(result.wins).savefig(plot, dpi=150)
     for name, claim in CLAIMS.items():
         remark(f"({name}) {claim.text}")
     print_frame(result.verdicts, table_format)
-    if plot:
-        analysis.features.plot_wins(result.wins).savefig(plot, dpi=150)
-    else:
+    if not plot:
         remark("Add --plot figure.png to redraw the paper's figure.")
 
 
