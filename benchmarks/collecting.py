@@ -8,6 +8,8 @@ from pathlib import Path
 
 import analysis
 import collectors
+import mocks
+from benchmarks.client import SWEEP
 from benchmarks.harness import PAGI, Result, best_time, duration, peak_megabytes, serving
 from collectors.tables import make_table
 
@@ -65,6 +67,17 @@ def reading(path: Path) -> Iterator[Result]:
         )
 
 
+def reading_sweeps(path: Path) -> Result:
+    """The worst case: every line is wanted, and each is decoded by itself."""
+    with mocks.simulator() as server, server.connect_sync(record=path) as world:
+        for _ in range(4000):
+            world.sense(*SWEEP)
+    bare = best_time(lambda: bare_loop(path), 3)
+    seconds = best_time(lambda: make_table(path, "sensors"), 3)
+    what = "Read the sensors of a session of 92,000 readings and nothing else"
+    return Result(what, duration(seconds), f"{duration(bare)} json.loads", bare / seconds)
+
+
 def coverage(folder: Path, runs: int = 100) -> Result:
     hits = 0
     for seed in range(runs):
@@ -83,4 +96,5 @@ def run() -> Iterator[Result]:
         yield from paced_trials(folder)
         yield growth(folder)
         yield from reading(folder / "1000.jsonl")
+        yield reading_sweeps(folder / "sweeps.jsonl")
         yield coverage(folder)

@@ -1,14 +1,22 @@
 """A row for each time that the world said where an item, or PAGI guy, was."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
 from collectors import clock
-from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, Row, lay_out
-from collectors.tables.wire import WHEN, Heard, listen
+from collectors.tables.item_reports import read_item_reports
+from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, gather, lay_out
+from collectors.tables.wire import WHEN
 from collectors.task import Column
-from pagiclient.protocol import messages as m
-from pagiclient.recording import Header, Mark, Record, marks
+from pagiclient.protocol.codec import CODECS, Codec
+from pagiclient.protocol.messages import Vector
+from pagiclient.recording import Batch, Header, Record, marks
 
 BODY = "mainBody"  # the world's own name for PAGI guy's body
 _LAYOUT: Layout = {
@@ -21,64 +29,123 @@ _LAYOUT: Layout = {
     "trial": (WHOLE, Column("chosen", "", "The trial that the item belongs to, in a task.")),
     "world_time": (NUMBER, Column("sensed", "s", "The world's time since that trial's release.")),
 }
+_TYPES = {name: kind for name, (kind, _) in _LAYOUT.items()}
+_LINES_AT_ONCE = 50_000
+_NO_TRIAL, _LEFT_OUT = 0, -1
+
+
+@dataclass
+class _Watch:
+    """One attempt at some trials, from the batch numbered `start` until the next attempt."""
+
+    start: int
+    items: Mapping[str, int]
+    gravity: float
+    kept: set[int] = field(default_factory=set)
+
+    def trial_of(self, name: str) -> int:
+        if name not in self.items:
+            return _NO_TRIAL
+        return self.items[name] if self.items[name] in self.kept else _LEFT_OUT
+
+    def seconds(self, clock_speeds: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The time before the clock's first reading, and then at each."""
+        gains = np.diff(clock_speeds, prepend=[0, 0])
+        renewed = np.flatnonzero(gains < 0)
+        gains[renewed] = clock_speeds[renewed - 1]
+        return np.round(np.cumsum(gains) / self.gravity, 3)
+
+
+@dataclass
+class _Stretch:
+    """Batches that are decoded together. It never ends in the middle of a watch."""
+
+    segment: int
+    codec: Codec
+    lines: list[str] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)  # of each batch, among the lines
+    times: list[float] = field(default_factory=list)
+    watches: list[_Watch] = field(default_factory=list)
 
 
 def trajectories(records: Iterator[Record], path: Path) -> Described:
-    return lay_out(_rows(records), _LAYOUT)
+    empty, columns = lay_out([], _LAYOUT)
+    parts = (_table(stretch) for stretch in _stretches(records) if stretch.lines)
+    return pa.concat_tables([empty, *parts]), columns
 
 
-class _Watch:
-    """One attempt at some trials. Its rows are held until it is known which trials were kept."""
-
-    def __init__(self, items: Mapping[str, int], gravity: float) -> None:
-        self.trial_of_item = items
-        self.kept: set[object] = {None}
-        self.rows: list[Row] = []
-        self.seconds = 0.0
-        self._gravity, self._speed, self._gained = gravity, 0.0, 0.0
-
-    def read_clock(self, speed: float) -> None:
-        renewed = speed < self._speed
-        self._gained += speed if renewed else speed - self._speed
-        self._speed, self.seconds = speed, round(self._gained / self._gravity, 3)
-
-    def take_sound_rows(self) -> list[Row]:
-        rows, self.rows = self.rows, []
-        return [row for row in rows if row[-2] in self.kept]
-
-
-def _rows(records: Iterator[Record]) -> Iterator[Row]:
-    watch = nobody = _Watch({}, 1.0)
-    for entry in listen(records, m.ItemInfo, m.Vector):
-        if isinstance(entry, Heard):
-            _add_places(entry, watch)
-            if watch is nobody:
-                yield from watch.take_sound_rows()
-        elif isinstance(entry, Header) or entry.mark == marks.WATCH:
-            yield from watch.take_sound_rows()
-            watch = nobody
-            if isinstance(entry, Mark):
-                watch = _Watch(entry.data["items"], entry.data["gravity"])
-        elif entry.mark == marks.TRIAL and watch is not nobody:
-            watch.kept.add(entry.data["trial"])
-    yield from watch.take_sound_rows()
+def _stretches(records: Iterator[Record]) -> Iterator[_Stretch]:
+    stretch = _Stretch(0, CODECS["text"])
+    for record in records:
+        if isinstance(record, Batch):
+            stretch.lines += record.recv
+            stretch.ends.append(len(stretch.lines))
+            stretch.times.append(record.t + record.took)
+            if not stretch.watches and len(stretch.lines) > _LINES_AT_ONCE:
+                yield stretch
+                stretch = _Stretch(stretch.segment, stretch.codec)
+        elif isinstance(record, Header):
+            yield stretch
+            stretch = _Stretch(stretch.segment + 1, CODECS[record.dialect])
+        elif record.mark == marks.WATCH:
+            if len(stretch.lines) > _LINES_AT_ONCE:
+                yield stretch
+                stretch = _Stretch(stretch.segment, stretch.codec)
+            watch = _Watch(len(stretch.ends), record.data["items"], record.data["gravity"])
+            stretch.watches.append(watch)
+        elif record.mark == marks.TRIAL and stretch.watches:
+            stretch.watches[-1].kept.add(record.data["trial"])
+    yield stretch
 
 
-def _add_places(heard: Heard, watch: _Watch) -> None:
-    segment, time, messages = heard
-    velocity: tuple[float | None, float | None] = None, None
-    for seen in messages:
-        if type(seen) is m.Vector:
-            velocity = (seen.x, seen.y) if seen.code == "S" else velocity
-        elif seen.name == clock.NAME:
-            watch.read_clock(-seen.vy)
-    for seen in messages:
-        if type(seen) is m.Vector:
-            if seen.code == "BP":
-                watch.rows.append((segment, time, BODY, seen.x, seen.y, *velocity, None, None))
-        elif seen.name != clock.NAME:
-            trial = watch.trial_of_item.get(seen.name)
-            since = watch.seconds if trial else None
-            watch.rows.append(
-                (segment, time, seen.name, seen.x, seen.y, seen.vx, seen.vy, trial, since)
-            )
+def _table(stretch: _Stretch) -> pa.Table:
+    lines = pa.array(stretch.lines, pa.string())
+    batch_of_line = np.repeat(np.arange(len(stretch.ends)), np.diff(stretch.ends, prepend=0))
+    positions, reports = read_item_reports(lines, stretch.codec)
+    items = _with_trials(reports, batch_of_line[positions], stretch.watches)
+    types = {column.name: column.type for column in items.schema}
+    body = gather(_body_rows(stretch, lines, batch_of_line), types)
+    places = pa.concat_tables([body, items]).sort_by("batch")
+    when = pa.repeat(stretch.segment, len(places)), np.round(stretch.times, 6)[places["batch"]]
+    return pa.table([*when, *places.drop_columns("batch").columns], pa.schema(_TYPES))
+
+
+def _with_trials(items: pa.Table, batches: NDArray[np.intp], watches: list[_Watch]) -> pa.Table:
+    """Leaves out the clock, and the items of spoilt trials."""
+    names = pc.dictionary_encode(items["name"].combine_chunks())
+    codes, labels = np.asarray(names.indices), names.dictionary.to_pylist()
+    is_clock, speeds = np.asarray(pc.equal(items["name"], clock.NAME)), -np.asarray(items["vy"])
+    trials, seconds = np.full(len(items), _NO_TRIAL), np.zeros(len(items))
+    starts = np.searchsorted(batches, [watch.start for watch in watches])
+    for watch, rows in zip(watches, map(slice, starts, [*starts[1:], None]), strict=True):
+        trials[rows] = np.array([*map(watch.trial_of, labels)])[codes[rows]]
+        readings = np.searchsorted(batches[rows][is_clock[rows]], batches[rows], side="right")
+        seconds[rows] = watch.seconds(speeds[rows][is_clock[rows]])[readings]
+    untimed = trials == _NO_TRIAL
+    return pa.table(
+        {
+            "batch": batches,
+            "name": names,
+            **{axis: items[axis] for axis in ("x", "y", "vx", "vy")},
+            "trial": pa.array(trials, mask=untimed),
+            "world_time": pa.array(seconds, mask=untimed),
+        }
+    ).filter(~is_clock & (trials != _LEFT_OUT))
+
+
+def _body_rows(
+    stretch: _Stretch, lines: pa.StringArray, batch_of_line: NDArray[np.intp]
+) -> Iterator[tuple[object, ...]]:
+    """His places, each with his velocity if the same batch read it."""
+    dull = [np.asarray(pc.starts_with(lines, start)) for start in stretch.codec.never(Vector)]
+    rest = np.flatnonzero(~np.any(dull, axis=0))
+    messages = (stretch.codec.decode(stretch.lines[position]) for position in rest.tolist())
+    vectors = [
+        (b, v)
+        for b, v in zip(batch_of_line[rest].tolist(), messages, strict=True)
+        if isinstance(v, Vector)
+    ]
+    velocities = {batch: (v.x, v.y) for batch, v in vectors if v.code == "S"}
+    for batch, v in vectors:
+        if v.code == "BP":
+            yield batch, BODY, v.x, v.y, *velocities.get(batch, (None, None)), None, None

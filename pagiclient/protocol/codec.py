@@ -7,7 +7,15 @@ from pagiclient.protocol import json_replies, json_requests, text_replies, text_
 from pagiclient.protocol.commands import Command
 from pagiclient.protocol.framing import JsonFramer, LineFramer
 from pagiclient.protocol.housekeeping import BARRIER_PREFIX
-from pagiclient.protocol.messages import Done, Failure, Found, ItemInfo, Message, Provenance
+from pagiclient.protocol.messages import (
+    Done,
+    Failure,
+    Found,
+    ItemInfo,
+    Message,
+    Provenance,
+    VisionMap,
+)
 
 Dialect = Literal["text", "json"]
 
@@ -24,12 +32,12 @@ class Codec(NamedTuple):
     # How the commonest lines begin, and all that each can be.
     openings: Mapping[str, tuple[type[Message], ...]]
 
-    def never(self, *kinds: type[Message]) -> tuple[str, ...]:
-        """The beginnings of lines that a reader in search of these kinds need not decode."""
+    def never(self, kind: type[Message]) -> tuple[str, ...]:
+        """The beginnings of lines that a reader in search of this kind need not decode."""
         return tuple(
             opening
             for opening, possible in self.openings.items()
-            if not any(issubclass(kind, kinds) for kind in possible)
+            if not any(issubclass(candidate, kind) for candidate in possible)
         )
 
 
@@ -41,6 +49,7 @@ TEXT = Codec(
     text_requests.parse,
     text_replies.render,
     {
+        "MDN,": (VisionMap,),
         "addForceToItem,": (Done, Failure),
         "getInfoAboutItem,": (ItemInfo, Failure, Provenance),
         f"getInfoAboutItem,{BARRIER_PREFIX}": (Failure,),
@@ -55,6 +64,7 @@ JSON = Codec(
     json_replies.render,
     {
         '{"type":"update","content":"addForceToItem,': (Done,),
+        '{"type":"MDN",': (VisionMap,),
         '{"name":': (ItemInfo,),
         '{"type":"errorMsg",': (Failure, Found),
     },

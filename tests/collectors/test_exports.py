@@ -142,3 +142,10 @@ def test_the_order_of_a_record_s_keys_does_not_matter(tmp_path):
     records = map(json.loads, gzip.decompress(VERSION_1.read_bytes()).splitlines())
     (tmp_path / "a.jsonl").write_text("\n".join(json.dumps(r, sort_keys=True) for r in records))
     pd.testing.assert_frame_equal(collectors.load(tmp_path / "a.jsonl"), collectors.load(VERSION_1))
+
+
+def test_trajectories_do_not_depend_on_how_much_is_decoded_at_once(monkeypatch):
+    whole = collectors.load(VERSION_1, "trajectories")
+    monkeypatch.setattr("collectors.tables.trajectories._LINES_AT_ONCE", 1)
+    pieces = collectors.load(VERSION_1, "trajectories")
+    pd.testing.assert_frame_equal(pieces, whole, check_categorical=False)
