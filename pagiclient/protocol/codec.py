@@ -50,6 +50,7 @@ TEXT = Codec(
     text_replies.render,
     {
         "MDN,": (VisionMap,),
+        "createItem,": (Done, Failure),
         "addForceToItem,": (Done, Failure),
         "getInfoAboutItem,": (ItemInfo, Failure, Provenance),
         f"getInfoAboutItem,{BARRIER_PREFIX}": (Failure,),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple, get_args
 
@@ -38,7 +39,8 @@ class Header(NamedTuple):
     columns: Mapping[str, Mapping[str, str]] = _NOTHING
 
 
-class Batch(NamedTuple):
+@dataclass(slots=True)  # quicker to make than a named tuple, and there are millions
+class Batch:
     """Requests that went out together and the lines that followed, without their newlines."""
 
     t: float  # seconds since the segment began
@@ -59,7 +61,7 @@ Record = Header | Batch | Mark
 
 
 def to_line(record: Record) -> bytes:
-    fields = record._asdict()
+    fields = {name: getattr(record, name) for name in record.__match_args__}
     if isinstance(record, Header):
         # A list, since JSON does not promise to keep the order of an object's keys.
         columns = [{"name": name, **about} for name, about in record.columns.items()]
@@ -71,13 +73,13 @@ def to_line(record: Record) -> bytes:
 def from_line(line: bytes) -> Record:
     """Raises `ValueError` for a damaged line, and `RecordingError` for a newer format."""
     try:
-        text = line.decode().strip("\ufeff \t\r")
+        text = line.decode().strip().removeprefix("\ufeff")
         fields, end = _decode(text)
         if end < len(text):
             raise ValueError("something follows its record")
         if "recv" in fields:
             send, recv = fields["send"], fields["recv"]
-            "".join(send + recv + [])  # the quickest proof that both are lists of strings
+            "".join(list.__add__(send, recv))  # the quickest proof that both are lists of strings
             return Batch(float(fields["t"]), float(fields["took"]), send, recv)
         if "mark" in fields:
             mark = Mark(float(fields["t"]), str(fields["mark"]), {**fields["data"]})

@@ -8,7 +8,7 @@ import pytest
 
 import mocks
 from pagiclient import RecordingError
-from pagiclient.recording import Batch, Header, Mark, Recorder, read_records, read_segment
+from pagiclient.recording import Header, Mark, Recorder, read_records, read_segment
 
 
 @pytest.fixture(params=["run.jsonl", "run.jsonl.gz"])
@@ -156,6 +156,7 @@ def test_each_connection_is_a_segment(path):
     record(path, [2], append=True)
     header, records = read_segment(path, 2)
     assert isinstance(header, Header)
-    assert [(type(r), r[-1]) for r in records] == [(Batch, ["A,0"]), (Mark, {"n": 2})]
+    batch, mark = records
+    assert (batch.recv, mark.data) == (["A,0"], {"n": 2})
     with pytest.raises(RecordingError, match="it has 2"):
         read_segment(path, 3)
