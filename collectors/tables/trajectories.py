@@ -50,7 +50,7 @@ class _Watch:
 
     def seconds(self, clock_speeds: NDArray[np.float64]) -> NDArray[np.float64]:
         """The time before the clock's first reading, and then at each."""
-        gains = np.diff(np.concatenate(([0, 0], clock_speeds)))
+        gains: NDArray[np.float64] = np.diff(np.concatenate(([0, 0], clock_speeds)))
         renewed = np.flatnonzero(gains < 0)
         gains[renewed] = clock_speeds[renewed - 1]
         return np.round(np.cumsum(gains) / self.gravity, 3)

@@ -61,7 +61,7 @@ Record = Header | Batch | Mark
 
 
 def to_line(record: Record) -> bytes:
-    fields = {name: getattr(record, name) for name in record.__match_args__}
+    fields: dict[str, Any] = {name: getattr(record, name) for name in record.__match_args__}
     if isinstance(record, Header):
         # A list, since JSON does not promise to keep the order of an object's keys.
         columns = [{"name": name, **about} for name, about in record.columns.items()]
