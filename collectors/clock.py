@@ -10,11 +10,11 @@ from typing import NoReturn
 from collectors.pictures import Picture
 from pagiclient import ItemInfo, ItemNotFound, Message, PagiError, ReplyLost, Style, World
 from pagiclient.client.channel import expect
+from pagiclient.facts import STEP
 from pagiclient.protocol.commands import Command, CreateItem, QueryItem
 
 NAME = "pagi-clock"
 PICTURE = Picture(2, 2, (0, 0, 0), opacity=0)
-STEP = 0.02  # seconds in one step of the world's physics
 _LONGEST_FALL = 60.0  # units: half way to where the world deletes things
 _TOP_SPEED = 50.0  # units/s: half of the physics engine's limit
 _MOST_STILL_TRIPS = 200

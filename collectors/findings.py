@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 import analysis
+from analysis.features.examples import OUTCOMES, PROPERTIES
+from analysis.features.selection import PAPER_EXAMPLES
 from collectors.exports import as_frame
 from collectors.tables import make_table
 from collectors.tables.tasks import median_splits
@@ -16,13 +18,10 @@ from pagiclient import RecordingError
 from pagiclient.recording import read_header
 from pagiclient.text import printable
 
-FEATURES = ("mass", "area", "red", "green", "blue")
-OUTCOMES = ("float", "sink", "stationary")
 PRIORS = ("ns", "uniform")
-PAPER_EXAMPLES = (5, 10, 20)
 CLEAR_SUPPORT = 3.0  # odds of 20 to 1, which 20 tables of noise will seldom reach
 
-_NUMBERS = ("trial", *FEATURES, "start_y", "seconds")
+_NUMBERS = ("trial", *PROPERTIES, "start_y", "seconds")
 _WORLDS = {
     "sim": "pagiclient's simulator, which only approximates PAGI World's physics",
     "live": "a live PAGI World",
@@ -86,7 +85,7 @@ class Findings:
     def wins_table(self) -> pd.DataFrame:
         """A row for each number of epochs and of examples, and a column for each feature."""
         wins = self.wins.pivot_table("wins", ["epochs", "n_examples"], "feature", "sum")
-        return wins.reindex(columns=FEATURES, fill_value=0).reset_index()
+        return wins.reindex(columns=PROPERTIES, fill_value=0).reset_index()
 
     def _about_outcomes(self) -> str:
         total = len(self.trials)
@@ -106,7 +105,7 @@ class Findings:
             colours = cell["red"] + cell["green"] + cell["blue"]
             told.append(
                 f"With {cell['n_examples']} examples and {cell['epochs']} epochs, mass won "
-                f"{cell['mass']:,} times in {cell[[*FEATURES]].sum():,}, area {cell['area']:,} "
+                f"{cell['mass']:,} times in {cell[[*PROPERTIES]].sum():,}, area {cell['area']:,} "
                 f"and a colour {colours:,}."
             )
         return " ".join(
@@ -143,8 +142,8 @@ def examine(recording: str | os.PathLike[str]) -> Findings:
     explanations = pd.DataFrame(columns=["stage", "sentence", "support"])
     sizes = [n for n in PAPER_EXAMPLES if n <= len(trials)]
     if sizes and trials["outcome"].nunique() > 1:
-        wins = analysis.feature_wins(trials, features=FEATURES, n_examples=sizes, seed=seed)
-        explanations = analysis.explain(trials, features=FEATURES, seed=seed).pairs
+        wins = analysis.feature_wins(trials, features=PROPERTIES, n_examples=sizes, seed=seed)
+        explanations = analysis.explain(trials, features=PROPERTIES, seed=seed).pairs
     counts = median_splits(table.data).to_pandas()
     support = pd.concat([analysis.causal_table(counts, prior=p) for p in PRIORS], ignore_index=True)
     return Findings(Path(recording), provenance, trials, wins, support, explanations)

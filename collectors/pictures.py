@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-PIXELS_PER_UNIT = 50
-
 
 class Picture(NamedTuple):
     width: int

@@ -15,8 +15,8 @@ from collectors.plan import Plan
 from collectors.session import Session
 from collectors.task import Row, Spoilt, Task, require
 from collectors.tasks import TASKS
+from collectors.worlds import chosen_address
 from pagiclient import PagiError, RecordingError, ReplayMiss
-from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.loop_thread import LoopThread
 from pagiclient.recording import Recorder, marks
 
@@ -65,10 +65,9 @@ def collect(
             return Collected(path, plan.earlier.source, plan.seed, plan.trials, {})
         recorder.experiment = plan.header_fields()
 
-        if host is None and port is None:
+        if (address := chosen_address(host, port)) is None:
             server = stack.enter_context(mocks.simulator(lockstep=not kind.keeps_wall_time))
-            host, port = server.host, server.port
-        address = host or DEFAULT_HOST, DEFAULT_PORT if port is None else port
+            address = server.host, server.port
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pagi-")))
         connection = pagiclient.connect(*address, timeout=timeout, record=recorder)
         thread = stack.enter_context(LoopThread(connection))
@@ -188,8 +187,8 @@ def _progress_bar(plan: Plan, tally: Mapping[str, int]) -> Iterator[Callable[[],
         bar = progress.add_task(
             plan.task.name, total=plan.trials, completed=len(plan.finished), tally=""
         )
-        yield lambda: progress.update(bar, advance=1, tally=describe_tally(tally))
+        yield lambda: progress.update(bar, advance=1, tally=_describe(tally))
 
 
-def describe_tally(tally: Mapping[str, int]) -> str:
+def _describe(tally: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {what}" for what, count in tally.items())

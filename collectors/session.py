@@ -9,11 +9,11 @@ from pathlib import Path
 from collectors import clock
 from collectors.clock import Clock
 from collectors.pictures import Picture
+from collectors.worlds import raise_unless_lost
 from pagiclient import (
     CommandFailed,
     InvalidCommand,
     PagiError,
-    ReplyLost,
     Style,
     Vector,
     VisionMap,
@@ -50,9 +50,7 @@ class Session:
 
     async def do(self, *commands: Command) -> None:
         """Send commands whose effect a later reading will show, so that a lost reply is no loss."""
-        for outcome in await self.world.attempt(*commands):
-            if isinstance(outcome, PagiError) and not isinstance(outcome, ReplyLost):
-                raise outcome
+        raise_unless_lost(await self.world.attempt(*commands))
 
     @contextlib.asynccontextmanager
     async def using(self, *item_names: str) -> AsyncIterator[None]:

@@ -11,12 +11,12 @@ from mocks.faults import Faults, Outlet
 from mocks.server import Client, Server, Service
 from mocks.sim import Game
 from pagiclient.address import DEFAULT_HOST
+from pagiclient.facts import FRAME
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Ignored, QueryItem
 from pagiclient.protocol.housekeeping import PROBE, is_barrier, is_housekeeping
 from pagiclient.protocol.json_requests import READ_SIZE
 
-FRAME = 1 / 70
 _log = logging.getLogger(__name__)
 
 

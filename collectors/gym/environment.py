@@ -14,9 +14,9 @@ import mocks
 from collectors.gym.camera import photograph
 from collectors.gym.senses import SENSORS
 from collectors.task import require
+from collectors.worlds import chosen_address, raise_unless_lost
 from mocks.sim.kinds import STOCK
-from pagiclient import PagiError, Reading, ReplyLost, Reward, Vector, actions, connect_sync
-from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+from pagiclient import PagiError, Reading, Reward, Vector, actions, connect_sync
 from pagiclient.client.channel import expect
 from pagiclient.protocol.commands import Command
 
@@ -57,7 +57,8 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         timeout: float = 5.0,
         render_mode: str | None = None,
     ) -> None:
-        embedded = host is None and port is None
+        address = chosen_address(host, port)
+        embedded = address is None
         require(render_mode in (None, "rgb_array"), 'The only render_mode is "rgb_array".')
         require(
             embedded or render_mode is None,
@@ -81,10 +82,10 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         self.action_space = spaces.Box(-1, 1, _FORCES.shape)
 
         with contextlib.ExitStack() as stack:
-            self._server = stack.enter_context(mocks.simulator(task=task)) if embedded else None
-            if self._server:
-                host, port = self._server.host, self._server.port
-            address = host or DEFAULT_HOST, DEFAULT_PORT if port is None else port
+            self._server = None
+            if address is None:
+                self._server = stack.enter_context(mocks.simulator(task=task))
+                address = self._server.host, self._server.port
             self.world = stack.enter_context(connect_sync(*address, timeout=timeout))
             self._connections = stack.pop_all()
 
@@ -140,10 +141,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
 
     def _round_trip(self, *pushes: Command) -> dict[str, Reading]:
         outcomes = self.world.attempt(*pushes, *self._reads.values())
-        for outcome in outcomes[: len(pushes)]:
-            # A push whose reply was lost probably ran, and the readings tell what came of it.
-            if isinstance(outcome, PagiError) and not isinstance(outcome, ReplyLost):
-                raise outcome
+        raise_unless_lost(outcomes[: len(pushes)])
         readings = (expect(outcome, Reading) for outcome in outcomes[len(pushes) :])
         return dict(zip(self._reads, readings, strict=True))
 

@@ -9,14 +9,14 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
+from analysis.features.examples import OUTCOMES
 from collectors import findings as models
-from collectors.clock import STEP
-from collectors.findings import OUTCOMES, Findings
-from collectors.pictures import PIXELS_PER_UNIT
+from collectors.findings import Findings
 from collectors.reports.axis import Axis
 from collectors.reports.repeat import repeat
 from collectors.reports.swims import PARTS_OF_A_UNIT, read_rises
 from collectors.tasks.tank import PARTS, Tank
+from pagiclient.facts import PIXELS_PER_UNIT, STEP
 from pagiclient.text import printable
 
 MOST_DRAWN = 1000  # objects are random, so the first ones are a fair sample

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from collectors.clock import STEP
 from collectors.tables.trajectories import trajectories
+from pagiclient.facts import STEP
 from pagiclient.recording import Mark, Record, marks, read_records
 
 PARTS_OF_A_UNIT = 100  # about a pixel each, on the page

@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from collectors import clock
-from collectors.clock import STEP
-from collectors.pictures import PIXELS_PER_UNIT, Picture
+from collectors.pictures import Picture
 from collectors.session import Session
 from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
 from collectors.tasks.tank import LANES, LARGEST_SIDE, PARTS, Tank
 from pagiclient import ItemInfo, PagiError, Style, Vector, VisionMap
 from pagiclient.client.channel import expect
+from pagiclient.facts import PIXELS_PER_UNIT, STEP
 from pagiclient.protocol.commands import CreateItem, DestroyItem, PushItem, QueryItem, Sense
 from pagiclient.protocol.sensors import DETAILED
 from pagiclient.recording import marks

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from collectors.pictures import PIXELS_PER_UNIT, Picture
+from collectors.pictures import Picture
 from pagiclient import Style
+from pagiclient.facts import PIXELS_PER_UNIT
 
 LANES = 3
 LARGEST_SIDE = 65  # pixels: a lane is 71 wide

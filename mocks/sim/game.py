@@ -17,6 +17,7 @@ from mocks.sim.senses import Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Outline
 from pagiclient.errors import TaskFileError
+from pagiclient.facts import FRAME
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.messages import Done, Failure, Message, OperatorText, Reason, ReflexFired
@@ -97,7 +98,7 @@ class Game:
             self._enqueue(command, None)
         return command
 
-    def frame(self, seconds: float = 1 / 70) -> list[str]:
+    def frame(self, seconds: float = FRAME) -> list[str]:
         """Run one frame, after which `seconds` of world time pass. Return the lines sent."""
         try:
             for reflex in self._reflexes.firing():

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pymunk
 
 from mocks.sim.kinds import Kind, Layer, Point, octagon
-from mocks.sim.physics import STEP, Physics
+from mocks.sim.physics import Physics
 from mocks.sim.things import Thing
+from pagiclient.facts import STEP
 from pagiclient.protocol.numbers import single
 
 _SKIN = (250, 200, 60)

@@ -11,6 +11,7 @@ from mocks.sim.remarks import Remark, ScriptError
 from mocks.sim.scene import Scene
 from mocks.sim.things import Thing
 from pagiclient.errors import TaskFileError
+from pagiclient.facts import PIXELS_PER_UNIT
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.commands import Style
 from pagiclient.protocol.housekeeping import SOURCE_QUERY
@@ -20,7 +21,6 @@ from pagiclient.taskfile import read_task
 
 MAX_NAMES = 5000  # of items that have left the world, and were not asked about since
 MASSES = (1e-4, 1e6)  # the least and the most that Unity accepts
-_PIXELS_PER_UNIT = 50
 _FRICTIONS = (0.1, 1.0, 10.0)
 _BOUNCES = (0.0, 0.75)
 _STYLES: dict[int, tuple[Layer, bool, bool]] = {  # the layer, whether it moves, whether it turns
@@ -69,7 +69,7 @@ class Items:
         mass = clamp(command.mass, *MASSES)
         if moves and mass != command.mass:
             self._remark("a mass lies between {:g} and {:g}; others are clamped".format(*MASSES))
-        width, height = picture.width / _PIXELS_PER_UNIT, picture.height / _PIXELS_PER_UNIT
+        width, height = picture.width / PIXELS_PER_UNIT, picture.height / PIXELS_PER_UNIT
         bounciness, roughness = divmod(command.material, len(_FRICTIONS))
         return Kind(
             command.name,

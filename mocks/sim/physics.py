@@ -15,8 +15,8 @@ from pymunk import Vec2d
 
 from mocks.sim.kinds import Point
 from mocks.sim.things import PROBE, Thing
+from pagiclient.facts import STEP
 
-STEP = 0.02
 SUBSTEPS = 4
 GRAVITY = (0.0, -9.81)
 MAX_SPEED = 100 / STEP

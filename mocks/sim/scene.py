@@ -9,22 +9,23 @@ import pymunk
 from mocks.sim import kinds
 from mocks.sim.guy import Guy
 from mocks.sim.kinds import Kind, Layer
-from mocks.sim.physics import GRAVITY, STEP, Hit, Physics, clamp
+from mocks.sim.physics import GRAVITY, Hit, Physics, clamp
 from mocks.sim.remarks import Remark, ScriptError
 from mocks.sim.senses import nearest_body_sensor
 from mocks.sim.text import check_name
 from mocks.sim.things import Outline, Thing
 from mocks.sim.triggers import TriggerBox
+from pagiclient.facts import FRAME, STEP, STOCK_FLOOR
 from pagiclient.protocol.messages import Message, Reward
 from pagiclient.taskfile import TaskFile, TriggerSettings
 
 MAX_THINGS = 500
 _FAR = 1e6  # beyond this, nothing collides: the engine's arithmetic would break down
 _MAX_GRAVITY = 1e3
-_FUSE_SECONDS = 100 / 70
+_FUSE_SECONDS = 100 * FRAME
 _HARD_KNOCK = 15.0
 _DEFAULT_SCENE = (
-    *(("floatingHorizontalWall", x, -5.7) for x in (-21.7, -11.9, -2, 8, 17.8)),
+    *STOCK_FLOOR,
     ("floatingWallBlock", -24.8, 1),
     ("floatingWallBlock", 19.8, 3.9),
 )

@@ -12,11 +12,12 @@ from collections import deque
 from pagiclient import actions
 from pagiclient.client.channel import Channel, expect
 from pagiclient.errors import GoalNotReached
+from pagiclient.facts import STEP
 from pagiclient.protocol.commands import Command, Sense, Side
 from pagiclient.protocol.expressions import aspect, finite
 from pagiclient.protocol.messages import Angle, Vector
 
-_FORCE_PER_SPEED = 50 / 0.02  # the body's mass over the length of a physics step
+_FORCE_PER_SPEED = 50 / STEP  # the body's mass is 50
 _WALKING_SPEED = 4.0
 _BRAKING = 2.0  # units/s², well within what the floor's friction gives
 _STILL = 0.05  # units/s

@@ -16,6 +16,7 @@ from pagiclient.connection.handshake import Peer, shake_hands
 from pagiclient.connection.inbox import Listener
 from pagiclient.connection.link import Link
 from pagiclient.errors import CommandFailed, InvalidCommand, PagiError, WorldTimeout
+from pagiclient.facts import STOCK_FLOOR
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import Dropped, Message
 from pagiclient.recording import Recorder
@@ -23,7 +24,6 @@ from pagiclient.recording import Recorder
 _Kind = TypeVar("_Kind", bound=Message)
 _log = logging.getLogger(__name__)
 _sense = functools.lru_cache(maxsize=1024)(c.Sense)
-_STOCK_FLOOR = [c.DropItem("floatingHorizontalWall", x, -5.7) for x in (-21.7, -11.9, -2, 8, 17.8)]
 
 
 class World:
@@ -122,7 +122,7 @@ class World:
         try:
             await self._channel.do(c.LoadTask(name))
         except CommandFailed as error:
-            await self._channel.attempt(_STOCK_FLOOR)
+            await self._channel.attempt([c.DropItem(*piece) for piece in STOCK_FLOOR])
             raise CommandFailed(f"{error} The stock floor has been put back.") from None
 
     async def mark(self, name: str, /, **data: object) -> None:

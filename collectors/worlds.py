@@ -1,0 +1,20 @@
+"""What tasks and the Gymnasium environment do alike: find a world, and bear lost replies."""
+
+from collections.abc import Iterable
+
+from pagiclient import Message, PagiError, ReplyLost
+from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+
+
+def chosen_address(host: str | None, port: int | None) -> tuple[str, int] | None:
+    """None, which stands for the embedded simulator, only if neither is given."""
+    if host is None and port is None:
+        return None
+    return host or DEFAULT_HOST, DEFAULT_PORT if port is None else port
+
+
+def raise_unless_lost(outcomes: Iterable[Message | PagiError]) -> None:
+    """A command whose reply was lost probably ran, and later readings tell what came of it."""
+    for outcome in outcomes:
+        if isinstance(outcome, PagiError) and not isinstance(outcome, ReplyLost):
+            raise outcome
