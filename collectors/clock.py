@@ -36,7 +36,7 @@ class Clock:
     async def start(self) -> None:
         """Measure gravity. Refuses a world in which things do not fall straight down."""
         await self.trip(renew=True)
-        while self._last.y > -0.25:
+        while not -math.inf < self._last.y <= -0.25:  # which is infinite if the item has gone
             await self.trip()
             if self._last.vy > 0 or abs(self._last.vx) > 1e-3:
                 _refuse("Things do not fall straight down in this world")
@@ -56,6 +56,9 @@ class Clock:
             self.gap = math.inf
         else:
             self._advance(expect(reading, ItemInfo))
+        self._still_trips = 0 if 0 < self.gap < math.inf else self._still_trips + 1
+        if self._still_trips > _MOST_STILL_TRIPS:
+            _refuse("Nothing falls in this world, so it has no gravity or is paused")
         if renewal:
             self._last = ItemInfo(NAME, 150, 0, 0, 0)
         return outcomes[: len(commands)]
@@ -72,9 +75,6 @@ class Clock:
             return
         self.gap = gained / self.gravity
         self.now += self.gap
-        self._still_trips = 0 if gained else self._still_trips + 1
-        if self._still_trips > _MOST_STILL_TRIPS:
-            _refuse("Nothing falls in this world, so it has no gravity or is paused")
 
 
 def _refuse(problem: str) -> NoReturn:
