@@ -6,6 +6,7 @@ from .client.world import connect as connect
 from .errors import CommandFailed as CommandFailed
 from .errors import ConnectionFailed as ConnectionFailed
 from .errors import GoalNotReached as GoalNotReached
+from .errors import InputError as InputError
 from .errors import InvalidCommand as InvalidCommand
 from .errors import ItemNotFound as ItemNotFound
 from .errors import PagiError as PagiError

@@ -1,7 +1,8 @@
-"""Everything that a world or a recording can raise.
+"""Everything that a user's mistake, a world or a recording can raise. Anything else is a bug.
 
 PagiError
-├── InvalidCommand      refused before it was sent; the world is untouched
+├── InputError          an argument, a setting or a file name cannot be used
+│   └── InvalidCommand  refused before it was sent; the world is untouched
 ├── CommandFailed       the world answered with an error
 │   └── ItemNotFound
 ├── ReplyLost           the connection is fine, but one answer never came
@@ -16,10 +17,14 @@ PagiError
 
 
 class PagiError(Exception):
-    """The base of all errors from a world or a recording."""
+    """The base of all errors that come from a user's mistake, a world or a recording."""
 
 
-class InvalidCommand(PagiError, ValueError):
+class InputError(PagiError, ValueError):
+    """An argument, a setting or a file name cannot be used. The message says why."""
+
+
+class InvalidCommand(InputError):
     """The command would stall PAGI World, be misread or not work, so it was not sent."""
 
 
