@@ -1,9 +1,7 @@
 from .causal import causal_strength as causal_strength
 from .causal import causal_support as causal_support
 from .causal import causal_table as causal_table
-from .causal import fit_ratings as fit_ratings
 from .causal import lu_ratings as lu_ratings
-from .causal import plot_fit as plot_fit
 from .causal import plot_learning as plot_learning
 from .causal import plot_posterior as plot_posterior
 from .causal import plot_priors as plot_priors
@@ -14,4 +12,6 @@ from .features import BackpropFeatureSelector as BackpropFeatureSelector
 from .features import feature_wins as feature_wins
 from .features import replicate_floating as replicate_floating
 from .features import select_features as select_features
+from .fitting import fit_ratings as fit_ratings
+from .fitting import plot_fit as plot_fit
 from .tables import read_table as read_table

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.causal import causal_strength, causal_support, fit_ratings, lu_ratings
+from analysis import causal_strength, causal_support, fit_ratings, lu_ratings
 from analysis.causal.names import COUNTS
-from analysis.causal.transform import bootstrap
 from analysis.errors import InputError
+from analysis.fitting.transform import bootstrap
 
 
 @pytest.fixture

@@ -1,0 +1,5 @@
+"""Compare causal models by their fit to people's ratings, and design experiments that can."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from .plots import plot_fit as plot_fit
+from .scores import RatingFit as RatingFit
+from .scores import fit_ratings as fit_ratings
