@@ -73,9 +73,15 @@ class Plan(NamedTuple):
 
     def header_fields(self) -> dict[str, Any]:
         columns = {
-            "trial": Column("chosen", "", "The trial's number, from 1."),
+            "trial": Column("chosen", "", "The trial's number, from 1.", "integer", "bookkeeping"),
             **self.task.columns(),
-            "reruns": Column("derived", "", "How often it was spoilt before it succeeded."),
+            "reruns": Column(
+                "derived",
+                "",
+                "How often it was spoilt before it succeeded.",
+                "integer",
+                "bookkeeping",
+            ),
         }
         return {
             "task": self.task.name,

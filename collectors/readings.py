@@ -5,14 +5,18 @@ from collectors.task import Column
 from pagiclient.protocol import sensors
 
 FIELDS = {
-    "x": Column("sensed", "units; units/s for S", "The x of a position or a velocity."),
-    "y": Column("sensed", "units; units/s for S", "The y of a position or a velocity."),
-    "degrees": Column("sensed", "degrees", "The body's angle, anticlockwise from upright."),
-    "touching": Column("sensed", "", "Whether anything lies under the touch sensor."),
-    "temperature": Column("sensed", "", "Its temperature: -1000 for ice, 1000 for lava, else 0."),
-    "endorphins": Column("sensed", "endorphins", "The reward that it holds."),
-    "name": Column("sensed", "", "The object's name. The JSON build gives none for touch."),
-    "category": Column("sensed", "", "The kind of object that a vision cell sees."),
+    "x": Column("sensed", "units; units/s for S", "The x of a position or a velocity.", "number"),
+    "y": Column("sensed", "units; units/s for S", "The y of a position or a velocity.", "number"),
+    "degrees": Column(
+        "sensed", "degrees", "The body's angle, anticlockwise from upright.", "number"
+    ),
+    "touching": Column("sensed", "", "Whether anything lies under the touch sensor.", "boolean"),
+    "temperature": Column(
+        "sensed", "", "Its temperature: -1000 for ice, 1000 for lava, else 0.", "number"
+    ),
+    "endorphins": Column("sensed", "endorphins", "The reward that it holds.", "number"),
+    "name": Column("sensed", "", "The object's name. The JSON build gives none for touch.", "text"),
+    "category": Column("sensed", "", "The kind of object that a vision cell sees.", "text"),
 }
 
 

@@ -9,9 +9,12 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from collectors.pictures import Picture
 from collectors.session import Session
+from pagiclient import InputError
 
 _Value = TypeVar("_Value")
 Row = dict[str, Any]
+ColumnType = Literal["number", "integer", "boolean", "text"]
+Role = Literal["feature", "outcome", "bookkeeping"]
 _RUNNER_OPTIONS = {
     *("task", "out", "trials", "seed", "host", "port", "timeout"),
     *("resume", "images", "write_images", "help"),
@@ -19,11 +22,19 @@ _RUNNER_OPTIONS = {
 
 
 class Column(NamedTuple):
-    """`kind` says whether the controller chose the value, the world reported it, or neither."""
+    """What a column of a table holds.
+
+    `kind` says whether the controller chose the value, the world reported it, or neither.
+    Without a `type`, the first value fixes it; whole numbers and fractions may then mix.
+    `role` tells the models what to do with it: a feature may explain the outcome, and whatever
+    gives the outcome away, or says when and where a trial ran, is bookkeeping.
+    """
 
     kind: Literal["chosen", "sensed", "derived"]
     unit: str
     description: str
+    type: ColumnType | None = None
+    role: Role | None = None
 
 
 class Spoilt(Exception):
@@ -80,4 +91,4 @@ class Task:
 
 def require(condition: bool, problem: str) -> None:
     if not condition:
-        raise ValueError(problem)
+        raise InputError(problem)

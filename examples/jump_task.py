@@ -22,8 +22,8 @@ class Jumps(Task):
 
     def columns(self) -> Mapping[str, Column]:
         return {
-            "force": Column("chosen", "force units", "The upward push."),
-            "height": Column("sensed", "units", "How far he rose."),
+            "force": Column("chosen", "force units", "The upward push.", "integer", "feature"),
+            "height": Column("sensed", "units", "How far he rose.", "number", "outcome"),
         }
 
     async def trial(self, session: Session, number: int) -> Row:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from collectors.tables import events, sensors, tasks, trajectories
-from collectors.tables.rows import Described
+from collectors.tables.rows import Described, column_type
 from collectors.task import Column, require
 from pagiclient.recording import Header, Record, read_records
 
@@ -22,7 +22,9 @@ _MAKERS: dict[str, _Maker] = {
     "sensors": sensors.sensors,
     "events": events.events,
 }
-_RECORDING = Column("derived", "", "Which of the joined recordings the row is from, from 1.")
+_RECORDING = Column(
+    "derived", "", "Which of the joined recordings the row is from, from 1.", role="bookkeeping"
+)
 _log = logging.getLogger(__name__)
 
 
@@ -55,7 +57,10 @@ def make_table(recordings: Recordings, name: str) -> Table:
 
     data = pa.concat_tables(parts, promote_options="permissive")
     columns["recording"] = _RECORDING
-    described = [{"name": column, **columns[column]._asdict()} for column in data.column_names]
+    described = [
+        {"name": field.name, **columns[field.name]._asdict(), "type": column_type(field.type)}
+        for field in data.schema
+    ]
     return Table(data, {"table": name, "recordings": provenance, "columns": described})
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pyarrow as pa
 
-from collectors.task import Column
+from collectors.task import Column, ColumnType
 
 Row = Sequence[object]
 Layout = Mapping[str, tuple[pa.DataType, Column]]
@@ -15,6 +15,15 @@ NUMBER, WHOLE = pa.float64(), pa.int64()
 TEXT = pa.dictionary(pa.int32(), pa.string())
 MAP = pa.list_(pa.list_(TEXT))
 _ROWS_AT_ONCE = 2000
+
+
+def column_type(stored: pa.DataType) -> ColumnType:
+    """A vision map counts as text, which is what its cells hold."""
+    if pa.types.is_boolean(stored):
+        return "boolean"
+    if pa.types.is_integer(stored):
+        return "integer"
+    return "number" if pa.types.is_floating(stored) else "text"
 
 
 def lay_out(rows: Iterable[Row], layout: Layout) -> Described:

@@ -26,8 +26,14 @@ _LAYOUT: Layout = {
     "y": (NUMBER, Column("sensed", "units", "The y of an item's lower edge, or of his centre.")),
     "vx": (NUMBER, Column("sensed", "units/s", "The sideways velocity, where it was read.")),
     "vy": (NUMBER, Column("sensed", "units/s", "The upward velocity, where it was read.")),
-    "trial": (WHOLE, Column("chosen", "", "The trial that the item belongs to, in a task.")),
-    "world_time": (NUMBER, Column("sensed", "s", "The world's time since that trial's release.")),
+    "trial": (
+        WHOLE,
+        Column("chosen", "", "The trial that the item belongs to, in a task.", role="bookkeeping"),
+    ),
+    "world_time": (
+        NUMBER,
+        Column("sensed", "s", "The world's time since that trial's release.", role="bookkeeping"),
+    ),
 }
 _TYPES = {name: kind for name, (kind, _) in _LAYOUT.items()}
 _LINES_AT_ONCE = 50_000

@@ -10,8 +10,18 @@ from pagiclient.protocol.messages import Message
 from pagiclient.recording import Batch, Header, Record
 
 WHEN: Layout = {
-    "segment": (WHOLE, Column("derived", "", "The connection, from 1. A resume starts another.")),
-    "time": (NUMBER, Column("derived", "s", "Wall time in the segment when the batch was whole.")),
+    "segment": (
+        WHOLE,
+        Column(
+            "derived", "", "The connection, from 1. A resume starts another.", role="bookkeeping"
+        ),
+    ),
+    "time": (
+        NUMBER,
+        Column(
+            "derived", "s", "Wall time in the segment when the batch was whole.", role="bookkeeping"
+        ),
+    ),
 }
 
 

@@ -36,9 +36,15 @@ class Conditioning(Task):
 
     def columns(self) -> Mapping[str, Column]:
         return {
-            "cue": Column("sensed", "", "Whether his detailed vision saw the cue."),
-            "reward": Column("sensed", "", "Whether the world reported a reward."),
-            "endorphins": Column("sensed", "endorphins", "The size of that reward."),
+            "cue": Column(
+                "sensed", "", "Whether his detailed vision saw the cue.", "boolean", "feature"
+            ),
+            "reward": Column(
+                "sensed", "", "Whether the world reported a reward.", "boolean", "outcome"
+            ),
+            "endorphins": Column(
+                "sensed", "endorphins", "The size of that reward.", "number", "bookkeeping"
+            ),
         }
 
     def pictures(self, seed: int, trials: int) -> Iterator[Picture]:

@@ -7,6 +7,7 @@ and the world's own physics does the rest. What happened is then read back from 
 """
 
 import contextlib
+import functools
 import math
 import statistics
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
@@ -30,6 +31,38 @@ LONGEST_GAP = 0.15  # seconds that an object may go without the water's support
 _NAMES = [f"pagi-object-{lane + 1}" for lane in range(LANES)]
 _SMALLEST_AREA, _LARGEST_AREA = 0.04, (LARGEST_SIDE / PIXELS_PER_UNIT) ** 2
 _LIGHTEST = 0.1  # of the water's density; anything lighter is thrown out of the tank
+
+_feature = functools.partial(Column, type="number", role="feature")
+_bookkeeping = functools.partial(Column, type="number", role="bookkeeping")
+_COLUMNS = {
+    "mass": _feature("chosen", "mass units", "The object's mass; PAGI guy's is 50."),
+    "area": _feature("chosen", "units²", "The square's area, from its whole pixels."),
+    **{
+        c: _feature(
+            "chosen", "1 to 255", f"How much {c} the object's colour holds.", type="integer"
+        )
+        for c in ("red", "green", "blue")
+    },
+    "outcome": Column(
+        "sensed", "", "float, sink or stationary, by the height change.", "text", "outcome"
+    ),
+    "height_change": _bookkeeping("sensed", "units", "How far the world says that it rose."),
+    "start_y": _bookkeeping("chosen", "units", "The height of its lower edge at the start."),
+    "end_y": _bookkeeping("sensed", "units", "The height of its lower edge at the end."),
+    "seconds": _bookkeeping("sensed", "s", "How long it was watched, in the world's time."),
+    "lane": _bookkeeping(
+        "chosen", "", "Its third of the tank, from 1 on the left.", type="integer"
+    ),
+    **{
+        f"seen_{when}_{what}": _bookkeeping("sensed", unit, f"{text} at the {when}, by his vision.")
+        for when in ("start", "end")
+        for what, unit, text in (
+            ("area", "units²", "The area that lay in view"),
+            ("x", "units", "The x of that area's centre"),
+            ("y", "units", "The y of that area's centre"),
+        )
+    },
+}
 
 
 class Specimen(NamedTuple):
@@ -98,31 +131,7 @@ class Floating(Task):
         require(0 < self.threshold <= 0.5, "The threshold must be above 0 and at most 0.5.")
 
     def columns(self) -> Mapping[str, Column]:
-        colours = {
-            colour: Column("chosen", "1 to 255", f"How much {colour} the object's colour holds.")
-            for colour in ("red", "green", "blue")
-        }
-        seen = {
-            f"seen_{when}_{what}": Column("sensed", unit, f"{text} at the {when}, by his vision.")
-            for when in ("start", "end")
-            for what, unit, text in (
-                ("area", "units²", "The area that lay in view"),
-                ("x", "units", "The x of that area's centre"),
-                ("y", "units", "The y of that area's centre"),
-            )
-        }
-        return {
-            "mass": Column("chosen", "mass units", "The object's mass; PAGI guy's is 50."),
-            "area": Column("chosen", "units²", "The square's area, from its whole pixels."),
-            **colours,
-            "outcome": Column("sensed", "", "float, sink or stationary, by the height change."),
-            "height_change": Column("sensed", "units", "How far the world says that it rose."),
-            "start_y": Column("chosen", "units", "The height of its lower edge at the start."),
-            "end_y": Column("sensed", "units", "The height of its lower edge at the end."),
-            "seconds": Column("sensed", "s", "How long it was watched, in the world's time."),
-            "lane": Column("chosen", "", "Its third of the tank, from 1 on the left."),
-            **seen,
-        }
+        return _COLUMNS
 
     def specimen(self, seed: int, trial: int) -> Specimen:
         """Mass and area are drawn apart, so that either says something about the outcome."""

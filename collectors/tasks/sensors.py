@@ -46,12 +46,28 @@ class Sensors(Task):
     def columns(self) -> Mapping[str, Column]:
         return {
             "time": Column(
-                "derived", "s", "Wall time of the request, since the connection's first."
+                "derived",
+                "s",
+                "Wall time of the request, since the connection's first.",
+                "number",
+                "bookkeeping",
             ),
-            "timestamp": Column("derived", "s", "The same since 1970, which spans a resume."),
-            "missed": Column("derived", "samples", "How many were missed just before this one."),
+            "timestamp": Column(
+                "derived",
+                "s",
+                "The same since 1970, which spans a resume.",
+                "number",
+                "bookkeeping",
+            ),
+            "missed": Column(
+                "derived",
+                "samples",
+                "How many were missed just before this one.",
+                "integer",
+                "bookkeeping",
+            ),
             **{
-                f"{sense.code}_{field}": FIELDS[field]
+                f"{sense.code}_{field}": FIELDS[field]._replace(role="feature")
                 for sense in self._senses
                 for field in fields_of(sense.code)
             },

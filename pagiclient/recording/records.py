@@ -36,7 +36,7 @@ class Header(NamedTuple):
     seed: int | None = None
     trials: int | None = None
     settings: Mapping[str, Any] = _NOTHING
-    columns: Mapping[str, Mapping[str, str]] = _NOTHING
+    columns: Mapping[str, Mapping[str, str | None]] = _NOTHING
 
 
 @dataclass(slots=True)  # quicker to make than a named tuple, and there are millions
@@ -108,6 +108,7 @@ def _header(fields: dict[str, Any]) -> Header:
         raise ValueError("its source is not live, sim or replay")
     columns = {
         str(about["name"]): {key: str(about[key]) for key in ("kind", "unit", "description")}
+        | {key: about.get(key) for key in ("type", "role")}
         for about in fields["columns"]
     }
     planned = type(header.seed) is int and type(header.trials) is int and "trial" in columns
