@@ -20,5 +20,6 @@ def new_figure(width: float = 7.0, height: float = 4.0) -> Figure:
 
 
 def literal(text: object) -> str:
-    """Keep a user's text from being read as mathtext."""
-    return str(text).replace("$", r"\$")
+    """Keep a user's text as text: no mathtext, and no control characters, which break an SVG."""
+    shown = (char if char.isprintable() else repr(char)[1:-1] for char in str(text))
+    return "".join(shown).replace("$", r"\$")

@@ -23,12 +23,21 @@ def load(recordings: Recordings, table: str = "trials") -> "pd.DataFrame":
 
 
 def export(
-    recordings: Recordings, out: str | os.PathLike[str], table: str = "trials"
+    recordings: Recordings,
+    out: str | os.PathLike[str],
+    table: str = "trials",
+    *,
+    force: bool = False,
 ) -> dict[str, Any]:
-    """Write a table as `.csv`, `.parquet`, `.xlsx` or `.npz`, and return its provenance."""
-    check_destination(Path(out))
+    """Write a table as `.csv`, `.parquet`, `.xlsx` or `.npz`, and return its provenance.
+
+    An earlier export is replaced, unless it was edited. Any other file at `out` raises
+    `InputError`, as does a table that the format cannot hold. `force` replaces any file but a
+    recording.
+    """
+    check_destination(Path(out), force=force)
     data, about = make_table(recordings, table)
-    write_table(data, about, Path(out))
+    write_table(data, about, Path(out), force=force)
     return about | {"rows": len(data)}
 
 

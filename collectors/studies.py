@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from collectors.formats.destination import check_destination, check_writable
+from collectors.formats import check_destination
 from collectors.runner import collect
 from collectors.task import require
+from pagiclient.outputs import check_output
 
 if TYPE_CHECKING:
     from collectors.findings import Findings
@@ -30,7 +31,7 @@ def study(
         for path in (table, page):
             require(not path.exists(), f"{path} exists. Choose another folder for the study.")
     check_destination(table)
-    check_writable(page)
+    check_output(page)
     collect("floating", recording, trials=trials, seed=seed, **options)
 
     # Only now, so that a world that cannot be reached is reported without waiting for pandas.

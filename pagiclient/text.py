@@ -13,6 +13,11 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
+def printable_lines(text: str) -> str:
+    """The same for a message of several lines, whose line feeds stay."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def spreadsheet_safe(text: str) -> str:
     """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text

@@ -13,6 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from collectors.formats.columns import batches, is_map, is_text, maps_as_json
+from pagiclient.errors import InputError
 
 MAX_ROWS = 1_048_575  # below the header
 MAX_COLUMNS = 16_384
@@ -58,7 +59,7 @@ def _check_limits(table: pa.Table) -> None:
         ("columns", table.num_columns, MAX_COLUMNS),
     ):
         if count > limit:
-            raise ValueError(
+            raise InputError(
                 f"The table has {count:,} {what}, and Excel holds {limit:,}. {_ADVICE}"
             )
     for batch in batches(table):
@@ -73,7 +74,7 @@ def _check_limits(table: pa.Table) -> None:
 def _check_length(text: str, place: str) -> None:
     length = len(text.encode("utf-16-le")) // 2  # as Excel counts: an emoji is two
     if length > MAX_CHARACTERS:
-        raise ValueError(
+        raise InputError(
             f"{place} has a text of {length:,} characters, "
             f"and an Excel cell holds {MAX_CHARACTERS:,}. {_ADVICE}"
         )

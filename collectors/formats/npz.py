@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collectors.formats.columns import batches, is_map, is_text, map_cells, map_shape
+from pagiclient.errors import InputError
 
 MAX_TEXT_BYTES = 2_000_000_000  # of one column, whose every cell is as wide as its longest
 
@@ -35,7 +36,7 @@ def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
 
 def _add(archive: zipfile.ZipFile, key: str, values: NDArray[Any]) -> None:
     if f"{key}.npy" in archive.namelist():
-        raise ValueError(f"Two arrays would be named {key!r}. Export as Parquet instead.")
+        raise InputError(f"Two arrays would be named {key!r}. Export as Parquet instead.")
     with archive.open(f"{key}.npy", "w", force_zip64=True) as file:
         np.save(file, values, allow_pickle=False)
 
@@ -52,13 +53,13 @@ def _text(name: str, column: pa.ChunkedArray) -> NDArray[np.str_]:
     text = column.cast(pa.string()).fill_null("")
     labels = pc.unique(text)
     if pc.any(pc.ends_with(labels, "\0")).as_py():
-        raise ValueError(
+        raise InputError(
             f"Column {name!r} has text that ends in a NUL character, which NumPy would drop. "
             "Export as Parquet instead."
         )
     longest = pc.max(pc.utf8_length(labels)).as_py() or 0
     if 4 * longest * len(text) > MAX_TEXT_BYTES:
-        raise ValueError(
+        raise InputError(
             f"Column {name!r} would take over {MAX_TEXT_BYTES:,} bytes, since NPZ pads every cell "
             f"to the longest one's {longest:,} characters. Export as Parquet or CSV instead."
         )

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from collectors.findings import Findings, examine
-from collectors.formats.destination import check_writable, write_whole
 from collectors.reports.page import render
 from collectors.task import require
+from pagiclient.outputs import check_output, write_output
 
 
 def report(
@@ -17,8 +17,8 @@ def report(
     The page is written whole or not at all, and never over a recording.
     """
     page = Path(out)
-    check_writable(page)
+    check_output(page)
     require(page.suffix.lower() in (".html", ".htm"), f"{page}: the name must end in .html.")
     findings = examine(recording)
-    write_whole(render(findings).encode(), page)
+    write_output(page, render(findings).encode())
     return findings

@@ -4,6 +4,16 @@ Commands raise and do not catch: the root command turns a `PagiError`, a `ValueE
 `OSError` into one message and a non-zero exit.
 """
 
-from pagiclient.cli.output import TableFormat, print_table, remark, table_format_options
+from pagiclient.cli.options import force_option, table_format_options
+from pagiclient.cli.output import TableFormat, print_table, print_text, remark
+from pagiclient.cli.progress_bar import progress
 
-__all__ = ["TableFormat", "print_table", "remark", "table_format_options"]
+__all__ = [
+    "TableFormat",
+    "force_option",
+    "print_table",
+    "print_text",
+    "progress",
+    "remark",
+    "table_format_options",
+]

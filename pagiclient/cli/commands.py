@@ -1,13 +1,14 @@
 """`pagi doctor` and `pagi send`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import click
 
 import pagiclient
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
-from pagiclient.cli.output import TableFormat, print_table, table_format_options
+from pagiclient.cli import TableFormat, print_table, print_text, table_format_options
+from pagiclient.errors import InputError
 
 
 def _world_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -39,7 +40,7 @@ def doctor(host: str, port: int, timeout: float, table_format: TableFormat) -> N
     else:
         rows = [(name, "ok" if ok else "FAILED", detail) for name, ok, detail in checks]
         print_table(("check", "result", "detail"), rows, None)
-        click.echo(f"\nVerdict: {verdict.detail}")
+        print_text(f"\nVerdict: {verdict.detail}")
     sys.exit(0 if verdict.ok else 1)
 
 
@@ -63,7 +64,14 @@ def send(requests: tuple[str, ...], wait: int, host: str, port: int, timeout: fl
         console = Console(world)
         if requests:
             console.check(requests)  # all or nothing, where all are known beforehand
-        for request in requests or click.open_file("-"):
+        for request in requests or _typed_lines():
             console.run(request)
         console.listen(wait)
     sys.exit(1 if console.failed else 0)
+
+
+def _typed_lines() -> Iterator[str]:
+    try:
+        yield from click.open_file("-", encoding=None if sys.stdin.isatty() else "utf-8")
+    except UnicodeDecodeError as error:
+        raise InputError("Standard input is not UTF-8 text. Save the commands as UTF-8.") from error

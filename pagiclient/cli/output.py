@@ -5,31 +5,27 @@ import itertools
 import json
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
 
 import click
 
-from pagiclient.text import printable, spreadsheet_safe
+from pagiclient.text import printable, printable_lines, spreadsheet_safe
 
 TableFormat = Literal["json", "csv"] | None
 Row = Sequence[object]
-_Command = TypeVar("_Command", bound=Callable[..., object])
 
 _ROWS_THAT_SET_WIDTHS = 1000
 
 
 def remark(message: str) -> None:
-    """Tell the user something that is not part of the result."""
-    click.echo(message, err=True)
+    """Tell the user something that is not part of the result. Control characters are spelt out."""
+    click.echo(printable_lines(message), err=True)
 
 
-def table_format_options(command: _Command) -> _Command:
-    """Add `--json` and `--csv`, which reach the command as `table_format`."""
-    for name, what in (("csv", "CSV"), ("json", "a JSON list of row objects")):
-        option = click.option(f"--{name}", "table_format", flag_value=name, help=f"Print {what}.")
-        command = option(command)
-    return command
+def print_text(text: str = "") -> None:
+    """Print words that are part of the result. Control characters are spelt out."""
+    click.echo(printable_lines(text))
 
 
 def print_table(columns: Iterable[object], rows: Iterable[Row], table_format: TableFormat) -> None:
@@ -37,6 +33,8 @@ def print_table(columns: Iterable[object], rows: Iterable[Row], table_format: Ta
     names = [str(column) for column in columns]
     if table_format == "csv":
         cells = ([_csv_cell(cell) for cell in row] for row in itertools.chain([names], rows))
+        if sys.stdout.isatty():  # a file gets the text as it is
+            cells = ([printable(c) if isinstance(c, str) else c for c in row] for row in cells)
         csv.writer(sys.stdout, lineterminator="\n").writerows(cells)
     else:
         layout = _json_lines if table_format == "json" else _aligned_lines

@@ -1,7 +1,7 @@
 """The `pagi` command. Subcommands come from entry points, so nothing here imports upward."""
 
+import contextlib
 import functools
-import io
 import signal
 import sys
 import threading
@@ -9,8 +9,11 @@ from importlib import metadata
 
 import click
 
+from pagiclient.cli.options import RefusesRepeats
+from pagiclient.cli.output import remark
+from pagiclient.cli.streams import prepare_streams
 from pagiclient.errors import PagiError
-from pagiclient.text import printable
+from pagiclient.text import printable_lines
 
 
 @functools.cache
@@ -18,7 +21,7 @@ def _entry_points() -> metadata.EntryPoints:
     return metadata.distribution("pagiclient").entry_points.select(group="pagi.commands")
 
 
-class _Root(click.Group):
+class _Root(RefusesRepeats):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(_entry_points().names)
 
@@ -29,24 +32,28 @@ class _Root(click.Group):
         return command
 
     def main(self, *args: object, **kwargs: object) -> object:  # type: ignore[override]
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # not every locale has Δ or χ
+        prepare_streams()
         return super().main(*args, **kwargs)  # type: ignore[call-overload]
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()  # here, and not as Python exits, a closed pipe can be handled
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has seen enough
+        except click.ClickException as error:
+            error.message = printable_lines(error.message)
+            raise
         except (PagiError, ValueError, OSError) as error:
-            raise click.ClickException(_describe(error)) from error
+            raise click.ClickException(printable_lines(_describe(error))) from error
 
 
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
-        return printable(f"{error.filename}: {error.strerror}")
-    lines = *str(error).split("\n"), *getattr(error, "__notes__", ())
-    return "\n".join(map(printable, lines))
+        return f"{error.filename}: {error.strerror}"
+    return "\n".join((str(error), *getattr(error, "__notes__", ())))
 
 
 @click.group(cls=_Root, context_settings={"help_option_names": ["-h", "--help"]})
@@ -58,10 +65,21 @@ def pagi() -> None:
     Example:
       pagi study --out my-study
     """
+    _show_warnings_as_remarks()
+    _end_as_on_ctrl_c("SIGTERM", "SIGHUP")
+
+
+def _show_warnings_as_remarks() -> None:
     import logging  # only once a command runs: `pagi --help` does not need it
 
-    logging.basicConfig(format="%(message)s")
-    _end_as_on_ctrl_c("SIGTERM", "SIGHUP")
+    class Remarks(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            with contextlib.suppress(OSError):  # a closed stderr must not stop the work
+                remark(self.format(record).rstrip())
+
+    logging.basicConfig(format="%(message)s", handlers=[Remarks()])
+    logging.captureWarnings(True)
+    click.get_current_context().call_on_close(lambda: logging.captureWarnings(False))
 
 
 def _end_as_on_ctrl_c(*names: str) -> None:

@@ -13,6 +13,7 @@ import pytest
 from python_calamine import load_workbook
 
 from collectors.formats import check_destination, columns, npz, write_table
+from pagiclient import InputError
 
 FORMATS = ["csv", "parquet", "xlsx", "npz"]
 ABOUT = {
@@ -219,7 +220,7 @@ def test_what_does_not_fit_is_refused_and_spares_the_earlier_file(
 ):
     folder = export(SMALL, extension).parent
     before = contents(folder)
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         export(table, extension)
     assert contents(folder) == before
 
@@ -259,15 +260,15 @@ def test_permissions_and_links_behave_as_for_any_written_file(tmp_path):
 @pytest.mark.parametrize("name", ["run.csv", "run.csv.json"])
 def test_a_recording_is_never_overwritten(tmp_path, name):
     (tmp_path / name).write_bytes(RECORDING)
-    with pytest.raises(ValueError, match="is a recording"):
-        write_table(SMALL, ABOUT, tmp_path / "run.csv")
+    with pytest.raises(InputError, match="is a recording"):
+        write_table(SMALL, ABOUT, tmp_path / "run.csv", force=True)
     assert contents(tmp_path) == {name: RECORDING}
 
 
 def test_impossible_destinations_are_refused_before_any_work(tmp_path):
     (tmp_path / "folder.csv").mkdir()
     (tmp_path / "file").touch()
-    with pytest.raises(ValueError, match=r"\.csv, \.parquet, \.xlsx, \.npz"):
+    with pytest.raises(InputError, match=r"\.csv, \.parquet, \.xlsx, \.npz"):
         check_destination(tmp_path / "trials.txt")
     with pytest.raises(IsADirectoryError):
         check_destination(tmp_path / "folder.csv")

@@ -78,6 +78,21 @@ def test_text_in_a_table_stays_text(capsys, table_format, expected):
     assert capsys.readouterr().out.split() == expected.split()
 
 
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("doctor --port 1 --port=2", "--port was given more than once"),
+        ("doctor --json --csv", "--json and --csv cannot be used together"),
+        ("collect floating --seed 1 --seed 2", "--seed was given more than once"),
+        ("replicate causal --plot a.png --plot b.png", "--plot was given more than once"),
+    ],
+)
+def test_a_second_value_is_refused_at_any_depth(pagi, typed, cause):
+    result = pagi(*typed.split())
+    assert result.exit_code == 2
+    assert cause in result.stderr
+
+
 def command_paths(group, path=()):
     yield path
     if isinstance(group, click.Group):
