@@ -21,7 +21,7 @@ MAX_CHARACTERS = 32_767
 
 _SHOWN_DIGITS = 15  # Excel shows a longer integer with zeros at the end
 _ADVICE = "Export as CSV or Parquet instead."
-_COLUMN_FIELDS = ("name", "unit", "kind", "description")
+_COLUMN_WIDTHS = {"name": 20, "unit": 16, "kind": 10, "type": 10, "role": 14, "description": 90}
 
 Row = Sequence[object]
 
@@ -35,7 +35,7 @@ class _Exact(float):
 
 def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
     _check_limits(table)
-    columns = ([column.get(key) for key in _COLUMN_FIELDS] for column in about.get("columns", ()))
+    columns = ([column.get(key) for key in _COLUMN_WIDTHS] for column in about.get("columns", ()))
     options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
     try:
         with xlsxwriter.Workbook(path, options) as book:
@@ -43,9 +43,7 @@ def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
             _add_sheet(
                 book, "data", dict(zip(table.column_names, widths, strict=True)), _rows(table)
             )
-            _add_sheet(
-                book, "columns", dict(zip(_COLUMN_FIELDS, (20, 16, 10, 90), strict=True)), columns
-            )
+            _add_sheet(book, "columns", _COLUMN_WIDTHS, columns)
             _add_sheet(
                 book, "provenance", {"recording": 11, "item": 32, "value": 48}, _provenance(about)
             )

@@ -44,7 +44,7 @@ class _Root(RefusesRepeats):
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has seen enough
         except click.ClickException as error:
-            error.message = printable_lines(error.message)
+            error.message = printable_lines(error.message)  # type: ignore[misc]
             raise
         except (PagiError, ValueError, OSError) as error:
             raise click.ClickException(printable_lines(_describe(error))) from error

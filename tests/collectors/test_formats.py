@@ -19,7 +19,16 @@ FORMATS = ["csv", "parquet", "xlsx", "npz"]
 ABOUT = {
     "table": "trials",
     "recordings": [{"file": "Zoë.jsonl", "seed": 2**63 - 1, "settings": {"mass": [0.5, 3]}}],
-    "columns": [{"name": "mass", "unit": "kg", "kind": "chosen", "description": "=heavy"}],
+    "columns": [
+        {
+            "name": "mass",
+            "unit": "kg",
+            "kind": "chosen",
+            "type": "number",
+            "role": "feature",
+            "description": "=heavy",
+        }
+    ],
 }
 RECORDING = b'{"format": "pagiclient-recording", "version": 1}\n'
 SMALL = pa.table({"trial": [1, 2]})
@@ -104,7 +113,7 @@ def test_excel_has_sheets_for_people(export):
         [""] * 5,
         [3, "-9007199254740993", 0.30000000000000004, False, ""],
     ]
-    assert sheet(path, "columns")[1:] == [["mass", "kg", "chosen", "=heavy"]]
+    assert sheet(path, "columns")[1:] == [["mass", "kg", "chosen", "number", "feature", "=heavy"]]
     assert sheet(path, "provenance")[1:] == [
         ["", "table", "trials"],
         [1, "file", "Zoë.jsonl"],

@@ -131,7 +131,11 @@ def test_a_failed_write_leaves_the_earlier_report(recording, tmp_path, monkeypat
     with pytest.raises(OSError, match=r"No space.*report\.html"):
         report_of(recording)
     assert (tmp_path / "report.html").read_bytes() == b"earlier"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["report.html", "run.jsonl"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        ".pagi-written",
+        "report.html",
+        "run.jsonl",
+    ]
 
 
 @pytest.mark.parametrize(
