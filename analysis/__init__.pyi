@@ -15,3 +15,4 @@ from .features import select_features as select_features
 from .fitting import fit_ratings as fit_ratings
 from .fitting import plot_fit as plot_fit
 from .tables import read_table as read_table
+from .tables import use_columns as use_columns

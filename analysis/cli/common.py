@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from analysis.errors import InputError
+from pagiclient import errors
 from pagiclient.cli import TableFormat, print_table
 
 if TYPE_CHECKING:
@@ -16,13 +18,70 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., object])
 
 _PICTURES = (".png", ".svg", ".pdf")
+_COLUMNS = "analysis.columns"  # where the context keeps --column
 _ROWS_AT_ONCE = 10_000
 
 
+class _Command(click.Command):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise errors.InputError(str(error)) from error
+
+
+def analysis_command(function: Callable[..., object]) -> click.Command:
+    """Make a command whose `InputError` the root command shows as one plain message."""
+    return click.command(cls=_Command)(function)
+
+
 def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
-    """Add TABLE. It is parsed first, so that `--plot` can be checked against it."""
+    """Add TABLE and `--column`, which `read_table_argument` reads."""
     kind = click.Path(dir_okay=False, path_type=Path)
-    return click.argument("table", type=kind, required=required, is_eager=True)
+    # TABLE is parsed first, so that other options can be checked against it.
+    table = click.argument("table", type=kind, required=required, is_eager=True)
+    column = click.option(
+        "--column",
+        metavar="OURS=THEIRS",
+        multiple=True,
+        expose_value=False,
+        callback=_note_columns,
+        help="The column of TABLE that stands for one of ours; repeat it.",
+    )
+    return lambda command: table(column(command))
+
+
+def _note_columns(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> None:
+    columns = ctx.meta[_COLUMNS] = {}
+    for pair in pairs:
+        ours, _, theirs = map(str.strip, pair.partition("="))
+        if not (ours and theirs):
+            raise click.BadParameter(f"write OURS=THEIRS, as in rating=answer, not {pair!r}")
+        if columns.setdefault(ours.casefold(), theirs) != theirs:
+            raise click.BadParameter(f"{ours} is given two columns")
+    if pairs and not isinstance(ctx.params.get("table"), Path):
+        raise click.BadParameter("it names a column of a TABLE, and none is given")
+
+
+def read_table_argument(
+    path: Path,
+    expect: Iterable[str],
+    *,
+    typed: Iterable[str] | None = None,
+    as_written: bool = False,
+) -> pd.DataFrame:
+    """Read a command's TABLE as `read_table` does. `--column` may name any of `expect`."""
+    from analysis.tables import name_key, read_table
+
+    expect = list(dict.fromkeys(expect))
+    columns = click.get_current_context().meta[_COLUMNS]
+    for ours in columns:
+        if name_key(ours) not in map(name_key, [*expect, "participant"]):
+            raise InputError(
+                f"--column takes our name first, and {ours!r} is not one. "
+                f"This command knows {', '.join(expect)}."
+            )
+    return read_table(path, expect, typed=typed, as_written=as_written, columns=columns)
 
 
 def plot_option(what: str) -> Callable[[Command], Command]:

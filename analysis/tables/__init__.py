@@ -1,10 +1,42 @@
 """Read users' tables as they really save them, or say which cell is in doubt.
 
-`files` turns a file into rows of text, `layout` finds the table among them, `values` gives each
-column its type, and `columns` finds columns by name.
+`files` turns a file into rows of text, `layout` finds the table among them, and `values` gives
+each column its type. Of a table that has been read, `columns` finds columns by name, `about` and
+`kinds` tell what they hold, and `gaps` what they lack.
 """
 
-from analysis.tables.columns import find_column, numeric_column
+from analysis.tables.about import column_roles
+from analysis.tables.columns import (
+    find_column,
+    name_key,
+    numeric_column,
+    require_column,
+    use_columns,
+)
 from analysis.tables.files import read_table
+from analysis.tables.gaps import complete_rows, is_missing, is_mostly_empty
+from analysis.tables.kinds import (
+    column_and_code,
+    identifier_reason,
+    is_yes_no,
+    participant_column,
+    yes_no_column,
+)
 
-__all__ = ["find_column", "numeric_column", "read_table"]
+__all__ = [
+    "column_and_code",
+    "column_roles",
+    "complete_rows",
+    "find_column",
+    "identifier_reason",
+    "is_missing",
+    "is_mostly_empty",
+    "is_yes_no",
+    "name_key",
+    "numeric_column",
+    "participant_column",
+    "read_table",
+    "require_column",
+    "use_columns",
+    "yes_no_column",
+]

@@ -1,10 +1,11 @@
 """Find a column however its name was typed, and take numbers from it."""
 
+import difflib
 import logging
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,9 @@ from numpy.typing import NDArray
 from analysis.errors import InputError, cell_name
 from analysis.tables.values import plain_numbers
 
+_ALIASES = "column_aliases"  # in a frame's attrs: the user's column for each name of ours
+_NAMES_SAID = 20
+
 logger = logging.getLogger(__name__)
 
 
@@ -22,9 +26,47 @@ def name_key(name: object) -> str:
     return re.sub(r"[\s_.\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
+def use_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
+    """Return `frame` with a note of which of its columns stand for ours, as `--column` does.
+
+    `columns` maps our name to yours, as in `{"rating": "judgement"}`. Nothing is renamed, so
+    results and errors name your columns. Raises `InputError` if one of them is not there.
+    """
+    aliases = dict(frame.attrs.get(_ALIASES, {}))
+    for ours, theirs in columns.items():
+        if (found := _find(frame.columns, theirs)) is None:
+            raise InputError(_no_column(frame, theirs))
+        aliases[name_key(ours)] = found
+    frame = frame.copy(deep=False)
+    if aliases:
+        frame.attrs[_ALIASES] = aliases
+    return frame
+
+
 def find_column(frame: pd.DataFrame, name: str) -> str | None:
-    """Return the frame's own spelling of `name`, or None if it has no such column."""
-    return _find(frame.columns, name)
+    """Return the frame's own name for `name`, or None if it has no such column."""
+    return _find(frame.columns, frame.attrs.get(_ALIASES, {}).get(name_key(name), name))
+
+
+def require_column(frame: pd.DataFrame, name: str, hint: str = "") -> str:
+    """Return the frame's own name for `name`, or raise `InputError`, which ends with `hint`."""
+    if name in frame.columns and name_key(name) not in frame.attrs.get(_ALIASES, {}):
+        return name
+    if (found := find_column(frame, name)) is not None:
+        return found
+    advice = f"If it has another name there, add --column {name}=YOURS."
+    raise InputError(f"{_no_column(frame, name)} {advice} {hint.strip()}".strip())
+
+
+def _no_column(frame: pd.DataFrame, name: str) -> str:
+    """Say that a column is not there, and which are, the nearest first."""
+    names = list(map(str, frame.columns))
+    by_key = {name_key(other): other for other in names}
+    near = [by_key[key] for key in difflib.get_close_matches(name_key(name), by_key)]
+    listed = ", ".join(list(dict.fromkeys(near + names))[:_NAMES_SAID])
+    more = f" and {len(names) - _NAMES_SAID:,} more" if len(names) > _NAMES_SAID else ""
+    guess = f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+    return f"The table has no column {name!r}.{guess} Its columns are {listed}{more}."
 
 
 def canonical_names(names: list[str], expect: Iterable[str]) -> list[str]:

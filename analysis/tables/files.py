@@ -6,16 +6,18 @@ import itertools
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import charset_normalizer
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import python_calamine as calamine
 
 from analysis.errors import InputError
-from analysis.tables.columns import canonical_names, unify_spellings
+from analysis.tables.about import companion_of, with_about
+from analysis.tables.columns import canonical_names, name_key, unify_spellings, use_columns
 from analysis.tables.layout import HEAD_ROWS, Row, Wanted, known_names, to_frame
 
 MAX_BYTES = 1_000_000_000
@@ -35,6 +37,7 @@ def read_table(
     *,
     typed: Iterable[str] | None = None,
     as_written: bool = False,
+    columns: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, TSV, Excel or Parquet file.
 
@@ -48,9 +51,12 @@ def read_table(
 
     Raises `InputError` for a file that is damaged or could be read in two ways.
     """
-    wanted = Wanted(tuple(expect), None if typed is None else tuple(typed), as_written)
+    theirs = {name_key(ours): name for ours, name in (columns or {}).items()}
+    expect = tuple(theirs.get(name_key(name), name) for name in expect)
+    typed = None if typed is None else tuple(theirs.get(name_key(name), name) for name in typed)
+    wanted = Wanted(expect, typed, as_written)
     try:
-        frame = _read(Path(path), wanted)
+        frame = use_columns(_read(Path(path), wanted), columns or {})
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     passing = wanted.passing(frame.columns)
@@ -69,10 +75,11 @@ def _read(path: Path, wanted: Wanted) -> pd.DataFrame:
         raise InputError(f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}.")
     file = io.BytesIO(path.read_bytes())  # read once, since it may be a pipe
     if file.getvalue().startswith(_PARQUET):
-        return _read_parquet(file, wanted.expect)
+        frame = _read_parquet(file, wanted.expect)
+        return with_about(frame, (pq.read_schema(file).metadata or {}).get(b"about"))
     if file.getvalue().startswith(_WORKBOOKS):
         return _read_workbook(file, wanted)
-    return _read_text(file, wanted)
+    return with_about(_read_text(file, wanted), companion_of(path))
 
 
 def _read_parquet(file: io.BytesIO, expect: Sequence[str]) -> pd.DataFrame:

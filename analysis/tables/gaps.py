@@ -1,0 +1,69 @@
+"""Cells that hold no value, and the rows and columns that are left out for them."""
+
+import logging
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.errors import FILE_ROW, InputError
+from analysis.tables.values import ANY_NUMBER, GAPS
+
+YES = ("1", "yes", "y", "true", "t", "present")
+NO = ("0", "no", "n", "false", "f", "absent")
+
+_ALSO_LABELS = ("none", "-", ".")  # gaps among numbers and answers, but not among other words
+
+logger = logging.getLogger(__name__)
+
+
+def spelling(cell: object) -> str:
+    """One spelling of a code: `Yes.` gives `yes`, and `1.00` gives `1`."""
+    return re.sub(r"(?<=\w)[.,]0*$", "", str(cell).strip().casefold())
+
+
+def is_missing(cells: pd.Series) -> NDArray[np.bool_]:
+    """Which cells are empty, or hold a word for a gap such as `NA`."""
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells.isna().to_numpy()
+    codes, labels = pd.factorize(cells)
+    is_gap = pd.Index(labels.astype(str)).str.strip().str.lower().isin(GAPS)
+    others = labels[~is_gap][:100]
+    gaps = set(GAPS)
+    if not all(spelling(x) in YES + NO or re.fullmatch(ANY_NUMBER, str(x)) for x in others):
+        gaps -= set(_ALSO_LABELS)
+        if all(re.fullmatch("[A-Z]{2}", str(label)) for label in others):
+            gaps.remove("na")  # beside EU, it is North America
+    is_gap[is_gap] = [str(label).strip().lower() in gaps for label in labels[is_gap]]
+    return np.append(is_gap, True)[codes]
+
+
+def is_mostly_empty(cells: pd.Series) -> bool:
+    """Whether more than half of the cells are missing."""
+    return bool(is_missing(cells).sum() > len(cells) / 2)
+
+
+def complete_rows(frame: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
+    """Return the rows that have a value in each of `columns`, with one remark about the others.
+
+    If rows are left out, the index is `file_row`, so that errors still name the right row.
+    Raises `InputError` if that leaves no row.
+    """
+    gaps = {name: gap for name in columns if (gap := is_missing(frame[name])).any()}
+    if not gaps:
+        return frame
+    lacking = np.logical_or.reduce(list(gaps.values()))
+    where = " or ".join(map(repr, list(gaps)[:5])) + " or others" * (len(gaps) > 5)
+    if lacking.all():
+        raise InputError(f"Every row lacks a value in {where}.")
+    logger.warning(
+        "Left out %s of %s rows, for lack of a value in %s.",
+        f"{lacking.sum():,}",
+        f"{len(frame):,}",
+        where,
+    )
+    if frame.index.name != FILE_ROW:
+        frame = frame.set_axis(pd.RangeIndex(len(frame), name=FILE_ROW))
+    return frame.loc[~lacking]
