@@ -54,7 +54,7 @@ def complete_rows(frame: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
     gaps = {name: gap for name in columns if (gap := is_missing(frame[name])).any()}
     if not gaps:
         return frame
-    lacking = np.logical_or.reduce(list(gaps.values()))
+    lacking: NDArray[np.bool_] = np.logical_or.reduce(list(gaps.values()))
     where = " or ".join(map(repr, list(gaps)[:5])) + " or others" * (len(gaps) > 5)
     if lacking.all():
         raise InputError(f"Every row lacks a value in {where}.")
@@ -66,4 +66,4 @@ def complete_rows(frame: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
     )
     if frame.index.name != FILE_ROW:
         frame = frame.set_axis(pd.RangeIndex(len(frame), name=FILE_ROW))
-    return frame.loc[~lacking]
+    return frame[~lacking]
