@@ -1,5 +1,6 @@
+from . import sim as sim
 from .faults import Faults as Faults
-from .playback.service import replay as replay
-from .relay import proxy as proxy
+from .proxy.service import proxy as proxy
+from .replay.service import replay as replay
 from .server import Server as Server
-from .simulation import simulator as simulator
+from .sim.service import simulator as simulator

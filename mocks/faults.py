@@ -1,18 +1,8 @@
-"""How lines leave a server: at PAGI World's pace, and with its faults, where these are wanted."""
+"""What a server can be asked to do wrong."""
 
-import asyncio
-import contextlib
 import dataclasses
-import logging
-import random
-import time
-from collections.abc import Iterable, Iterator
 
-from mocks.server import Client
-from pagiclient.protocol.framing import to_bytes
-
-LINE_SECONDS = 0.001  # PAGI World waits this long for each client, before each line
-_log = logging.getLogger(__name__)
+from pagiclient.errors import InputError
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,91 +28,6 @@ class Faults:
     def __post_init__(self) -> None:
         for name in ("lose", "split", "delay", "drop", "stall"):
             if not 0 <= getattr(self, name) <= 1:
-                raise ValueError(f"The fault {name} is a chance from 0 to 1.")
+                raise InputError(f"The fault {name} is a chance from 0 to 1.")
         if not (0 <= self.delay_seconds <= 3600 and 0 <= self.stall_seconds <= 3600):
-            raise ValueError("A delay or a stall lasts from 0 to 3,600 seconds.")
-
-
-class Outlet:
-    def __init__(self, faults: Faults | None, paced: bool) -> None:
-        self.faults = faults or Faults()
-        self.resets = 0
-        self._paced = paced
-        self._line_by_line = paced or self.faults != Faults()
-        self._random = random.Random(self.faults.seed)
-        self._turn = asyncio.Lock()
-        self._muted = False
-        self._hearing: list[Client] = []  # in order of arrival
-
-    @contextlib.contextmanager
-    def admit(self, client: Client) -> Iterator[None]:
-        if self._paced:
-            client.use_nagle()
-        if not self._muted:
-            self._hearing.append(client)
-        try:
-            yield
-        finally:
-            if client.was_reset:
-                self._note_reset(client)
-            if client in self._hearing:
-                self._hearing.remove(client)
-
-    def unmute(self) -> None:
-        """What the operator's Shift+Ctrl+R does: new clients are heard again."""
-        self._muted = False
-
-    def stall(self) -> float:
-        """How long this frame stalls; mostly 0."""
-        return self.faults.stall_seconds if self._happens(self.faults.stall) else 0.0
-
-    async def send(self, lines: list[str], only_to: Client | None = None) -> list[str]:
-        """Returns the lines that were lost."""
-        clients = [c for c in self._hearing if only_to is None or c is only_to]
-        if not self._line_by_line:
-            _write(clients, to_bytes(lines))
-            return []
-        lost = []
-        async with self._turn:
-            for line in lines:
-                if self._happens(self.faults.lose):
-                    lost.append(line)
-                else:
-                    await self._send_line(to_bytes([line]), clients)
-        return lost
-
-    async def _send_line(self, data: bytes, clients: list[Client]) -> None:
-        if self._paced:
-            time.sleep(LINE_SECONDS * len(clients))  # noqa: ASYNC251 - the loop's timers are too coarse
-            await asyncio.sleep(0)
-        if self._happens(self.faults.drop):
-            for client in clients:
-                client.drop()
-        if self._happens(self.faults.delay):
-            await asyncio.sleep(self.faults.delay_seconds)
-        if self._happens(self.faults.split):
-            cut = self._random.randrange(len(data))
-            _write(clients, data[:cut])
-            await asyncio.sleep(LINE_SECONDS)
-            data = data[cut:]
-        _write(clients, data)
-
-    def _happens(self, chance: float) -> bool:
-        return chance > 0 and self._random.random() < chance
-
-    def _note_reset(self, client: Client) -> None:
-        self.resets += 1
-        if self.resets == 1:
-            _log.warning(
-                "A client reset its connection, by closing with lines unread. After that, PAGI "
-                "World is silent to later clients until its operator presses Shift+Ctrl+R."
-            )
-        if self.faults.reset_mutes:
-            self._muted = True
-            if client in self._hearing:
-                del self._hearing[self._hearing.index(client) :]
-
-
-def _write(clients: Iterable[Client], data: bytes) -> None:
-    for client in clients:
-        client.write(data)
+            raise InputError("A delay or a stall lasts from 0 to 3,600 seconds.")

@@ -14,10 +14,10 @@ from typing import Any
 
 import pytest
 
-from mocks.playback.service import replay
-from mocks.relay import proxy
+from mocks.proxy.service import proxy
+from mocks.replay.service import replay
 from mocks.server import Server
-from mocks.simulation import Simulation, simulator
+from mocks.sim.service import Simulation, simulator
 
 _PASSED = pytest.StashKey[bool]()
 _REPLAY_OPTIONS = {"loose", "paced", "faults"}

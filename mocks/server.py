@@ -65,7 +65,7 @@ class Client:
         """Close once all that was written has gone out."""
         self._writer.close()
 
-    async def dismiss(self) -> None:
+    async def close_gently(self) -> None:
         """Close, reading on for a moment: unread input would reset our last line away."""
         with contextlib.suppress(OSError):
             async with asyncio.timeout(1):
@@ -86,7 +86,7 @@ class Service:
     async def run(self) -> None:
         """Work that goes on between requests. An error here stops the server."""
 
-    async def attend(self, client: Client) -> None:
+    async def serve_client(self, client: Client) -> None:
         """Serve one client until it leaves. `ConnectionFailed` drops that client alone."""
         raise NotImplementedError
 
@@ -159,7 +159,7 @@ class Server(Generic[_Service]):
         tasks = {asyncio.create_task(self._run_service())}
 
         def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-            tasks.add(task := asyncio.create_task(self._attend(Client(reader, writer))))
+            tasks.add(task := asyncio.create_task(self._serve_client(Client(reader, writer))))
             task.add_done_callback(tasks.discard)
             task.add_done_callback(lambda _: writer.transport.abort())
 
@@ -175,19 +175,19 @@ class Server(Generic[_Service]):
         with self._stopping_on_error():
             await self.service.run()
 
-    async def _attend(self, client: Client) -> None:
+    async def _serve_client(self, client: Client) -> None:
         if len(self._clients) >= MAX_CLIENTS:
             _log.warning("Turned a client away: %d are connected.", MAX_CLIENTS)
             return
         self._clients.add(client)
         with self._stopping_on_error():
             try:
-                await self.service.attend(client)
+                await self.service.serve_client(client)
             except ConnectionFailed as error:
                 _log.warning("Dropped a client: %s", error)
             finally:
                 self._clients.remove(client)
-            await client.dismiss()
+            await client.close_gently()
 
     @contextlib.contextmanager
     def _stopping_on_error(self) -> Iterator[None]:

@@ -1,4 +1,8 @@
-"""A simulated PAGI World with no sockets and no wall clock: requests and time in, lines out."""
+"""A simulated PAGI World.
+
+`Game` has no sockets and no wall clock: requests and time go in, and lines come out. `service`
+puts it behind a socket.
+"""
 
 from mocks.sim.game import Game
 from mocks.sim.things import Outline

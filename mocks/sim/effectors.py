@@ -2,8 +2,8 @@
 
 from mocks.sim import expressions
 from mocks.sim.remarks import Remark, ScriptError
-from mocks.sim.scene import Scene
 from mocks.sim.senses import Senses
+from mocks.sim.world_state import WorldState
 from pagiclient.protocol.commands import AddForce
 from pagiclient.protocol.messages import Effect
 from pagiclient.protocol.numbers import LARGEST
@@ -21,8 +21,8 @@ def are_usable(remark: Remark, *forces: float) -> bool:
 
 
 class Effectors:
-    def __init__(self, scene: Scene, senses: Senses, remark: Remark) -> None:
-        self._scene = scene
+    def __init__(self, world: WorldState, senses: Senses, remark: Remark) -> None:
+        self._world = world
         self._senses = senses
         self._remark = remark
 
@@ -31,7 +31,7 @@ class Effectors:
         if effector == "J":
             return Effect(effector, self._jump())
         if effector in SWITCHES:
-            self._scene.use_hand(effector[0], grips=effector.endswith("G"))
+            self._world.use_hand(effector[0], grips=effector.endswith("G"))
         elif effector in EFFECTORS:
             self._move(effector, self._values(command))
         else:
@@ -43,7 +43,7 @@ class Effectors:
 
     def _jump(self) -> bool:
         if has_footing := self._senses.has_footing():
-            self._scene.guy.push("B", 0, _JUMP_FORCE)
+            self._world.guy.push("B", 0, _JUMP_FORCE)
         return has_footing
 
     def _values(self, command: AddForce) -> list[float]:
@@ -57,7 +57,7 @@ class Effectors:
         return [expressions.evaluate(expression, self._senses.aspect) for expression in parsed]
 
     def _move(self, effector: str, values: list[float]) -> None:
-        guy = self._scene.guy
+        guy = self._world.guy
         if effector == "BR":
             if are_usable(self._remark, degrees := guy.degrees + values[0]):
                 guy.turn_to(degrees)

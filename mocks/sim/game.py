@@ -8,14 +8,14 @@ from typing import Any
 from mocks.sim import expressions
 from mocks.sim.effectors import Effectors
 from mocks.sim.items import Items
+from mocks.sim.mistakes import silent_mistakes
 from mocks.sim.physics import clamp
-from mocks.sim.pitfalls import pitfalls
 from mocks.sim.reflexes import Reflexes, States, parse_condition
 from mocks.sim.remarks import Remarks, ScriptError
-from mocks.sim.scene import Scene
 from mocks.sim.senses import Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Outline
+from mocks.sim.world_state import WorldState
 from pagiclient.errors import TaskFileError
 from pagiclient.facts import FRAME
 from pagiclient.protocol import commands as c
@@ -57,15 +57,15 @@ class Game:
         # Each command comes with the time at which its reflex was defined, if it has one.
         self._queue: deque[tuple[c.Command, float | None]] = deque()
         self._queued_bytes = 0
-        self._scene = scene = Scene(self._outbox.append, self._remark)
-        senses = Senses(scene.guy, scene.physics, self._is_json)
-        items = Items(scene, self._remark)
-        self._states = States(lambda: scene.now)
+        self._world = world = WorldState(self._outbox.append, self._remark)
+        senses = Senses(world.guy, world.physics, self._is_json)
+        items = Items(world, self._remark)
+        self._states = States(lambda: world.now)
         self._reflexes = Reflexes(self._states, senses.aspect)
         self._handlers: dict[type[c.Command], Callable[[Any], Message | None]] = {
             c.Sense: senses.read,
             c.Find: senses.find,
-            c.AddForce: Effectors(scene, senses, self._remark).run,
+            c.AddForce: Effectors(world, senses, self._remark).run,
             c.CreateItem: items.create,
             c.PushItem: items.push,
             c.QueryItem: items.query,
@@ -73,7 +73,7 @@ class Game:
             c.DropItem: items.drop,
             c.Say: items.say,
             c.LoadTask: items.load_task,
-            c.SetState: lambda command: self._states.set(command, scene.now),
+            c.SetState: lambda command: self._states.set(command, world.now),
             c.ListStates: self._states.list,
             c.SetReflex: self._set_reflex,
             c.RemoveReflex: self._reflexes.remove,
@@ -82,14 +82,14 @@ class Game:
             c.Malformed: lambda command: command.failure,
         }
         if self._task:
-            scene.clear()
-            scene.load(self._task)
-            scene.advance(0)
+            world.clear()
+            world.load(self._task)
+            world.advance(0)
 
     def submit(self, request: str) -> c.Command:
         """Queue one framed request for the next frame, and return what it was read as."""
         command = self._codec.parse(to_ascii(request))
-        for remark in pitfalls(command):
+        for remark in silent_mistakes(command):
             self._remark(remark)
         if not self._is_json and self._is_badly_formatted(command):
             self._outbox.append(Failure(Reason.BAD_FORMAT))
@@ -109,7 +109,7 @@ class Game:
             self._remark(f"{error}; this stalls PAGI World, which runs no command while it lasts")
         else:
             self._run_queue()
-        self._scene.advance(clamp(seconds, 0, MAX_FRAME_SECONDS))
+        self._world.advance(clamp(seconds, 0, MAX_FRAME_SECONDS))
         lines = [self._codec.render(message).strip() for message in self._outbox]
         self._outbox.clear()
         return lines
@@ -120,7 +120,7 @@ class Game:
 
     def outlines(self) -> list[Outline]:
         """Everything in the world, from back to front."""
-        return self._scene.outlines()
+        return self._world.outlines()
 
     def _is_badly_formatted(self, command: c.Command) -> bool:
         """The text build reads expressions and conditions on arrival, ahead of the queue."""
@@ -184,4 +184,4 @@ class Game:
 
     def _set_reflex(self, command: c.SetReflex) -> Done:
         flaw = "it has no name" if self._is_json and not command.name else ""
-        return self._reflexes.set(command, self._scene.now, flaw)
+        return self._reflexes.set(command, self._world.now, flaw)

@@ -11,9 +11,9 @@ from mocks.sim.things import Thing
 from pagiclient.facts import STEP
 from pagiclient.protocol.numbers import single
 
-_SKIN = (250, 200, 60)
-_BODY = Kind("mainBody", "body", 1.14, 50, _SKIN, Layer.BODY, turns=False, friction=1, bounce=0.2)
-_HAND = Kind("", "hand", octagon(0.9, 1.2), 1, _SKIN, Layer.HANDS, turns=False)
+_COLOUR = (250, 200, 60)
+_BODY = Kind("mainBody", "body", 1.14, 50, _COLOUR, Layer.BODY, turns=False, friction=1, bounce=0.2)
+_HAND = Kind("", "hand", octagon(0.9, 1.2), 1, _COLOUR, Layer.HANDS, turns=False)
 _ROPE_LENGTH = 3.7
 _WRIST = (0, -0.5)
 _SHOULDERS = {"L": (-1.9, 0.2), "R": (1.9, 0.2)}

@@ -8,8 +8,8 @@ from mocks.sim.effectors import are_usable
 from mocks.sim.kinds import Kind, Layer
 from mocks.sim.physics import clamp
 from mocks.sim.remarks import Remark, ScriptError
-from mocks.sim.scene import Scene
 from mocks.sim.things import Thing
+from mocks.sim.world_state import WorldState
 from pagiclient.errors import TaskFileError
 from pagiclient.facts import PIXELS_PER_UNIT
 from pagiclient.protocol import commands as c
@@ -36,10 +36,10 @@ _BUBBLE_SPELLING = str.maketrans('",', "';")
 
 
 class Items:
-    def __init__(self, scene: Scene, remark: Remark) -> None:
-        self._scene = scene
+    def __init__(self, world: WorldState, remark: Remark) -> None:
+        self._world = world
         self._remark = remark
-        self._present = scene.physics.things
+        self._present = world.physics.things
         self._named: dict[str, Thing] = {}
 
     def create(self, command: c.CreateItem) -> Message:
@@ -49,17 +49,17 @@ class Items:
             picture = images.read_picture(Path(path))
         except OSError:
             self._remark(f"cannot open {path!r}: {Reason.NO_IMAGE.value}")
-            self._scene.drop("customItem", 0, 0)
+            self._world.drop("customItem", 0, 0)
             return Failure(Reason.NO_IMAGE, command.verb, name)
         if picture is None:
             self._remark(
                 f"{path!r} is not a PNG or JPEG that Unity reads; the item is 8 by 8 pixels"
             )
         if replaced := self._named.pop(name, None):
-            self._scene.destroy(replaced)
+            self._world.destroy(replaced)
         kind = self._custom_kind(command, picture or images.PLACEHOLDER)
         x, y = single(command.x), single(command.y)
-        self._named[name] = self._scene.add(kind, x, y, 180 if command.rotation else 0)
+        self._named[name] = self._world.add(kind, x, y, 180 if command.rotation else 0)
         if len(self._named) > MAX_NAMES:
             del self._named[next(n for n, item in self._named.items() if item not in self._present)]
         return Done(command.verb, name)
@@ -111,19 +111,19 @@ class Items:
             return Failure(Reason.NO_ITEM, command.verb, name)
         if item not in self._present:
             return Failure(Reason.ALREADY_DELETED, command.verb, name)
-        self._scene.destroy(item)
+        self._world.destroy(item)
         return Done(command.verb, name)
 
     def drop(self, command: c.DropItem) -> Message:
         name = command.name.strip()
-        if self._scene.drop(name, single(command.x), single(command.y)):
+        if self._world.drop(name, single(command.x), single(command.y)):
             return Done(command.verb, name)
         return Failure(Reason.NO_KIND, command.verb, name)
 
     def say(self, command: c.Say) -> Message | None:
         name, x, y = command.speaker.strip(), single(command.x), single(command.y)
         if command.speaker != "N":
-            speaker = self._scene.guy.torso if command.speaker == "P" else self._named.get(name)
+            speaker = self._world.guy.torso if command.speaker == "P" else self._named.get(name)
             if speaker is None or speaker not in self._present:
                 return Failure(Reason.NO_SPEAKER, command.verb, name)
             origin = speaker.body.position
@@ -131,14 +131,14 @@ class Items:
         if not abs(command.seconds) < 2**31:
             raise ScriptError("the speech bubble's duration does not fit a 32-bit integer")
         bubble = replace(kinds.BUBBLE, name=f'"{command.text.translate(_BUBBLE_SPELLING)}"')
-        self._scene.destroy(self._scene.add(bubble, x, y), after=command.seconds)
+        self._world.destroy(self._world.add(bubble, x, y), after=command.seconds)
         return Done(command.verb, name) if command.key else None
 
     def load_task(self, command: c.LoadTask) -> Message:
         path = command.name.strip()
-        self._scene.clear()
+        self._world.clear()
         try:
-            self._scene.load(read_task(path))
+            self._world.load(read_task(path))
         except TaskFileError as error:
             self._remark(f"{error}; loadTask empties the world first, so PAGI guy has no floor")
             return Failure(Reason.LOAD_FAILED, command.verb, path, str(error))

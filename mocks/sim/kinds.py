@@ -105,7 +105,7 @@ HEALTHY = replace(INJURED, name="soldier_healthy", category="soldier_healthy", c
 DISPENSER = Kind("dispenser", "defaultType", box(1.71, 1.71), None)
 BUBBLE = Kind("", "speechBubble", box(6.4, 4, y=2), None, (*WHITE, 200), Layer.SIGN, texture=())
 
-# By the name that `dropItem` takes. `Scene.drop` knows the few that are not one plain thing.
+# By the name that `dropItem` takes. `WorldState.drop` knows the few that are not one plain thing.
 STOCK = {
     kind.name: kind
     for kind in (

@@ -14,7 +14,7 @@ import pymunk
 from pymunk import Vec2d
 
 from mocks.sim.kinds import Point
-from mocks.sim.things import PROBE, Thing
+from mocks.sim.things import QUERY_CATEGORY, Thing
 from pagiclient.facts import STEP
 
 SUBSTEPS = 4
@@ -93,12 +93,14 @@ class Physics:
 
     def at(self, point: Point, layers: int) -> Thing | None:
         """The oldest thing on these layers that covers the point."""
-        hits = self.space.point_query(point, 0, pymunk.ShapeFilter(0, PROBE, layers))
+        hits = self.space.point_query(point, 0, pymunk.ShapeFilter(0, QUERY_CATEGORY, layers))
         return next(iter(self._oldest_first([hit.shape for hit in hits])), None)
 
     def near(self, area: pymunk.BB, layers: int) -> list[Thing]:
         """The things on these layers whose bounding boxes reach into the area, oldest first."""
-        return self._oldest_first(self.space.bb_query(area, pymunk.ShapeFilter(0, PROBE, layers)))
+        return self._oldest_first(
+            self.space.bb_query(area, pymunk.ShapeFilter(0, QUERY_CATEGORY, layers))
+        )
 
     def movers_overlapping(self, shape: pymunk.Shape) -> list[Thing]:
         things = self._oldest_first([hit.shape for hit in self.space.shape_query(shape)])

@@ -27,7 +27,7 @@ _BODY_POINTS = (
     *((0, -1.2), (-0.9, -0.9), (-1.2, 0), (-0.9, 0.9)),
 )
 _HAND_POINTS = ((0, 0.65), (0.6, 0), (0, -0.65), (-0.6, 0), (0, 0))
-_SKIN: dict[str, Point] = {
+_TOUCH_POINTS: dict[str, Point] = {
     f"{letter}{n}": point
     for letter, points in {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}.items()
     for n, point in enumerate(points)
@@ -56,7 +56,7 @@ class Senses:
             return m.Vector(code, *self._vector(code))
         if code == "A":
             return m.Angle(code, math.degrees(self._guy.degrees * _RADIANS_PER_DEGREE))
-        if code in _SKIN:
+        if code in _TOUCH_POINTS:
             kind = self._felt(code)
             echo = command.code.strip() if self._is_json and code[0] == "B" else code
             touching = kind is not _BACKGROUND
@@ -94,7 +94,7 @@ class Senses:
         if name[:-1] in VECTORS and name[-1] in "xy":
             return self._vector(name[:-1])["xy".index(name[-1])]
         code, underscore, suffix = name.partition("_")
-        if underscore and code in _SKIN:
+        if underscore and code in _TOUCH_POINTS:
             kind = self._felt(code)
             return {"tmp": kind.temperature, "e": kind.endorphins}.get(suffix, 0.0)
         if underscore and code[:1] in _FIELDS:
@@ -118,7 +118,7 @@ class Senses:
         return torso.body.world_to_local(self._guy.parts[code[0]].body.position)
 
     def _felt(self, code: str) -> Kind:
-        return self._under(code[0], _SKIN[code])
+        return self._under(code[0], _TOUCH_POINTS[code])
 
     def _under(self, letter: str, offset: Point) -> Kind:
         thing = self._physics.at(self._guy.parts[letter].body.local_to_world(offset), SENSED)

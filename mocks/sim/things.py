@@ -8,7 +8,7 @@ import pymunk
 from mocks.sim.kinds import COLLIDES_WITH, Colour, Kind, Point
 
 # A query only finds shapes that would collide with it, so every shape accepts this category.
-PROBE = 1 << 15
+QUERY_CATEGORY = 1 << 15
 _CIRCLE = [pymunk.Vec2d(1, 0).rotated(math.tau * n / 32) for n in range(32)]
 
 
@@ -35,7 +35,9 @@ class Thing:
             else [pymunk.Circle(self.body, kind.form)]
         )
         for shape in self.shapes:
-            shape.filter = pymunk.ShapeFilter(0, kind.layer, COLLIDES_WITH[kind.layer] | PROBE)
+            shape.filter = pymunk.ShapeFilter(
+                0, kind.layer, COLLIDES_WITH[kind.layer] | QUERY_CATEGORY
+            )
             # Chipmunk multiplies two frictions, where Box2D takes their geometric mean.
             shape.friction = math.sqrt(kind.friction)
             if kind.mass is not None:

@@ -7,7 +7,7 @@ import pymunk
 from mocks.sim.kinds import Kind, box
 from mocks.sim.physics import Physics, clamp
 from mocks.sim.text import ascii_line
-from mocks.sim.things import PROBE, Thing
+from mocks.sim.things import QUERY_CATEGORY, Thing
 from pagiclient.protocol.messages import Trigger
 from pagiclient.taskfile import TriggerSettings
 
@@ -22,7 +22,7 @@ class TriggerBox(Thing):
         width, height = (clamp(abs(_SIDE * scale), 0.01, 1e4) for scale in settings.scale)
         kind = Kind(ascii_line(settings.name), "triggerBox", box(width, height), None, _COLOUR)
         super().__init__(kind, x, y, degrees)
-        self.shapes[0].filter = pymunk.ShapeFilter(categories=PROBE)
+        self.shapes[0].filter = pymunk.ShapeFilter(categories=QUERY_CATEGORY)
         self._codes = settings.codes
         self._inside: list[Thing] = []
 

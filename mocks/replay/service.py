@@ -9,9 +9,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from mocks.faults import Faults, Outlet
-from mocks.playback.performance import LINES_AT_ONCE, Performance
-from mocks.playback.script import Line
+from mocks.faults import Faults
+from mocks.replay.responder import LINES_AT_ONCE, Responder
+from mocks.replay.steps import Line
+from mocks.sender import LineSender
 from mocks.server import Client, Server, Service
 from pagiclient.address import DEFAULT_HOST
 from pagiclient.errors import RecordingError, ReplayMiss
@@ -32,18 +33,18 @@ class Replay(Service):
         self.header = read_header(path)
         read_segment(path, segment or 1)  # a missing one is an error now, not when a client comes
         self.misses: list[ReplayMiss] = []
-        self.outlet = Outlet(faults, paced=False)
+        self.outlet = LineSender(faults, paced=False)
         self._path, self._loose, self._paced = path, loose, paced
         self._segments = itertools.repeat(segment) if segment else itertools.count(1)
 
-    async def attend(self, client: Client) -> None:
+    async def serve_client(self, client: Client) -> None:
         codec = CODECS[self.header.dialect]
         segment = next(self._segments)
         try:
-            performance = Performance(self._path, segment, self._loose)
-            codec = performance.codec
-            with self.outlet.admit(client), contextlib.closing(performance.cursor):
-                await self._perform(performance, client)
+            responder = Responder(self._path, segment, self._loose)
+            codec = responder.codec
+            with self.outlet.admit(client), contextlib.closing(responder.cursor):
+                await self._answer(responder, client)
         except (ReplayMiss, RecordingError) as error:
             told = printable(f"Replay miss in segment {segment}, {error}")
             miss = ReplayMiss(told.encode("ascii", "backslashreplace").decode())
@@ -59,9 +60,9 @@ class Replay(Service):
         if self.misses and error is not None and not isinstance(error, ReplayMiss):
             error.add_note(str(self.misses[0]))
 
-    async def _perform(self, performance: Performance, client: Client) -> None:
+    async def _answer(self, responder: Responder, client: Client) -> None:
         start = time.monotonic()
-        while (runs := await _next_runs(performance, client)) is not None:
+        while (runs := await _next_runs(responder, client)) is not None:
             if stall := self.outlet.stall():
                 await asyncio.sleep(stall)
             for run in runs:
@@ -69,19 +70,19 @@ class Replay(Service):
                     if self._paced or len(run) >= LINES_AT_ONCE:  # a long run must not hog the loop
                         await asyncio.sleep(start + t - time.monotonic())
                     lost = await self.outlet.send([line.text for line in lines], client)
-                    performance.note_lost(lost)
+                    responder.note_lost(lost)
                     await client.drain()
                 if client.is_gone():
                     return
 
 
-async def _next_runs(performance: Performance, client: Client) -> Iterator[list[Line]] | None:
+async def _next_runs(responder: Responder, client: Client) -> Iterator[list[Line]] | None:
     try:
-        async with asyncio.timeout(None if performance.begun else _LISTENER_WAIT):
+        async with asyncio.timeout(None if responder.begun else _LISTENER_WAIT):
             data = await client.read()
     except TimeoutError:
-        return performance.idle()
-    return performance.respond(data) if data else None
+        return responder.idle()
+    return responder.respond(data) if data else None
 
 
 def replay(

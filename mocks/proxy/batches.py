@@ -17,7 +17,7 @@ _LONGEST_OWING = 10.0  # the same, while its last request has no reply: the worl
 _LARGEST = 2**22  # characters
 
 
-class Tap:
+class BatchRecorder:
     """Groups wire lines into batches: what the controller sent, then what came back."""
 
     def __init__(self, recorder: Recorder, codec: Codec, begin: Callable[[], None]) -> None:

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from mocks.playback.cursor import LooseCursor, StrictCursor
-from mocks.playback.script import Line, Role, RoleReader, read_steps
+from mocks.replay.cursor import LooseCursor, StrictCursor
+from mocks.replay.steps import Line, Role, RoleReader, read_steps
 from pagiclient.errors import RecordingError, ReplayMiss
 from pagiclient.protocol import commands as c
 from pagiclient.protocol import messages as m
@@ -18,7 +18,7 @@ from pagiclient.recording import read_segment
 LINES_AT_ONCE = 5000
 
 
-class Performance:
+class Responder:
     """One connection's way through one segment."""
 
     def __init__(self, path: Path, segment: int, loose: bool) -> None:
@@ -77,7 +77,7 @@ class Performance:
             if role is Role.REQUEST:
                 yield from self._answer(request, command)
             else:
-                yield from self._do_chore(role, command)
+                yield from self._answer_housekeeping(role, command)
             # Our client expects nothing new in the middle of a batch.
             if self.begun and not (self._sends_barriers and role is Role.REQUEST):
                 yield from self._idle_lines()
@@ -85,8 +85,8 @@ class Performance:
 
     def _idle_lines(self) -> Iterator[Line]:
         if self._sends_barriers:
-            return self.cursor.pass_over(Role.SILENCE)
-        return self.cursor.pass_over(Role.SILENCE, Role.BARRIER)
+            return self.cursor.pass_over(Role.UNASKED)
+        return self.cursor.pass_over(Role.UNASKED, Role.BARRIER)
 
     def _answer(self, request: str, command: c.Command) -> Iterator[Line]:
         self.begun = True
@@ -105,7 +105,7 @@ class Performance:
             return line._replace(text=self.codec.render(reply))
         return line
 
-    def _do_chore(self, role: Role, command: c.Command) -> list[Line]:
+    def _answer_housekeeping(self, role: Role, command: c.Command) -> list[Line]:
         step = self.cursor.take(role)
         if step and role is Role.PROBE:
             return step.lines()

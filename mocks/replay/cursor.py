@@ -1,4 +1,4 @@
-"""A controller's place in a script. Each call yields the lines that it sets free."""
+"""A controller's place among the recorded steps. Each call yields the lines that it sets free."""
 
 import itertools
 import json
@@ -6,8 +6,8 @@ import sqlite3
 from collections import deque
 from collections.abc import Generator, Iterator
 
-from mocks.playback.misses import WINDOW, explain_miss
-from mocks.playback.script import Line, Role, Step
+from mocks.replay.misses import WINDOW, explain_miss
+from mocks.replay.steps import Line, Role, Step
 from pagiclient.errors import ReplayMiss
 from pagiclient.protocol.commands import Command
 
@@ -33,7 +33,7 @@ class StrictCursor:
             yield from self._advance().unasked
 
     def answer(self, command: Command) -> Iterator[Line]:
-        yield from self.pass_over(Role.SILENCE, Role.BARRIER, Role.PROBE)
+        yield from self.pass_over(Role.UNASKED, Role.BARRIER, Role.PROBE)
         step = self.upcoming
         if not (step and _same(step.command, command)):
             raise self._miss(command, [])
@@ -66,13 +66,13 @@ class LooseCursor(StrictCursor):
 
     def __init__(self, steps: Generator[Step, None, None]) -> None:
         super().__init__(steps)
-        self._shelved = 0
-        self._shelf = sqlite3.connect("")  # a temporary file, so that memory stays flat
-        self._shelf.execute("CREATE TABLE skipped (request, replies)")
-        self._shelf.execute("CREATE INDEX by_request ON skipped (request)")
+        self._skipped_count = 0
+        self._skipped = sqlite3.connect("")  # a temporary file, so that memory stays flat
+        self._skipped.execute("CREATE TABLE skipped (request, replies)")
+        self._skipped.execute("CREATE INDEX by_request ON skipped (request)")
 
     def answer(self, command: Command) -> Iterator[Line]:
-        if self._shelved and (replies := self._unshelve(command)) is not None:
+        if self._skipped_count and (replies := self._take_skipped(command)) is not None:
             yield from replies
         else:
             yield from self._seek(command)
@@ -80,12 +80,12 @@ class LooseCursor(StrictCursor):
 
     def close(self) -> None:
         super().close()
-        self._shelf.close()
+        self._skipped.close()
 
     def _seek(self, command: Command) -> Iterator[Line]:
         skipped: list[Command] = []
         for _ in range(MAX_SKIP):
-            yield from self.pass_over(Role.SILENCE, Role.BARRIER, Role.PROBE)
+            yield from self.pass_over(Role.UNASKED, Role.BARRIER, Role.PROBE)
             if self.upcoming is None:
                 break
             step = self._advance()
@@ -94,17 +94,17 @@ class LooseCursor(StrictCursor):
                 return
             yield from step.unasked
             row = repr(step.command), json.dumps(step.replies)
-            self._shelf.execute("INSERT INTO skipped VALUES (?, ?)", row)
-            self._shelved += 1
+            self._skipped.execute("INSERT INTO skipped VALUES (?, ?)", row)
+            self._skipped_count += 1
             if len(skipped) < WINDOW:
                 skipped.append(step.command)
         raise self._miss(command, skipped)
 
-    def _unshelve(self, command: Command) -> list[Line] | None:
+    def _take_skipped(self, command: Command) -> list[Line] | None:
         query = "SELECT rowid, replies FROM skipped WHERE request = ? ORDER BY rowid LIMIT 1"
-        for row, replies in self._shelf.execute(query, [repr(command)]).fetchall():
-            self._shelf.execute("DELETE FROM skipped WHERE rowid = ?", [row])
-            self._shelved -= 1
+        for row, replies in self._skipped.execute(query, [repr(command)]).fetchall():
+            self._skipped.execute("DELETE FROM skipped WHERE rowid = ?", [row])
+            self._skipped_count -= 1
             return [Line(*line) for line in json.loads(replies)]
         return None
 

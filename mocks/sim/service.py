@@ -7,10 +7,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from mocks.faults import Faults, Outlet
+from mocks.faults import Faults
+from mocks.sender import LineSender
 from mocks.server import Client, Server, Service
-from mocks.sim import Game
+from mocks.sim.game import Game
 from pagiclient.address import DEFAULT_HOST
+from pagiclient.errors import InputError
 from pagiclient.facts import FRAME
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Ignored, QueryItem
@@ -27,10 +29,10 @@ class Simulation(Service):
         self, dialect: Dialect, task: Path | None, faults: Faults | None, paced: bool
     ) -> None:
         if dialect not in CODECS:
-            raise ValueError(f'A dialect is "text" or "json", not {dialect!r}.')
+            raise InputError(f'A dialect is "text" or "json", not {dialect!r}.')
         self.codec = CODECS[dialect]
         self.game = Game(self.codec, task)
-        self.outlet = Outlet(faults, paced)
+        self.outlet = LineSender(faults, paced)
         self._framer = self.codec.request_framer()
         self._told_of_backlog = False
 
@@ -62,7 +64,7 @@ class Paced(Simulation):
             await self.outlet.send(self.game.frame(now - last))
             due, last = max(due + FRAME, time.monotonic()), now
 
-    async def attend(self, client: Client) -> None:
+    async def serve_client(self, client: Client) -> None:
         with self.outlet.admit(client):
             while data := await client.read():
                 for request in self.requests(data):
@@ -72,17 +74,15 @@ class Paced(Simulation):
 class Lockstep(Simulation):
     """Frames follow the commands: a barrier ends one, and until a client sends one, any does."""
 
-    async def attend(self, client: Client) -> None:
-        metronome = _Metronome(self)
+    async def serve_client(self, client: Client) -> None:
+        frames = _LockstepFrames(self)
         with self.outlet.admit(client):
             while data := await client.read():
-                lines = [
-                    line for request in self.requests(data) for line in metronome.beat(request)
-                ]
+                lines = [line for request in self.requests(data) for line in frames.submit(request)]
                 await self.outlet.send(lines)
 
 
-class _Metronome:
+class _LockstepFrames:
     """Turns one client's requests into frames.
 
     Probes and repeated barriers pass no time: how many are sent depends on the wall clock.
@@ -94,7 +94,7 @@ class _Metronome:
         self._last_barrier: str | None = None
         self._last_echo: list[str] = []
 
-    def beat(self, request: str) -> list[str]:
+    def submit(self, request: str) -> list[str]:
         if self._last_echo and request.strip() == self._last_barrier:
             return self._last_echo
         command = self._game.submit(request)

@@ -4,8 +4,8 @@ from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import Failure, Reason
 
 
-def pitfalls(command: c.Command) -> list[str]:
-    """A remark for each that the command falls into."""
+def silent_mistakes(command: c.Command) -> list[str]:
+    """A remark for each mistake of that kind in the command."""
     match command:
         case c.Sense() | c.PushItem() | c.QueryItem():  # nearly all traffic
             return []
@@ -18,7 +18,7 @@ def pitfalls(command: c.Command) -> list[str]:
         case c.SetReflex(_, conditions, actions):
             remarks = [r for text in conditions for r in _in_condition(text)]
             plain = (action for action in actions if not isinstance(action, c.SetReflex))
-            return remarks + [r for action in plain for r in pitfalls(action)]
+            return remarks + [r for action in plain for r in silent_mistakes(action)]
         case c.CreateItem(name, rotation=rotation, endorphins=endorphins):
             remarks = _padded(name)
             if rotation:

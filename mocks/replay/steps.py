@@ -18,8 +18,8 @@ class Role(Enum):
     REQUEST = auto()  # the only kind that is compared
     PROBE = auto()
     BARRIER = auto()
-    CHORE = auto()  # other housekeeping, and resynchronisation
-    SILENCE = auto()  # lines came while the controller sent nothing
+    HOUSEKEEPING = auto()  # other housekeeping, and resynchronisation
+    UNASKED = auto()  # lines came while the controller sent nothing
 
 
 class Line(NamedTuple):
@@ -56,20 +56,20 @@ class RoleReader:
             # The one that ends a handshake, or is sent again, marks no moment in the session.
             counts = not self._greeting and command != self._last_barrier
             self._greeting, self._last_barrier = False, command
-            return Role.BARRIER if counts else Role.CHORE, command
+            return Role.BARRIER if counts else Role.HOUSEKEEPING, command
         # Later on, the same bytes are a JSON controller's own question.
         if request == housekeeping.PROBE and (self._opening or self._codec is not JSON):
             return Role.PROBE, command
         if housekeeping.is_housekeeping(command):
             self._greeting = True
-            return Role.CHORE, command
+            return Role.HOUSEKEEPING, command
         if not request or (self._codec is JSON and request.strip() == "}"):
-            return Role.CHORE, command
+            return Role.HOUSEKEEPING, command
         self._opening = self._greeting = False
-        return Role.REQUEST, meaning(command)
+        return Role.REQUEST, without_folders(command)
 
 
-def meaning(command: c.Command) -> c.Command:
+def without_folders(command: c.Command) -> c.Command:
     """The command without its folders, which differ from one machine to the next."""
     match command:
         case c.CreateItem(image=path):
@@ -77,7 +77,7 @@ def meaning(command: c.Command) -> c.Command:
         case c.LoadTask(path):
             return c.LoadTask(PureWindowsPath(path).name)
         case c.SetReflex(name, conditions, actions):
-            return c.SetReflex(name, conditions, tuple(map(meaning, actions)))
+            return c.SetReflex(name, conditions, tuple(map(without_folders, actions)))
     return command
 
 
@@ -98,7 +98,7 @@ def _batch_steps(batch: Batch, start: int, codec: Codec, roles: RoleReader) -> I
         for step, request in zip(steps, batch.send, strict=True)
     ]
     if not steps:
-        steps = [Step(Role.SILENCE, c.Ignored(), t, [], [])]
+        steps = [Step(Role.UNASKED, c.Ignored(), t, [], [])]
 
     # A line that answers nothing goes out with the reply before it.
     step = steps[0]
@@ -111,10 +111,10 @@ def _batch_steps(batch: Batch, start: int, codec: Codec, roles: RoleReader) -> I
             step.unasked.append(line)
 
     for step in steps:
-        if step.role is not Role.CHORE:
+        if step.role is not Role.HOUSEKEEPING:
             yield step
         elif step.unasked:
-            yield step._replace(role=Role.SILENCE)
+            yield step._replace(role=Role.UNASKED)
 
 
 def _is_stray_housekeeping(message: Message) -> bool:

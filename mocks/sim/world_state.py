@@ -24,7 +24,7 @@ _FAR = 1e6  # beyond this, nothing collides: the engine's arithmetic would break
 _MAX_GRAVITY = 1e3
 _FUSE_SECONDS = 100 * FRAME
 _HARD_KNOCK = 15.0
-_DEFAULT_SCENE = (
+_DEFAULT_OBJECTS = (
     *STOCK_FLOOR,
     ("floatingWallBlock", -24.8, 1),
     ("floatingWallBlock", 19.8, 3.9),
@@ -37,7 +37,7 @@ def _is_in_bounds(thing: Thing) -> bool:
     return -195 <= x <= 194 and y >= -122
 
 
-class Scene:
+class WorldState:
     def __init__(self, emit: Callable[[Message], None], remark: Remark) -> None:
         self._emit = emit
         self._remark = remark
@@ -50,7 +50,7 @@ class Scene:
         self.physics = Physics(self._on_hit)
         self.guy = Guy(self.physics)
         self._letters = {part: letter for letter, part in self.guy.parts.items()}
-        for name, x, y in _DEFAULT_SCENE:
+        for name, x, y in _DEFAULT_OBJECTS:
             self.drop(name, x, y)
 
     def add(self, kind: Kind, x: float, y: float, degrees: float = 0.0) -> Thing:
