@@ -1,6 +1,9 @@
 """The look that all plots share."""
 
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 BLUE = "#0072B2"
@@ -14,8 +17,10 @@ PALETTE = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, GREY)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")  # so that series stay apart in black and white
 
 
-def new_figure(width: float = 7.0, height: float = 4.0) -> Figure:
+def new_figure(width: float = 7.0, height: float = 4.0) -> "Figure":
     """Make a figure that needs no screen and leaves pyplot's global state alone."""
+    from matplotlib.figure import Figure  # slow to load, and the colours are needed without it
+
     return Figure(figsize=(width, height), layout="constrained")
 
 

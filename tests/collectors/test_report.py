@@ -9,6 +9,7 @@ import pytest
 import collectors
 from collectors.reports import page
 from collectors.reports.axis import Axis
+from pagiclient.outputs import write_output
 
 
 @pytest.fixture
@@ -126,7 +127,7 @@ def test_a_failed_write_leaves_the_earlier_report(recording, tmp_path, monkeypat
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
 
-    (tmp_path / "report.html").write_bytes(b"earlier")
+    write_output(tmp_path / "report.html", b"earlier")
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OSError, match=r"No space.*report\.html"):
         report_of(recording)

@@ -81,8 +81,8 @@ def test_text_in_a_table_stays_text(capsys, table_format, expected):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("doctor --port 1 --port=2", "--port was given more than once"),
-        ("doctor --json --csv", "--json and --csv cannot be used together"),
+        ("export a.jsonl a.csv --table trials --table=events", "--table was given more than once"),
+        ("replicate causal --json --csv", "--json and --csv cannot be used together"),
         ("collect floating --seed 1 --seed 2", "--seed was given more than once"),
         ("replicate causal --plot a.png --plot b.png", "--plot was given more than once"),
     ],
