@@ -1,11 +1,12 @@
+from .causal import causal_direction as causal_direction
 from .causal import causal_strength as causal_strength
 from .causal import causal_support as causal_support
 from .causal import causal_table as causal_table
-from .causal import lu_ratings as lu_ratings
+from .causal import count_table as count_table
+from .causal import effect_chance as effect_chance
 from .causal import plot_learning as plot_learning
 from .causal import plot_posterior as plot_posterior
 from .causal import plot_priors as plot_priors
-from .causal import replicate_causal as replicate_causal
 from .causal import strength_interval as strength_interval
 from .explanations import explain as explain
 from .features import BackpropFeatureSelector as BackpropFeatureSelector
@@ -14,5 +15,7 @@ from .features import replicate_floating as replicate_floating
 from .features import select_features as select_features
 from .fitting import fit_ratings as fit_ratings
 from .fitting import plot_fit as plot_fit
+from .papers.lu import lu_ratings as lu_ratings
+from .papers.lu import replicate_causal as replicate_causal
 from .tables import read_table as read_table
 from .tables import use_columns as use_columns

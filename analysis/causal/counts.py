@@ -1,18 +1,85 @@
 """Checking and arranging contingency tables. A set of tables is an array of 4 rows of counts."""
 
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.causal.names import COUNTS
+from analysis.causal.constants import COUNTS, DIRECTIONS
+from analysis.checks import check_choice
 from analysis.errors import InputError, cell_name
 
 Counts = NDArray[np.int64]
+Floats = NDArray[np.float64]
 _Count = TypeVar("_Count")
 
 MAX_COUNT = 10**9
+
+
+def count_table(cause: ArrayLike, effect: ArrayLike) -> tuple[int, int, int, int]:
+    """Count trials into e1_c1, e0_c1, e1_c0 and e0_c0.
+
+    Args:
+        cause, effect: For each trial, whether it was present: True or False, or 1 or 0.
+
+    Raises:
+        InputError: They differ in length, or hold anything else.
+
+    >>> count_table([1, 1, 1, 0], [1, 1, 0, 0])
+    (2, 1, 0, 1)
+    """
+    e1_c1, e0_c1, e1_c0, e0_c0 = np.bincount(cell_of(cause, effect), minlength=4).tolist()
+    return e1_c1, e0_c1, e1_c0, e0_c0
+
+
+def cell_of(cause: ArrayLike, effect: ArrayLike) -> Counts:
+    """For each trial, the place in `COUNTS` of the count that it adds to."""
+    c1, e1 = as_booleans("cause", cause), as_booleans("effect", effect)
+    if c1.ndim != 1 or c1.shape != e1.shape:
+        raise InputError("cause and effect must each have one value for every trial")
+    cells: Counts = 3 - 2 * c1 - e1
+    return cells
+
+
+def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
+    array = np.asarray(values)
+    if array.dtype.kind == "O":
+        array = np.vectorize(_number_or_nan, otypes=[float])(array)
+    if array.dtype != bool and not np.isin(array, (0, 1)).all():
+        raise InputError(f"{name} must hold only True and False, or 1 and 0")
+    return array.astype(bool, copy=False)
+
+
+def causal_direction(e1_c1: ArrayLike, e0_c1: ArrayLike, e1_c0: ArrayLike, e0_c0: ArrayLike) -> Any:
+    """The direction that a table takes if none is given, or an array of them for arrays.
+
+    It is "preventive" if the effect is rarer with the cause than without, and else "generative".
+
+    Raises:
+        InputError: A count is not a whole number from 0 to a billion.
+
+    >>> causal_direction(10, 90, 60, 40)
+    'preventive'
+    """
+    preventive = looks_preventive(*as_counts(e1_c1, e0_c1, e1_c0, e0_c0))
+    names = np.where(preventive, "preventive", "generative")
+    return names if names.ndim else names.item()
+
+
+def looks_preventive(e1_c1: Any, e0_c1: Any, e1_c0: Any, e0_c0: Any) -> Any:
+    return e1_c1 * e0_c0 < e0_c1 * e1_c0
+
+
+def by_direction(tables: Counts, direction: str | None) -> Iterator[tuple[str, Counts]]:
+    """Each direction with the tables that take it: the one given, or else each table's own."""
+    if direction is not None:
+        yield check_choice("direction", direction, DIRECTIONS), np.arange(tables.shape[1])
+        return
+    preventive = looks_preventive(*tables)
+    for way, chosen in ("generative", ~preventive), ("preventive", preventive):
+        if chosen.any():
+            yield way, np.flatnonzero(chosen)
 
 
 def as_counts(*columns: ArrayLike | None) -> Counts:

@@ -5,26 +5,35 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import NDArray
+from scipy.special import betaln, expit
 
 from analysis.causal import large_tables, small_tables
-from analysis.causal.counts import Counts, mirrored
-from analysis.causal.names import DIRECTIONS
-from analysis.causal.priors import Floats, Prior
+from analysis.causal.constants import DIRECTIONS
+from analysis.causal.counts import Counts, Floats, by_direction, looks_preventive, mirrored
+from analysis.causal.priors import Prior, named_prior
 from analysis.checks import check_choice
 
 _Value = TypeVar("_Value", float, Floats)
 
+_WORTH_A_LOOKUP = 100  # tables
+
 
 def weigh(
-    tables: Counts, direction: str, prior: Prior, *, with_strength: bool
+    tables: Counts, direction: str | None, prior: Prior, *, with_strength: bool
 ) -> tuple[Floats, Floats]:
     """Support and strength of each table. Unless it is asked for, strength is NaN."""
-    return _weigh(functools.partial(_integrate, tables, prior, with_strength), direction)
+    if direction is not None:
+        return _weigh(functools.partial(_integrate, tables, prior, with_strength), direction)
+    support, strength = np.empty((2, tables.shape[1]))
+    for way, rows in by_direction(tables, None):
+        chosen = tables.take(rows, axis=1)
+        support[rows], strength[rows] = weigh(chosen, way, prior, with_strength=with_strength)
+    return support, strength
 
 
 def weigh_one(
-    table: tuple[int, ...], direction: str, prior: Prior, *, with_strength: bool
+    table: tuple[int, ...], direction: str | None, prior: Prior, *, with_strength: bool
 ) -> tuple[float, float]:
     """The same for one small table, which takes less time than it would to build the arrays."""
 
@@ -32,15 +41,40 @@ def weigh_one(
         lookup = small_tables.lookup(prior, preventive)
         return lookup.integrate_one(mirrored(table) if preventive else table, with_strength)
 
+    if direction is None:
+        direction = "preventive" if looks_preventive(*table) else "generative"
     return _weigh(integrate_one, direction)
 
 
-def generative_share(tables: Counts, direction: str, prior: Prior) -> Floats:
+def log_evidence(tables: Counts, direction: str, prior: Prior, log_prior_odds: float) -> Floats:
+    """ln P(D) over both graphs, but for a constant that is the same for every table."""
+    ways = (False, True) if direction == "unknown" else (direction == "preventive",)
+    graphs = (_integrate(tables, prior, False, way) for way in ways)
+    total = np.logaddexp.reduce([np.logaddexp(g0, g1 + log_prior_odds) for g0, g1, _ in graphs])
+    a, b, c, d = tables
+    cases = tables.sum(axis=0)
+    is_small = _looked_up(tables, prior)
+    evidence: Floats = total + np.where(is_small, -cases * np.log(2), betaln(a + c + 1, b + d + 1))
+    return evidence
+
+
+def generative_share(tables: Counts, direction: str | None, prior: Prior) -> Floats:
     """The probability that the candidate is generative, if it is a cause."""
+    if direction is None:
+        return np.where(looks_preventive(*tables), 0.0, 1.0)
     if check_choice("direction", direction, DIRECTIONS) != "unknown":
         return np.full(tables.shape[1], float(direction == "generative"))
     generative, preventive = (_integrate(tables, prior, False, way)[1] for way in (False, True))
     return expit(generative - preventive)
+
+
+def _looked_up(tables: Counts, prior: Prior) -> NDArray[np.bool_]:
+    """Which tables go to `small_tables`."""
+    # A search for a parameter weighs a few tables under each of many values. No lookup would pay.
+    if tables.shape[1] < _WORTH_A_LOOKUP and prior != named_prior(prior.name):
+        return np.zeros(tables.shape[1], dtype=bool)
+    small: NDArray[np.bool_] = tables.sum(axis=0) <= small_tables.max_cases(prior)
+    return small
 
 
 def _integrate(
@@ -52,7 +86,7 @@ def _integrate(
     """
     if preventive:
         tables = np.array(mirrored(tables))
-    small = tables.sum(axis=0) <= small_tables.max_cases(prior)
+    small = _looked_up(tables, prior)
     if small.any():
         # Emptying the large tables costs less than copying the others out and back.
         results = small_tables.lookup(prior, preventive).integrate(tables * small, with_strength)

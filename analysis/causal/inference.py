@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 from numpy.typing import ArrayLike
 
 from analysis.causal import small_tables
-from analysis.causal.counts import as_counts
+from analysis.causal.counts import Floats, as_counts
 from analysis.causal.evidence import weigh, weigh_one
-from analysis.causal.priors import Floats, check_odds, named_prior
+from analysis.causal.priors import check_odds, named_prior
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class _Options(TypedDict, total=False):
     alpha: float | None
     beta: float | None
-    log_prior_odds: float
+    log_prior_odds: float | None
 
 
 @overload
@@ -58,7 +58,7 @@ def causal_support(
     *,
     alpha: float | None = None,
     beta: float | None = None,
-    log_prior_odds: float = 0.0,
+    log_prior_odds: float | None = None,
 ) -> Any:
     """The log odds that the candidate is a cause: ln P(D | Graph 1) − ln P(D | Graph 0).
 
@@ -66,19 +66,26 @@ def causal_support(
         e1_c1, e0_c1: Cases with the cause present in which the effect did, and did not, occur.
         e1_c0, e0_c0: The same with the cause absent. Numbers give a float and arrays an array.
             A data frame with these four columns, given alone, gives a Series.
-        direction: "generative" (the default), "preventive" or "unknown".
-        prior: "ns" (the default), "ss" or "ss+" to model a person; "uniform" to analyse data.
-            A data frame's own `direction` and `prior` columns replace the defaults.
+        direction: "generative", "preventive" or "unknown". By default each table takes that of
+            its own contingency, which `causal_direction` tells.
+        prior: "uniform" (the default) to analyse data; "ns", "ss" or "ss+" to model a person.
+            Parameters may follow the name, as in "ss alpha=10".
         alpha: The prior's steepness. By default 30 for "ns", and 5 for "ss" and "ss+".
         beta: The added preference of "ss+" for strong causes. By default 20.
         log_prior_odds: ln P(Graph 1) − ln P(Graph 0), which is added to the result.
 
+    A data frame's own `direction`, `prior` and `log_prior_odds` columns replace the defaults.
+
+    Raises:
+        InputError: A count is not a whole number from 0 to a billion, or the model is unknown.
+
     >>> round(causal_support(e1_c1=8, e0_c1=0, e1_c0=0, e0_c0=8), 3)
+    8.019
+    >>> round(causal_support(8, 0, 0, 8, prior="ns"), 3)
     17.848
     """
-    check_odds(log_prior_odds)
     counts = e1_c1, e0_c1, e1_c0, e0_c0
-    return _measure("support", counts, direction, prior, alpha, beta) + log_prior_odds
+    return _measure("support", counts, direction, prior, alpha, beta, log_prior_odds)
 
 
 @overload
@@ -119,21 +126,21 @@ def causal_strength(
     *,
     alpha: float | None = None,
     beta: float | None = None,
-    log_prior_odds: float = 0.0,
+    log_prior_odds: float | None = None,
 ) -> Any:
     """The posterior mean of the candidate's strength, supposing that it is a cause.
 
-    Only prior="uniform" gives an estimate. The default, "ns", models a person's judgement and is
-    biased on purpose, as are "ss" and "ss+".
+    The default prior gives an estimate. The others model a person's judgement.
 
-    The arguments are those of `causal_support`; the prior odds have no bearing on strength. With
-    an unknown direction, prevention is negative.
+    The arguments and errors are those of `causal_support`; the prior odds have no bearing on
+    strength. It runs from 0 to 1 for a preventer too, but with direction="unknown" prevention is
+    negative.
 
-    >>> round(causal_strength(112, 38, 75, 75, prior="uniform"), 2)
+    >>> round(causal_strength(112, 38, 75, 75), 2)
     0.48
     """
-    check_odds(log_prior_odds)
-    return _measure("strength", (e1_c1, e0_c1, e1_c0, e0_c0), direction, prior, alpha, beta)
+    counts = e1_c1, e0_c1, e1_c0, e0_c0
+    return _measure("strength", counts, direction, prior, alpha, beta, log_prior_odds)
 
 
 def _measure(
@@ -143,21 +150,28 @@ def _measure(
     prior_name: str | None,
     alpha: float | None,
     beta: float | None,
+    log_prior_odds: float | None,
 ) -> Any:
     if counts[1] is counts[2] is counts[3] is None and hasattr(counts[0], "columns"):
         from analysis.causal.frames import causal_table  # only this way in needs pandas
 
-        return causal_table(counts[0], direction, prior_name, alpha=alpha, beta=beta)[measure]
+        return causal_table(
+            counts[0], direction, prior_name, alpha=alpha, beta=beta, log_prior_odds=log_prior_odds
+        )[measure]
 
-    direction = "generative" if direction is None else direction
-    prior = named_prior("ns" if prior_name is None else prior_name, alpha, beta)
-    is_strength = measure == "strength"
+    prior = named_prior(prior_name, alpha, beta)
+    is_strength, shift = measure == "strength", 0.0
+    if log_prior_odds:
+        check_odds(log_prior_odds)
+        shift = 0.0 if is_strength else log_prior_odds
     table = _integers(counts)
     if table and min(table) >= 0 and sum(table) <= small_tables.max_cases(prior):
-        return float(weigh_one(table, direction, prior, with_strength=is_strength)[is_strength])
+        results = weigh_one(table, direction, prior, with_strength=is_strength)
+        return float(results[is_strength] + shift)
 
     tables = as_counts(*counts)
     values = weigh(tables.reshape(4, -1), direction, prior, with_strength=is_strength)[is_strength]
+    values += shift
     return values.reshape(tables.shape[1:]) if tables.ndim > 1 else values.item()
 
 

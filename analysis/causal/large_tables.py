@@ -13,8 +13,9 @@ import numpy as np
 from scipy.linalg import eigh_tridiagonal
 from scipy.special import gammaln, hyp1f1
 
-from analysis.causal.counts import Counts, distinct
-from analysis.causal.priors import Floats, Prior, log_area, peaks
+from analysis.causal.counts import Counts, Floats, distinct
+from analysis.causal.peaks import log_area, peaks
+from analysis.causal.priors import Prior
 
 _NEGLIGIBLE = 32  # a term this far below the largest, in ln, adds nothing
 _TABLES_AT_ONCE = 1024

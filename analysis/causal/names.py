@@ -1,8 +1,8 @@
-"""The model's vocabulary. It is light to import, so that the command line can offer it."""
+from analysis.causal.constants import BASELINES, COUNTS, DIRECTIONS
+from analysis.causal.priors import PRIORS as _PRIORS
 
-COUNTS = ("e1_c1", "e0_c1", "e1_c0", "e0_c0")  # effect present or not, cause present or not
-DIRECTIONS = ("generative", "preventive", "unknown")
-PRIORS = ("ns", "uniform", "ss", "ss+")
-BASELINES = ("delta_p", "power", "chi_squared")
+__all__ = ["BASELINES", "COUNTS", "DIRECTIONS", "MODELS", "PRIORS", "QUERIES"]
+
+PRIORS = tuple(_PRIORS)
 MODELS = PRIORS + BASELINES
 QUERIES = ("structure", "strength")  # is there a link? how strong is it?

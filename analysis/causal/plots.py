@@ -1,6 +1,6 @@
-"""Pictures of priors, posteriors, learning, fits and the paper's predictions."""
+"""Pictures of priors, posteriors, learning and fits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,26 +12,22 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from analysis import style
+from analysis.causal.constants import DIRECTIONS
 from analysis.causal.counts import Counts, as_counts
 from analysis.causal.evidence import generative_share
-from analysis.causal.fitting import GROUP, RatingFit, heading
 from analysis.causal.frames import causal_table, running_counts
-from analysis.causal.names import DIRECTIONS, MODELS, PRIORS
 from analysis.causal.posterior import log_densities
-from analysis.causal.priors import Prior, named_prior
-from analysis.causal.replication import COMPARED, Replication
+from analysis.causal.priors import DATA_PRIOR, PERSON_PRIOR, PRIORS, Prior, named_prior
 from analysis.errors import InputError
 
-MAX_GROUPS = 30
-
-_INKS = dict(zip(MODELS, style.PALETTE, strict=True))
 _NO_DATA = np.zeros(4, dtype=np.int64)
 _PIXELS = 400
 _DENSITY = "Density, as a share of the panel's highest"
 
 
-def plot_priors(priors: Sequence[str] = PRIORS) -> Figure:
+def plot_priors(priors: Iterable[str] = PRIORS) -> Figure:
     """Draw each prior over (w0, w1), for a generative and for a preventive cause."""
+    priors = list(priors)
     figure = style.new_figure(1 + 2.5 * len(priors), 5.2)
     panels = figure.subplots(2, len(priors), squeeze=False)
     for row, direction in zip(panels, DIRECTIONS, strict=False):
@@ -48,8 +44,8 @@ def plot_posterior(
     e0_c1: int,
     e1_c0: int,
     e0_c0: int,
-    direction: str = "generative",
-    prior: str = "ns",
+    direction: str | None = None,
+    prior: str | None = None,
     *,
     alpha: float | None = None,
     beta: float | None = None,
@@ -60,7 +56,7 @@ def plot_posterior(
         raise InputError("a posterior is drawn for one table, so each count must be one number")
     share = generative_share(table[:, None], direction, model)[0]
     shares = {"generative": share, "preventive": 1 - share}
-    ways = list(shares) if direction == "unknown" else [direction]
+    ways = list(shares) if direction == "unknown" else ["generative" if share else "preventive"]
 
     figure = style.new_figure(8, 0.6 + 3.3 * len(ways))
     panels = figure.subplots(len(ways), 2, squeeze=False)
@@ -83,8 +79,8 @@ def plot_posterior(
 def plot_learning(
     cause: ArrayLike,
     effect: ArrayLike,
-    direction: str = "generative",
-    priors: Sequence[str] = COMPARED,
+    direction: str | None = None,
+    priors: Sequence[str] = (DATA_PRIOR, PERSON_PRIOR),
 ) -> Figure:
     """Draw support trial by trial, from whether the cause and the effect were present in each."""
     counts = running_counts(cause, effect)
@@ -106,63 +102,6 @@ def plot_growth(*results: pd.DataFrame) -> Figure:
     axes.axhline(0, color=style.GREY, linewidth=0.8)
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
-    return figure
-
-
-def plot_fit(fit: RatingFit) -> Figure:
-    """Draw ratings against predictions, with a row for each group and a column for each model."""
-    scores, points = fit.scores.groupby(GROUP, sort=False), fit.points
-    if len(scores) > MAX_GROUPS:
-        raise InputError(f"a picture holds {MAX_GROUPS} groups at most, not {len(scores)}")
-    columns = fit.scores["model"].nunique()
-    figure = style.new_figure(max(0.6 + 1.9 * columns, 6), 2.7 * len(scores))
-    strips = figure.subfigures(len(scores), squeeze=False)[:, 0]
-    for strip, (key, group) in zip(strips, scores, strict=True):
-        strip.suptitle(style.literal(heading(group)), fontsize="medium", fontweight="bold")
-        strip.supxlabel("Transformed prediction, on the ratings' scale", fontsize="small")
-        panels = strip.subplots(1, columns, sharex=True, sharey=True, squeeze=False)[0]
-        panels[0].set_ylabel("Rating")
-        rated = points[(points[GROUP] == list(key)).all(axis="columns")]
-        for axes, score in zip(panels, group.to_dict("records"), strict=True):
-            model = score["model"]
-            dots = rated[rated["model"] == model]
-            axes.scatter(dots["fitted"], dots["rating"], s=14, color=_INKS[model], alpha=0.8)
-            axes.plot(*[dots["rating"].agg(["min", "max"])] * 2, color=style.GREY, linewidth=0.6)
-            numbers = f"r = {score['r']:.2f}, γ = {score['gamma']:.2f}"
-            axes.set_title(f"{model}\n{'no fit' if np.isnan(score['r']) else numbers}", fontsize=9)
-            axes.spines[["top", "right"]].set_visible(False)
-    return figure
-
-
-def plot_predictions(replication: Replication) -> Figure:
-    """Draw the support for each condition, with a row for each prior."""
-    experiments = replication.predictions.groupby("experiment")
-    figure = style.new_figure(13, 6.5)
-    panels = figure.subplots(
-        2, 3, sharex="col", width_ratios=[len(rows) + 2 for _, rows in experiments]
-    )
-    for row, prior in zip(panels, COMPARED, strict=True):
-        row[0].set_ylabel(f"Support under {prior}")
-        for axes, (number, rows) in zip(row, experiments, strict=True):
-            for way, ink, hatch in (
-                ("generative", style.SKY, ""),
-                ("preventive", style.ORANGE, "//"),
-            ):
-                chosen = (rows["direction"] == way).to_numpy()
-                bars = np.flatnonzero(chosen), rows[prior][chosen]
-                drawn = axes.bar(*bars, color=ink, hatch=hatch, edgecolor="white", label=way)
-                axes.bar_label(drawn, fmt="%.1f", fontsize=8)
-            axes.set_xticks(
-                range(len(rows)), rows["condition"], rotation=60, ha="right", rotation_mode="anchor"
-            )
-            axes.axhline(0, color=style.GREY, linewidth=0.8)
-            axes.margins(y=0.1)
-            axes.spines[["top", "right"]].set_visible(False)
-            if prior == COMPARED[0]:
-                whose = rows["tables"].iloc[0]
-                axes.set_title(f"Experiment {number}'s design\n{whose} tables", fontsize="medium")
-    panels[0, 0].legend(frameon=False, loc="upper left")
-    figure.supxlabel("Cases with the effect: without the cause → with it", fontsize="medium")
     return figure
 
 

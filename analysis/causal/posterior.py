@@ -8,9 +8,10 @@ from scipy.interpolate import PchipInterpolator
 from scipy.optimize import brentq
 from scipy.special import roots_sh_legendre, xlog1py
 
-from analysis.causal.counts import Counts, as_counts, distinct, mirrored
+from analysis.causal.counts import Counts, Floats, as_counts, distinct, mirrored
 from analysis.causal.evidence import generative_share
-from analysis.causal.priors import Floats, Prior, log_area, named_prior, peaks
+from analysis.causal.peaks import log_area, peaks
+from analysis.causal.priors import Prior, named_prior
 from analysis.errors import InputError
 
 MAX_TABLES = 100_000  # each takes milliseconds
@@ -26,8 +27,8 @@ def strength_interval(
     e0_c1: ArrayLike,
     e1_c0: ArrayLike,
     e0_c0: ArrayLike,
-    direction: str = "generative",
-    prior: str = "ns",
+    direction: str | None = None,
+    prior: str | None = None,
     *,
     alpha: float | None = None,
     beta: float | None = None,
@@ -35,10 +36,10 @@ def strength_interval(
 ) -> tuple[Floats, Floats]:
     """The ends of the central credible interval of the candidate's strength, to within 1e-4.
 
-    The arguments are those of `causal_strength`, and so is the warning: only under the uniform
-    prior does the interval describe the world and not a person's belief.
+    `level` is the share of the posterior that it holds. The other arguments and the errors are
+    those of `causal_strength`.
 
-    >>> low, high = strength_interval(112, 38, 75, 75, prior="uniform")
+    >>> low, high = strength_interval(112, 38, 75, 75)
     >>> print(f"{low:.2f} to {high:.2f}")
     0.30 to 0.63
     """
@@ -51,18 +52,20 @@ def strength_interval(
         raise InputError(
             f"intervals are limited to {MAX_TABLES:,} different tables, not {tables.shape[1]:,}"
         )
-    ends = [
-        _quantiles(table, model, share, [(1 - level) / 2, (1 + level) / 2])
-        for table, share in zip(tables.T, generative_share(tables, direction, model), strict=True)
-    ]
-    low, high = np.reshape(ends, (-1, 2))[places].T.reshape(2, *counts.shape[1:])
-    return (0 - high, 0 - low) if direction == "preventive" else (low, high)
+    shares, levels = generative_share(tables, direction, model), [(1 - level) / 2, (1 + level) / 2]
+    ends = np.empty((len(shares), 2))
+    for row, share in enumerate(shares):
+        ends[row] = _quantiles(tables[:, row], model, share, levels)
+    if direction != "unknown":
+        ends = np.sort(abs(ends))  # a known preventer's strength has no sign
+    low, high = ends[places].T.reshape(2, *counts.shape[1:])
+    return low, high
 
 
 def log_densities(table: Counts, prior: Prior, preventive: bool, w0: Floats, w1: Floats) -> Floats:
     """ln of likelihood times prior on a 2-D grid, for each peak of the prior.
 
-    w0 is that of the generative terms in which `priors` is written, and lies strictly within 0–1.
+    w0 is that of the generative terms in which `peaks` is written, and lies strictly within 0–1.
     """
     a, b, c, d = mirrored(table) if preventive else table
     slope0, slope1, log_share, _ = (field[:, None, None] for field in peaks(prior, preventive))

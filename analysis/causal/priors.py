@@ -1,35 +1,72 @@
-"""The priors over w0, the background's strength, and w1, the candidate's.
+"""The table of priors over w0, the background's strength, and w1, the candidate's.
 
-Each is a mixture of one or two peaks, and a peak's density is proportional to
-exp(slope0·w0 + slope1·w1) on the unit square.
+A prior has a peak at some corners of the unit square. The density falls from each by a factor of
+e^alpha along either side, and under Graph 1 it is also multiplied by e^(beta·w1).
 
-A preventer is a generator of the effect's absence: exchange effect and no effect, and read 1 − w0
-for w0. Preventive priors are given in those terms, so the integrals know only generative causes.
+This module is light to import, so that the command line can offer the priors.
 """
 
 import functools
 import math
+import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy.special import exprel, log_softmax
-
-from analysis.causal.names import PRIORS
+from analysis import style
 from analysis.checks import check_choice
 from analysis.errors import InputError
 
-Floats = NDArray[np.float64]
+Corners = tuple[tuple[int, int], ...]  # each is a (w0, w1)
 
 MAX_SLOPE = 700  # e to this power still fits a float
-_ALPHA = {"ns": 30.0, "uniform": 0.0, "ss": 5.0, "ss+": 5.0}
-_BETA = 20.0
+ONE_CAUSE_ALONE: Corners = (0, 1), (1, 0)
+
+
+class PriorFamily(NamedTuple):
+    """An entry of `PRIORS`.
+
+    Attributes:
+        description: What the prior expects, in words that can follow "expects".
+        colour: Its colour in every plot.
+        parameters: Those that it has, of `alpha` and `beta`, with their published values.
+        generative, preventive: The corners at which it peaks, for a candidate of that direction.
+    """
+
+    description: str
+    colour: str
+    parameters: Mapping[str, float]
+    generative: Corners = ONE_CAUSE_ALONE
+    preventive: Corners = ((1, 1), (1, 0))
+
+    @property
+    def models_a_person(self) -> bool:
+        return bool(self.parameters)
+
+
+PRIORS = {
+    "ns": PriorFamily(
+        "one necessary and sufficient cause", style.BLUE, {"alpha": 30.0}, preventive=((1, 1),)
+    ),
+    "uniform": PriorFamily("no strength more than another", style.ORANGE, {}),
+    "ss": PriorFamily("sparse and strong causes", style.GREEN, {"alpha": 5.0}),
+    "ss+": PriorFamily(
+        "sparse causes, and any link to be strong", style.VERMILION, {"alpha": 5.0, "beta": 20.0}
+    ),
+}
+DATA_PRIOR = "uniform"  # answers questions about data, and is the default
+PERSON_PRIOR = "ns"  # stands beside it, for what a person would make of the data
 
 
 class Prior(NamedTuple):
+    """An entry of `PRIORS` with values for its parameters. `named_prior` makes one."""
+
     name: str
-    alpha: float
-    beta: float
+    alpha: float = 0.0
+    beta: float = 0.0
+
+    @property
+    def family(self) -> PriorFamily:
+        return PRIORS[self.name]
 
     @property
     def span(self) -> float:
@@ -38,41 +75,42 @@ class Prior(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The name, with any parameter that is not the published one."""
-        fields = zip(self._fields, self, named_prior(self.name), strict=True)
-        return " ".join([self.name, *(f"{key}={x:g}" for key, x, usual in fields if x != usual)])
+        """The name, with any parameter that is not the published one. `named_prior` reads it."""
+        changed = (
+            f"{key}={getattr(self, key)!r}".removesuffix(".0")
+            for key, published in self.family.parameters.items()
+            if getattr(self, key) != published
+        )
+        return " ".join([self.name, *changed])
 
     @property
     def strength_is(self) -> str:
         return "modelled judgement" if self.span else "estimate"
 
 
-class Peaks(NamedTuple):
-    """A prior in one direction. Each field has one entry for each peak."""
+def named_prior(
+    spelling: str | None, alpha: float | None = None, beta: float | None = None
+) -> Prior:
+    """The prior that is spelt like "ns" or "ss+ alpha=10 beta=5". None gives the default.
 
-    slope0: Floats
-    slope1: Floats
-    log_share: Floats  # of the prior's mass under Graph 1
-    log_null_share: Floats  # and under Graph 0
+    Args:
+        spelling: A name in `PRIORS`, and any parameters that differ from the published ones.
+        alpha, beta: Override those of the spelling.
 
+    Raises:
+        InputError: The name is unknown, or a parameter is not the prior's or is out of range.
 
-def named_prior(name: str, alpha: float | None = None, beta: float | None = None) -> Prior:
-    """The prior of that name, with its published parameters unless others are given."""
-    check_choice("prior", name, PRIORS)
-    if alpha and name == "uniform":
-        raise InputError("the uniform prior has no alpha; choose ns, ss or ss+")
-    if beta and name != "ss+":
-        raise InputError(f"the {name} prior has no beta; choose ss+")
-    if alpha is None:
-        alpha = _ALPHA[name]
-    if beta is None:
-        beta = _BETA if name == "ss+" else 0.0
-    if not (alpha >= 0 and beta >= 0 and alpha + beta <= MAX_SLOPE):
-        raise InputError(
-            f"alpha and beta must be 0 or more, and together at most {MAX_SLOPE}; "
-            f"they are {alpha:g} and {beta:g}"
-        )
-    return Prior(name, float(alpha), float(beta))
+    >>> named_prior("SS alpha=10").label
+    'ss alpha=10'
+    """
+    if spelling is None:
+        spelling = DATA_PRIOR
+    elif not isinstance(spelling, str):
+        check_choice("prior", spelling, PRIORS)
+    prior = _parsed(spelling)
+    if alpha is None and beta is None:
+        return prior
+    return _with_parameters(prior, {"alpha": alpha, "beta": beta})
 
 
 def check_odds(log_prior_odds: float) -> None:
@@ -81,19 +119,29 @@ def check_odds(log_prior_odds: float) -> None:
 
 
 @functools.lru_cache
-def peaks(prior: Prior, preventive: bool) -> Peaks:
-    corners = [(0, 1)]  # (w0, w1): the candidate alone does the work
-    if prior.alpha and not preventive:
-        corners.append((1, 0))
-    elif prior.alpha and prior.name != "ns":
-        corners.append((0, 0))
-    slope0, sparse_slope1 = prior.alpha * (2.0 * np.array(corners).T - 1)
-    slope1 = sparse_slope1 + prior.beta
-    # The peaks have equal mass until β tilts them, which it does under Graph 1 only.
-    tilt = log_area(slope1) - log_area(sparse_slope1)
-    return Peaks(slope0, slope1, log_softmax(tilt), log_softmax(np.zeros(len(corners))))
+def _parsed(spelling: str) -> Prior:
+    name, *settings = re.sub(r"\s*=\s*", "=", spelling.lower()).split() or [""]
+    published = Prior(name, **PRIORS[check_choice("prior", name, PRIORS)].parameters)
+    given = {key: value for key, _, value in (setting.partition("=") for setting in settings)}
+    if len(given) < len(settings) or not given.keys() <= set(Prior._fields[1:]):
+        raise InputError(f"a prior is spelt like 'ns' or 'ss+ alpha=10 beta=5', not {spelling!r}")
+    return _with_parameters(published, given)
 
 
-def log_area(slope: Floats) -> Floats:
-    """ln ∫ exp(slope·w) dw, from 0 to 1."""
-    return np.log(exprel(slope))
+def _with_parameters(prior: Prior, given: Mapping[str, str | float | None]) -> Prior:
+    values = {"alpha": prior.alpha, "beta": prior.beta}
+    for key, value in given.items():
+        try:
+            values[key] = values[key] if value is None else float(value)
+        except (TypeError, ValueError):
+            raise InputError(f"{key} must be a number, not {value!r}") from None
+        if values[key] and key not in prior.family.parameters:
+            others = ", ".join(name for name, family in PRIORS.items() if key in family.parameters)
+            raise InputError(f"the {prior.name} prior has no {key}; choose one that has: {others}")
+    alpha, beta = values.values()
+    if not (alpha >= 0 and beta >= 0 and alpha + beta <= MAX_SLOPE):
+        raise InputError(
+            f"alpha and beta must be 0 or more, and together at most {MAX_SLOPE}; "
+            f"they are {alpha:g} and {beta:g}"
+        )
+    return Prior(prior.name, alpha, beta)

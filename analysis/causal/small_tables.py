@@ -19,8 +19,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.special import hyp1f1
 
-from analysis.causal.counts import Counts
-from analysis.causal.priors import Floats, Prior, peaks
+from analysis.causal.counts import Counts, Floats
+from analysis.causal.peaks import peaks
+from analysis.causal.priors import Prior
 
 # Within these two limits no term underflows: 2^−512 · e^−300 is about 1e-285.
 _MAX_CASES = 512

@@ -47,7 +47,9 @@ class Explanation:
         columns = ["stage", "sentence", "cause", "effect", *COUNTS, "support"]
         frame = pd.DataFrame(map(self._row, pairs), columns=columns)
         frame = frame.astype(dict.fromkeys(COUNTS, int) | {"support": float})
-        self.pairs = frame.assign(strength=causal_strength(frame, prior=prior))
+        self.pairs = frame.assign(
+            strength=causal_strength(frame, direction="generative", prior=prior)
+        )
 
     def __repr__(self) -> str:
         return "\n".join(self.pairs["sentence"]) or "no cause was found"

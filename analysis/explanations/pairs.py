@@ -39,7 +39,9 @@ def find_pairs(search: Search, features: pd.DataFrame, bar: float) -> list[Pair]
     """The pairs whose support is over the bar, and each of whose parts adds more than chance."""
 
     def support(cause: Mask, effect: Mask) -> float:
-        return float(causal_support(*contingency(cause, effect), prior=search.prior))
+        return float(
+            causal_support(*contingency(cause, effect), direction="generative", prior=search.prior)
+        )
 
     def each_part_adds(pair: Pair) -> bool:
         """Among the rows that have one part of the cause, is the other part still a cause?"""

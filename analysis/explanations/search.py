@@ -137,7 +137,9 @@ class Search:
         sizes, hits, totals = np.hstack([np.broadcast_arrays(*each) for each in points])
         missed = totals - hits
         neither = len(self.classes) - sizes - missed
-        scores = causal_support(hits, sizes - hits, missed, neither, prior=self.prior)
+        scores = causal_support(
+            hits, sizes - hits, missed, neither, direction="generative", prior=self.prior
+        )
         return np.split(scores, np.cumsum([len(sizes) for sizes, *_ in points[:-1]], dtype=int))
 
 

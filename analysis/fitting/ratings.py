@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.causal import Floats
 from analysis.causal.frames import choices_of, column_of, counts_of, words_of
 from analysis.causal.names import COUNTS, DIRECTIONS, QUERIES
-from analysis.causal.priors import Floats
 from analysis.errors import InputError, cell_name
 from analysis.tables import find_column, numeric_column
 from analysis.tables.columns import unify_spellings

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.causal import Floats
 from analysis.causal.frames import causal_table
 from analysis.causal.names import BASELINES, MODELS
-from analysis.causal.priors import Floats
 from analysis.checks import check_choice
 from analysis.errors import InputError
 from analysis.fitting.ratings import rated_conditions

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from analysis.causal.priors import Floats
+from analysis.causal import Floats
 
 _GAMMAS = np.geomspace(0.1, 10, 101)
 _FLAT = 1e-9  # r varies no more than this where γ makes no difference, as with two levels

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from analysis.causal.counts import Counts
-from analysis.causal.priors import Floats
+from analysis.causal.counts import Counts, Floats
 
 
 def baselines(tables: Counts, direction: str) -> dict[str, Floats]:

@@ -6,31 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.causal.counts import mirrored
-from analysis.causal.fitting import fit_ratings
-from analysis.causal.inference import causal_support
-from analysis.causal.names import COUNTS
-
-COMPARED = ("ns", "uniform")
-
-# Mean structure ratings from the example in the MATLAB release of Lu, Yuille, Liljeholm, Cheng &
-# Holyoak (2006; 2008, Psychological Review 115). The preventive ones look like shares of "yes".
-_LU_ROWS = [
-    ("generative", 8, 0, 0, 8, 84.58),
-    ("generative", 8, 0, 2, 6, 69.26),
-    ("generative", 16, 48, 0, 64, 43.55),
-    ("preventive", 12, 4, 16, 0, 29.2),
-    ("preventive", 0, 16, 4, 12, 62.5),
-    ("preventive", 4, 12, 16, 0, 91.7),
-]
-_REPORTED_R = {1: (0.94, 0.71), 2: (0.97, 0.20), 3: (0.84, -0.15)}  # by experiment: ns, uniform
-
-# Generative tables as (cases in each group, effects without the cause, effects with it).
-_DESIGNS = {
-    1: [(n, n * quarters // 4, n) for n in (16, 64) for quarters in range(4)],
-    2: [(18, 3, 9), (36, 6, 18), (18, 9, 15), (36, 18, 30)],
-    3: [(8, 0, 8), (8, 1, 8), (8, 0, 7), (64, 0, 16), (64, 16, 40), (64, 32, 56)],
-}
+from analysis.causal import causal_support
+from analysis.fitting import fit_ratings
+from analysis.papers.lu.experiments import COMPARED, REPORTED_R, conditions, lu_ratings
 
 
 class Replication(NamedTuple):
@@ -40,41 +18,17 @@ class Replication(NamedTuple):
     predictions: pd.DataFrame
 
 
-def lu_ratings() -> pd.DataFrame:
-    """The six mean ratings that Lu et al. released with their code, ready for `fit_ratings`."""
-    rows = pd.DataFrame(_LU_ROWS, columns=["direction", *COUNTS, "rating"])
-    return rows.assign(study="Lu et al. (2008), code example", query="structure")
-
-
 def replicate_causal() -> Replication:
     """Recompute the paper's predictions and say which claims hold.
 
     Only Experiment 2's tables are the paper's. Those for Experiments 1 and 3 are our own, in the
     same design, and the column `tables` says so.
     """
-    rows = pd.DataFrame(_conditions())
+    rows = pd.DataFrame(conditions())
     rows = rows.assign(**{prior: causal_support(rows, prior=prior) for prior in COMPARED})
-    one, two, three = (rows[rows["experiment"] == number] for number in _DESIGNS)
+    one, two, three = (tables for _, tables in rows.groupby("experiment"))
     claims = [_asymmetry(one), _power_or_size(two), _small_or_large(three), _six_ratings()]
     return Replication(pd.DataFrame([*claims, *_out_of_reach()]), rows)
-
-
-def _conditions() -> Iterator[dict[str, object]]:
-    for experiment, designs in _DESIGNS.items():
-        for n, without, with_cause in designs:
-            table = with_cause, n - with_cause, without, n - without
-            ways = {"generative": table, "preventive": mirrored(table)}
-            for direction in ways if experiment == 1 else ["generative"]:
-                a, b, c, d = ways[direction]
-                yield {
-                    "experiment": experiment,
-                    "tables": "the paper's" if experiment == 2 else "our own",
-                    "condition": f"{c}/{n}→{a}/{n}",
-                    "direction": direction,
-                    "cases": 2 * n,
-                    "causal_power": (with_cause - without) / (n - without),
-                    **dict(zip(COUNTS, (a, b, c, d), strict=True)),
-                }
 
 
 def _asymmetry(rows: pd.DataFrame) -> dict[str, str]:
@@ -121,7 +75,7 @@ def _six_ratings() -> dict[str, str]:
 
 
 def _out_of_reach() -> Iterator[dict[str, str]]:
-    for number, (ns, uniform) in _REPORTED_R.items():
+    for number, (ns, uniform) in REPORTED_R.items():
         lacking = "ratings" if number == 2 else "ratings and its full list of tables"
         yield {
             "claim": f"Experiment {number}: r is {ns:.2f} for ns and {uniform:.2f} for uniform",

@@ -1,0 +1,41 @@
+"""A prior as the integrals take it: a mixture of densities exp(slope0·w0 + slope1·w1).
+
+A preventer is a generator of the effect's absence: exchange effect and no effect, and read 1 − w0
+for w0. Preventive peaks are given in those terms, so the integrals know only generative causes.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import exprel, log_softmax
+
+from analysis.causal.counts import Floats
+from analysis.causal.priors import Prior
+
+
+class Peaks(NamedTuple):
+    """A prior in one direction. Each field has one entry for each peak."""
+
+    slope0: Floats
+    slope1: Floats
+    log_share: Floats  # of the prior's mass under Graph 1
+    log_null_share: Floats  # and under Graph 0
+
+
+@functools.lru_cache
+def peaks(prior: Prior, preventive: bool) -> Peaks:
+    family = prior.family
+    corners = [(1 - w0, w1) for w0, w1 in family.preventive] if preventive else family.generative
+    if not prior.alpha:
+        corners = corners[:1]  # flat peaks are all alike
+    slope0, sparse_slope1 = prior.alpha * (2.0 * np.array(corners).T - 1)
+    slope1 = sparse_slope1 + prior.beta
+    # The peaks have equal mass until β tilts them, which it does under Graph 1 only.
+    tilt = log_area(slope1) - log_area(sparse_slope1)
+    return Peaks(slope0, slope1, log_softmax(tilt), log_softmax(np.zeros(len(corners))))
+
+
+def log_area(slope: Floats) -> Floats:
+    """ln ∫ exp(slope·w) dw, from 0 to 1."""
+    return np.log(exprel(slope))

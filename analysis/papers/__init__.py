@@ -1,0 +1,1 @@
+"""What belongs to one paper: its experiments, its claims and its data."""
