@@ -5,7 +5,7 @@ import sys
 
 from benchmarks.harness import Result
 
-NAMES = ("client", "servers", "collecting", "causal", "features", "commands")
+NAMES = ("client", "servers", "collecting", "gym_forces", "causal", "features", "commands")
 HEADER = ("What", "Ours", "Alternative", "Ratio", "Target", "Met")
 
 

@@ -1,6 +1,7 @@
 """The environment. A step is one round trip, which in lockstep is one frame."""
 
 import contextlib
+import logging
 import os
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
@@ -8,15 +9,18 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike, NDArray
 
 import mocks
 from collectors.gym.camera import photograph
+from collectors.gym.pacing import LONGEST_DELAY, Forces, Pacer
 from collectors.gym.senses import SENSORS
+from collectors.gym.stopwatches import stopwatch_for
 from collectors.task import require
 from collectors.worlds import chosen_address, raise_unless_lost
 from mocks.sim.kinds import STOCK
-from pagiclient import PagiError, Reading, Reward, Vector, actions, connect_sync
+from pagiclient import InputError, PagiError, Reading, Reward, Vector, actions, connect_sync
 from pagiclient.client.channel import expect
 from pagiclient.protocol.commands import Command
 
@@ -27,10 +31,19 @@ HAND_FORCE = 50.0
 _FORCES = np.repeat([BODY_FORCE, HAND_FORCE, HAND_FORCE], 2)
 _DROP_DISTANCES = 5.0, 12.0  # clear of his body, and within his peripheral vision
 _BOTTOM = -120.0  # a fall stops just below this
+_AT_REST = np.zeros(_FORCES.shape)
+_LATE = (
+    f"A step came over {LONGEST_DELAY} s of the world's time later than usual, so an action "
+    "could not have its full effect, and the episode was truncated."
+)
+_log = logging.getLogger(__name__)
 
 
-class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
+class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
     """Sensors are the observations, forces the actions, and endorphins the reward.
+
+    An action has the same effect for each second of the world's time in any world. A pickle holds
+    the arguments alone, so a copy starts afresh.
 
     Args:
         host, port: A running world. With neither, an embedded simulator runs in lockstep.
@@ -40,7 +53,12 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         meals: How many things eaten end an episode, or None for no limit.
         sensors: The keys of an observation. Fewer make steps faster.
         timeout: Seconds that a round trip may take.
-        render_mode: "rgb_array", for the embedded simulator only.
+        render_mode: "rgb_array". A running world sends no pictures, so there it becomes None.
+
+    Raises:
+        InputError: An argument or an action cannot be used.
+        PagiError: From `reset` and `step`, if a running world is too slow, or another controller
+            is changing it.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 70}  # noqa: RUF012 - as in the base
@@ -60,15 +78,11 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         address = chosen_address(host, port)
         embedded = address is None
         require(render_mode in (None, "rgb_array"), 'The only render_mode is "rgb_array".')
-        require(
-            embedded or render_mode is None,
-            "A world sends no pictures, so only the embedded simulator can be rendered. "
-            "Leave out either render_mode, or host and port.",
-        )
         require(meals is None or meals >= 1, "meals must be at least 1, or None for no limit.")
         if not embedded:
             self.metadata = self.metadata | {"render_modes": []}
-        self.render_mode = render_mode
+        # Not refused, since Stable-Baselines3 asks every environment for pictures.
+        self.render_mode = render_mode if embedded else None
         self._task, self._meals = task, meals
         if drop is None:
             drop = [] if task else ["apple"]
@@ -80,6 +94,12 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         self._eaten, self._has_begun = 0, False
         self.observation_space = spaces.Dict({k: s.space() for k, s in self._sensors.items()})
         self.action_space = spaces.Box(-1, 1, _FORCES.shape)
+        self._pacer: Pacer | None = None  # the embedded simulator needs none: a step is a frame
+        self._was_late = False
+        chosen = {"task": task, "drop": self._drop, "meals": meals, "sensors": [*self._sensors]}
+        EzPickle.__init__(
+            self, host=host, port=port, timeout=timeout, render_mode=render_mode, **chosen
+        )
 
         with contextlib.ExitStack() as stack:
             self._server = None
@@ -94,20 +114,29 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         self.world.tick()  # the last episode's last reward may still be on its way
+        if self._server is None:
+            self._measure_pace()
         self._restore_scene()
         self.world.pending_events()
-        self._eaten, self._has_begun = 0, True
+        self._eaten, self._has_begun, self._was_late = 0, True, False
         self._drop_items()
+        if self._pacer:
+            self._pacer.restart()
         return self._observation(self._round_trip()), self._info()
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        readings = self._round_trip(*_pushes(action))
+        if self._was_late:
+            raise PagiError(f"{_LATE} Call reset() to begin another.")
+        readings = self._round_trip(_forces(action))
+        if self._was_late:
+            _log.warning(_LATE)
         rewards = [event.amount for event in self.world.pending_events() if type(event) is Reward]
         self._eaten += len(rewards)
         is_full = self._meals is not None and self._eaten >= self._meals
         has_fallen = expect(readings["BP"], Vector).y < _BOTTOM
         ended = is_full or has_fallen
-        return self._observation(readings), float(sum(rewards)), ended, False, self._info()
+        reward = float(sum(rewards))
+        return self._observation(readings), reward, ended, self._was_late, self._info()
 
     def render(self) -> NDArray[np.uint8] | None:
         if self._server is None or self.render_mode is None:
@@ -117,6 +146,14 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
 
     def close(self) -> None:
         self._connections.close()
+
+    def _measure_pace(self) -> None:
+        if self._pacer is None:  # not before, so that making an environment changes no world
+            stopwatch = self._connections.enter_context(stopwatch_for(self.world, self._task))
+            self._pacer = Pacer(stopwatch)
+        self._pacer.restart()
+        while not self._pacer.knows_pace:
+            self._round_trip(_AT_REST)
 
     def _restore_scene(self) -> None:
         if self._server:
@@ -139,10 +176,17 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
             self.world.items.drop(kind, round(x, 3), here.y + 0.5)
             side = -side
 
-    def _round_trip(self, *pushes: Command) -> dict[str, Reading]:
-        outcomes = self.world.attempt(*pushes, *self._reads.values())
-        raise_unless_lost(outcomes[: len(pushes)])
-        readings = (expect(outcome, Reading) for outcome in outcomes[len(pushes) :])
+    def _round_trip(self, forces: Forces | None = None) -> dict[str, Reading]:
+        timing = self._pacer.stopwatch.commands() if self._pacer else ()
+        if self._pacer:
+            forces = self._pacer.pay(_AT_REST if forces is None else forces)
+        pushes = () if forces is None else _pushes(forces)
+        outcomes = self.world.attempt(*pushes, *timing, *self._reads.values())
+        pushed, timed = len(pushes), len(pushes) + len(timing)
+        raise_unless_lost(outcomes[:pushed])
+        if self._pacer:
+            self._was_late = not self._pacer.settle(outcomes[pushed:timed])
+        readings = (expect(outcome, Reading) for outcome in outcomes[timed:])
         return dict(zip(self._reads, readings, strict=True))
 
     def _observation(self, readings: dict[str, Reading]) -> Observation:
@@ -155,11 +199,16 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]]):
         return {"source": self.world.source}
 
 
-def _pushes(action: ArrayLike) -> Sequence[Command]:
+def _forces(action: ArrayLike) -> Forces:
     shares = np.asarray(action, float)
     if shares.shape != _FORCES.shape or not np.isfinite(shares).all():
-        raise ValueError(f"An action is {_FORCES.size} finite numbers, not {action!r}.")
-    body, left, right = (shares.clip(-1, 1) * _FORCES).round(3).reshape(3, 2).tolist()
+        raise InputError(f"An action is {_FORCES.size} finite numbers, not {action!r}.")
+    forces: Forces = shares.clip(-1, 1) * _FORCES
+    return forces
+
+
+def _pushes(forces: Forces) -> Sequence[Command]:
+    body, left, right = forces.round(3).reshape(3, 2).tolist()
     return actions.push(*body), actions.push_hand("left", *left), actions.push_hand("right", *right)
 
 

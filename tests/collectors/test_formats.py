@@ -274,6 +274,21 @@ def test_a_recording_is_never_overwritten(tmp_path, name):
     assert contents(tmp_path) == {name: RECORDING}
 
 
+@pytest.mark.parametrize("edited", ["t.csv", "t.csv.json", "t.parquet", "t.xlsx", "t.npz"])
+def test_an_edited_export_is_the_user_s_own(tmp_path, edited):
+    path = tmp_path / edited.removesuffix(".json")
+    write_table(SMALL, ABOUT, path)
+    write_table(pa.table(GAPPY), ABOUT, path)
+    with (tmp_path / edited).open("ab") as file:
+        file.write(b"\n")
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match=f"{edited} exists"):
+        write_table(SMALL, ABOUT, path)
+    assert contents(tmp_path) == before
+    write_table(pa.table({"x": ["new"]}), ABOUT, path, force=True)
+    assert first_column(path) == ["new"]
+
+
 def test_impossible_destinations_are_refused_before_any_work(tmp_path):
     (tmp_path / "folder.csv").mkdir()
     (tmp_path / "file").touch()

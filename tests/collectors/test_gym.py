@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import mocks
 import pagiclient
+from collectors.gym import PagiWorldEnv
 from tests.support import unused_port, wait_until
 from tests.taskfiles import FLOOR, saved, write_task
 
@@ -153,7 +155,7 @@ def test_a_running_world_without_a_task_gives_one_episode():
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
-        ({"port": 1, "render_mode": "rgb_array"}, "only the embedded simulator can be rendered"),
+        ({"render_mode": "human"}, "only render_mode"),
         ({"sensors": ["smell"]}, "no sensor 'smell'"),
         ({"sensors": []}, "at least one sensor"),
         ({"drop": "aple"}, "no stock item 'aple'"),
@@ -161,16 +163,33 @@ def test_a_running_world_without_a_task_gives_one_episode():
     ],
 )
 def test_a_bad_option_is_named(options, problem):
-    with pytest.raises(ValueError, match=problem):
-        make(**options)
+    with pytest.raises(pagiclient.InputError, match=problem):
+        PagiWorldEnv(**options)
 
 
 @pytest.mark.parametrize("action", [[1, 0], [np.nan] * 6])
 def test_a_bad_action_is_refused(action):
     with make() as env:
         env.reset()
-        with pytest.raises(ValueError, match="6 finite numbers"):
+        with pytest.raises(pagiclient.InputError, match="6 finite numbers"):
             env.unwrapped.step(action)
+
+
+def test_a_pickled_environment_gives_the_same_episodes():
+    with make(drop=["bacon", "poison"], sensors="peripheral") as env:
+        first = env.reset(seed=3)
+        with pickle.loads(pickle.dumps(env)) as copy:
+            assert data_equivalence(copy.reset(seed=3), first, exact=True)
+
+
+def test_a_running_world_suits_stable_baselines(lunch):
+    """`make_vec_env` asks for pictures unasked, and its vector resets after each episode."""
+    with (
+        mocks.simulator() as server,
+        make(render_mode="rgb_array", port=server.port, task=lunch) as env,
+    ):
+        assert env.render_mode is None
+        assert [rewards(episode(env, RIGHT)) for _ in range(2)] == [[10], [10]]
 
 
 def test_no_thread_outlives_an_environment_or_a_failure_to_make_one():

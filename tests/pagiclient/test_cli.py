@@ -1,12 +1,19 @@
+import contextlib
+import errno
+import io
 import json
+import logging
 import math
+import os
+import subprocess
+import sys
 
 import click
 import pytest
 from click.testing import CliRunner
 
 import mocks
-from pagiclient.cli import print_table
+from pagiclient.cli import print_table, print_text, remark
 from pagiclient.cli.root import pagi as root
 from tests.support import ScriptedWorld, unused_port
 
@@ -91,6 +98,57 @@ def test_a_second_value_is_refused_at_any_depth(pagi, typed, cause):
     result = pagi(*typed.split())
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_remarks_warnings_and_errors_spell_out_escapes(pagi, monkeypatch):
+    name = "a\x1b[2J\x9b"
+
+    @click.command()
+    def noisy():
+        remark(name)
+        print_text(name)
+        logging.getLogger("analysis").warning(name)
+        raise click.BadParameter(name)
+
+    monkeypatch.setattr(root, "get_command", lambda *_: noisy)
+    monkeypatch.setattr(logging.root, "handlers", [])
+    assert pagi("noisy").output.count(r"a\x1b[2J\x9b") == 4
+
+
+def test_redirected_streams_are_utf_8_under_any_locale():
+    script = (
+        "import click; from pagiclient.cli import *; from pagiclient.cli.root import pagi\n"
+        "import sys; sys.stdout.reconfigure(newline='\\r\\n')\n"
+        "def show(): print_table(['\\u0141'], [['a\\r\\nb']], 'csv'); remark('\\u017a')\n"
+        "pagi.get_command = lambda *_: click.command()(show); pagi(['show'])"
+    )
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    result = subprocess.run([sys.executable, "-c", script], env=windows, capture_output=True)
+    assert (result.stdout.decode(), result.stderr.decode()) == ('Ł\n"a\r\nb"\n', "ź\n")
+
+
+def test_send_names_input_that_is_not_utf_8():
+    with mocks.simulator() as world:
+        typed = "print,a\n".encode("utf-16")
+        result = CliRunner().invoke(root, ["send", "--port", world.port], input=typed)
+    assert (result.exit_code, "not UTF-8" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL], ids=["POSIX", "Windows"])
+def test_a_closed_pipe_ends_quietly(monkeypatch, code):
+    class Closed(io.StringIO):
+        def flush(self):
+            raise OSError(code, os.strerror(code))
+
+    show = click.Command("show", callback=lambda: print_table(["n"], [[1]], "csv"))
+    monkeypatch.setattr(root, "get_command", lambda *_: show)
+    with (
+        contextlib.redirect_stdout(Closed()),
+        contextlib.redirect_stderr(io.StringIO()) as errors,
+        pytest.raises(SystemExit),
+    ):
+        root(["show"])
+    assert errors.getvalue() == ""
 
 
 def command_paths(group, path=()):
