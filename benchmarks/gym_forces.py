@@ -27,7 +27,7 @@ WORLDS: dict[str, list[dict[str, Any]]] = {
             {"faults": mocks.Faults(stall=1 / every, stall_seconds=seconds, seed=seed)}
             for seed in range(10)
         ]
-        for every, seconds in ((5, 0.1), (20, 0.13), (5, 0.13))
+        for every, seconds in ((5, 0.1), (20, 0.12), (5, 0.12))
     },
 }
 

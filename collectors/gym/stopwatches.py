@@ -41,21 +41,19 @@ class Stopwatch(Protocol):
 class ItemStopwatch:
     """Right at any speed of the world, in lockstep and under replay."""
 
-    def __init__(self, image: str) -> None:
-        self.creation = CreateItem(_NAME, image, _START_X, 0, style=Style.UPRIGHT_GHOST)
+    def __init__(self, world: SyncWorld, creation: CreateItem) -> None:
+        self._world = world
+        self._throw = creation, PushItem(_NAME, _SPEED / STEP, 0)
         self.restart()
 
     def restart(self) -> None:
         self._flown = math.inf
 
     def commands(self) -> Sequence[Command]:
-        if self._flown < _LONGEST_FLIGHT:
-            return [QueryItem(_NAME)]
-        return [QueryItem(_NAME), self.creation, PushItem(_NAME, _SPEED / STEP, 0)]
+        return QueryItem(_NAME), *(self._throw if self._flown >= _LONGEST_FLIGHT else ())
 
     def lap(self, outcomes: Sequence[Message | PagiError], expected: float) -> float:
-        item, *throw = outcomes
-        raise_unless_lost(throw)
+        item, *thrown = outcomes
         if self._flown == math.inf:
             seconds = expected
         elif isinstance(item, ItemInfo):
@@ -63,7 +61,10 @@ class ItemStopwatch:
             seconds = (item.x - _START_X) / mean_speed - self._flown if mean_speed > 0 else math.inf
         else:  # it has left the world, or else its reply was lost and the next will make up for it
             seconds = math.inf if isinstance(item, ItemNotFound) else expected
-        self._flown = 0.0 if throw else self._flown + seconds
+        if seconds == math.inf and not thrown:  # at once, or the next step could not be timed
+            thrown = self._world.attempt(*self._throw)
+        raise_unless_lost(thrown)
+        self._flown = 0.0 if thrown else self._flown + seconds
         return seconds
 
 
@@ -91,10 +92,10 @@ def stopwatch_for(world: SyncWorld, task: object) -> Iterator[Stopwatch]:
         # Any file that the world can read will do as the image of a hidden item.
         image = PICTURE.write(Path(scratch)) if world.is_local else task
         if isinstance(image, str | os.PathLike):
-            stopwatch = ItemStopwatch(os.fspath(image))
-            if _can_run(world, stopwatch.creation):
+            creation = CreateItem(_NAME, os.fspath(image), _START_X, 0, style=Style.UPRIGHT_GHOST)
+            if _can_run(world, creation):
                 try:
-                    yield stopwatch
+                    yield ItemStopwatch(world, creation)
                 finally:
                     with contextlib.suppress(PagiError):  # or it leaves the world by itself
                         world.attempt(DestroyItem(_NAME))
