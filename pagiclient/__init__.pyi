@@ -1,4 +1,5 @@
 from . import actions as actions
+from .client.channel import expect as expect
 from .client.sync import SyncWorld as SyncWorld
 from .client.sync import connect_sync as connect_sync
 from .client.world import World as World
@@ -7,6 +8,7 @@ from .errors import CommandFailed as CommandFailed
 from .errors import ConnectionFailed as ConnectionFailed
 from .errors import GoalNotReached as GoalNotReached
 from .errors import InputError as InputError
+from .errors import Interference as Interference
 from .errors import InvalidCommand as InvalidCommand
 from .errors import ItemNotFound as ItemNotFound
 from .errors import PagiError as PagiError
@@ -16,6 +18,7 @@ from .errors import ReplayMiss as ReplayMiss
 from .errors import ReplyLost as ReplyLost
 from .errors import TaskFileError as TaskFileError
 from .errors import WorldTimeout as WorldTimeout
+from .protocol.commands import Command as Command
 from .protocol.commands import Material as Material
 from .protocol.commands import Style as Style
 from .protocol.expressions import ALWAYS as ALWAYS

@@ -16,6 +16,7 @@ from pagiclient.protocol.commands import (
     RemoveReflex,
     Say,
     Sense,
+    SetReflex,
     SetState,
     Side,
 )
@@ -35,6 +36,7 @@ __all__ = [
     "RemoveReflex",
     "Say",
     "Sense",
+    "SetReflex",
     "SetState",
     "grip",
     "jump",

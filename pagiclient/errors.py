@@ -7,6 +7,7 @@ PagiError
 │   └── ItemNotFound
 ├── ReplyLost           the connection is fine, but one answer never came
 ├── GoalNotReached      a closed-loop helper ran out of tries
+├── Interference        another controller has changed the world
 ├── WorldTimeout        the world did not answer in time
 ├── ConnectionFailed    no connection, or no longer one
 │   ├── ProtocolError   the peer cannot be understood safely
@@ -42,6 +43,10 @@ class ReplyLost(PagiError):
 
 class GoalNotReached(PagiError):
     """PAGI guy did not get where a helper was steering him."""
+
+
+class Interference(PagiError):
+    """Another controller has changed the world, so what was measured since cannot be trusted."""
 
 
 class WorldTimeout(PagiError, TimeoutError):

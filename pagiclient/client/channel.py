@@ -1,15 +1,19 @@
 """The one way from a caller to the wire: commands are checked, and failures become exceptions."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from pagiclient.connection.batcher import Batcher
+from pagiclient.connection.calls import TripHook
 from pagiclient.errors import CommandFailed, ItemNotFound, PagiError, ReplyLost
 from pagiclient.protocol.checks import check
 from pagiclient.protocol.codec import TEXT
-from pagiclient.protocol.commands import Command, RemoveReflex, SetReflex
+from pagiclient.protocol.commands import Command
+from pagiclient.protocol.matching import Replies
 from pagiclient.protocol.messages import Done, Failure, Message, Reason
 
+Outcomes = list[Message | PagiError]
 _Reply = TypeVar("_Reply", bound=Message)
 _MISSING_ITEM = (Reason.NO_ITEM, Reason.ITEM_DELETED, Reason.NO_SPEAKER)
 
@@ -17,26 +21,10 @@ _MISSING_ITEM = (Reason.NO_ITEM, Reason.ITEM_DELETED, Reason.NO_SPEAKER)
 class Channel:
     def __init__(self, batcher: Batcher, shares_files: bool) -> None:
         self.shares_files = shares_files  # whether the world opens files from this machine's disk
-        self.own_reflexes: dict[str, Command] = {}  # each with the last command about it
         self._batcher = batcher
 
-    async def attempt(self, commands: Sequence[Command]) -> list[Message | PagiError]:
-        dialect = self._batcher.codec.dialect
-        for command in commands:
-            check(command, dialect)
-        pending = self._batcher.submit(commands)
-        for command in commands:  # now, in case the caller does not wait for the reply
-            if type(command) is SetReflex or (
-                type(command) is RemoveReflex and command.name in self.own_reflexes
-            ):
-                self.own_reflexes[command.name] = command
-        replies = await pending
-        return [
-            reply
-            if reply and command.is_read and type(reply) is not Failure
-            else self._settle(command, reply)
-            for command, reply in zip(commands, replies, strict=True)
-        ]
+    async def attempt(self, commands: Sequence[Command]) -> Outcomes:
+        return _outcomes(commands, await self._batcher.submit(self._checked(commands)))
 
     async def run(self, commands: Sequence[Command]) -> list[Message]:
         outcomes = await self.attempt(commands)
@@ -52,22 +40,50 @@ class Channel:
     async def do(self, command: Command) -> None:
         await self.run((command,))
 
-    def _settle(self, command: Command, reply: Message | None) -> Message | PagiError:
-        if reply is None:
-            return Done(command.verb) if command.key is None else _lost(command)
-        if type(command) is RemoveReflex and self.own_reflexes.get(command.name) is command:
-            del self.own_reflexes[command.name]
-        if not isinstance(reply, Failure):
-            return reply
-        if reply.reason is Reason.ALREADY_DELETED:
-            return Done(command.verb, reply.subject or "")  # gone is what the caller wanted
-        error = ItemNotFound if reply.reason in _MISSING_ITEM else CommandFailed
-        detail = f" ({reply.detail.partition(';')[0][:200]})" if reply.detail else ""
-        return error(f"`{TEXT.encode(command)}` failed: {reply.reason.value}{detail}.")
+    @contextlib.contextmanager
+    def every_trip(
+        self, commands: Callable[[], Sequence[Command]], on_outcomes: Callable[[Outcomes], object]
+    ) -> Iterator[None]:
+        hook = TripHook(
+            lambda: self._checked([*commands()]),
+            lambda sent, replies: on_outcomes(_outcomes(sent, replies)),
+        )
+        hooks = self._batcher.state.calls.hooks
+        hooks.append(hook)
+        try:
+            yield
+        finally:
+            hooks.remove(hook)
+
+    def _checked(self, commands: Sequence[Command]) -> Sequence[Command]:
+        dialect = self._batcher.codec.dialect
+        for command in commands:
+            check(command, dialect)
+        return commands
+
+
+def _outcomes(commands: Sequence[Command], replies: Replies) -> Outcomes:
+    return [
+        _explain(command, reply) if reply is None or type(reply) is Failure else reply
+        for command, reply in zip(commands, replies, strict=True)
+    ]
+
+
+def _explain(command: Command, failure: Failure | None) -> Message | PagiError:
+    if failure is None:
+        return Done(command.verb) if command.key is None else _lost(command)
+    if failure.reason is Reason.ALREADY_DELETED:
+        return Done(command.verb, failure.subject or "")  # gone is what the caller wanted
+    error = ItemNotFound if failure.reason in _MISSING_ITEM else CommandFailed
+    detail = f" ({failure.detail.partition(';')[0][:200]})" if failure.detail else ""
+    return error(f"`{TEXT.encode(command)}` failed: {failure.reason.value}{detail}.")
 
 
 def expect(reply: Message | PagiError, kind: type[_Reply]) -> _Reply:
-    """The reply, if it is of this kind. An error in its place is raised."""
+    """One outcome of `World.attempt`, if it is a message of this `kind`.
+
+    An error in its place is raised, and a message of another kind raises `CommandFailed`.
+    """
     if isinstance(reply, PagiError):
         raise reply
     if not isinstance(reply, kind):

@@ -36,6 +36,18 @@ def _blocking(
     return call
 
 
+def _direct(
+    method: Callable[Concatenate[_Async, _Parameters], _Result],
+) -> Callable[Concatenate[_Front[_Async], _Parameters], _Result]:
+    """For a method that never waits, and is safe to call from any thread."""
+
+    @functools.wraps(method)
+    def call(self: _Front[_Async], /, *args: Any, **kwargs: Any) -> _Result:
+        return method(self._wrapped, *args, **kwargs)
+
+    return call
+
+
 class SyncGuy(_Front[Guy]):
     __doc__ = Guy.__doc__
     position = _blocking(Guy.position)
@@ -112,6 +124,8 @@ class SyncWorld(_Front[World]):
     run = _blocking(World.run)
     attempt = _blocking(World.attempt)
     tick = _blocking(World.tick)
+    every_trip = _direct(World.every_trip)
+    check_sole_control = _direct(World.check_sole_control)
     pending_events = _blocking(World.pending_events)
     wait_for = _blocking(World.wait_for)
     print = _blocking(World.print)

@@ -4,20 +4,21 @@ import contextlib
 import functools
 import logging
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
-from pagiclient.client.channel import Channel
+from pagiclient.client.channel import Channel, Outcomes
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items, path_for_world
 from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.connection.handshake import Peer, shake_hands
 from pagiclient.connection.inbox import Listener
 from pagiclient.connection.link import Link
-from pagiclient.errors import CommandFailed, InvalidCommand, PagiError, WorldTimeout
+from pagiclient.errors import CommandFailed, Interference, InvalidCommand, PagiError, WorldTimeout
 from pagiclient.facts import STOCK_FLOOR
 from pagiclient.protocol import commands as c
+from pagiclient.protocol.codec import TEXT
 from pagiclient.protocol.messages import Dropped, Message
 from pagiclient.recording import Recorder
 
@@ -56,11 +57,12 @@ class World:
         return dict(zip(codes, await self._channel.run([*map(_sense, codes)]), strict=True))
 
     async def run(self, *commands: c.Command) -> list[Message]:
-        """Send commands from `pagiclient.actions` in order, in one round trip for each 256.
+        """Send commands from `pagiclient.actions` in order, in one round trip for each 1,024.
 
         Returns their replies. If one is invalid none is sent; if one fails the others still run,
-        and the first failure is raised. A lost reading is asked for again, unless a later command
-        here has changed the world by then: that raises `ReplyLost`.
+        and the first failure is raised. If a reading is lost, all are asked for again, so that
+        they come from one round trip. That cannot be done for those that come before a change:
+        then `ReplyLost` is raised.
         """
         return await self._channel.run(commands)
 
@@ -72,6 +74,33 @@ class World:
         """Let the world run for some round trips. In lockstep, each is a frame of 1/70 s."""
         for _ in range(trips):
             await self._batcher.submit(())
+
+    def every_trip(
+        self, commands: Callable[[], Sequence[c.Command]], on_outcomes: Callable[[Outcomes], object]
+    ) -> contextlib.AbstractContextManager[None]:
+        """Within a `with` block, add some commands to the end of every round trip.
+
+        `commands` is called as each trip starts, whichever call caused it. `on_outcomes` gets
+        what `attempt` would return for them, before any caller resumes. They are never asked
+        again: if a reply is lost or the trip times out, `ReplyLost` stands in its place. Both
+        functions run on the connection's event loop, so they must not block or call the world.
+        What they raise is raised in the trip's callers.
+        """
+        return self._channel.every_trip(commands, on_outcomes)
+
+    def check_sole_control(self) -> None:
+        """Raise `Interference` if another controller has changed the world since we connected.
+
+        It judges by the lines up to the end of our last round trip, and sends nothing. So call
+        it after taking readings and before keeping them. Clients that only read do not count.
+        """
+        if (change := self._batcher.state.ownership.foreign_change) is not None:
+            raise Interference(
+                f"Another controller is changing the world at {self._batcher.link.address}: it "
+                f"answered {TEXT.render(change)[:100]!r} to a command that we did not send. "
+                "Stop that controller and remove any reflex that it left, or give each controller "
+                "a world of its own. Then connect again."
+            )
 
     def events(self, timeout: float | None = None) -> AsyncIterator[Message]:
         """Events, and lines that nobody asked for, from the first that no listener has read.
@@ -133,7 +162,9 @@ class World:
     async def _remove_own_reflexes(self) -> None:
         if self._batcher.recorder and self._batcher.recorder.failure:
             self._batcher.recorder = None  # a full disk must not leave the world streaming
-        if removals := [c.RemoveReflex(name) for name in self._channel.own_reflexes]:
+        state = self._batcher.state
+        state.calls.withdraw_unsent()  # so that no reflex is set after we have listed them
+        if removals := [c.RemoveReflex(name) for name in state.ownership.reflexes]:
             with contextlib.suppress(PagiError):  # a dead world has no reflexes to fear
                 await self._channel.attempt(removals)
 
@@ -166,6 +197,6 @@ async def connect(
             record.begin(batcher.codec.dialect, peer.source, peer.origin)
             batcher.recorder = record
         world = World(peer)
-        batcher.overhear([*map(batcher.codec.render, peer.early_events)])
+        batcher.receive([*map(batcher.codec.render, peer.early_events)])
         stack.push_async_callback(world._remove_own_reflexes)
         yield world

@@ -1,82 +1,181 @@
-"""A caller's commands, and what becomes of them when their batch has been answered."""
+"""Which commands go into each batch, and what becomes of their callers afterwards. No I/O."""
 
-import asyncio
+from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
-from pagiclient.errors import PagiError
+from pagiclient.errors import ConnectionFailed, PagiError, ReplayMiss
 from pagiclient.protocol.commands import Command
-from pagiclient.protocol.matching import match
-from pagiclient.protocol.messages import Failure, Message
+from pagiclient.protocol.matching import Replies
+from pagiclient.protocol.messages import Message
 
+if TYPE_CHECKING:
+    from asyncio import Future
+
+MAX_BATCH = 256  # commands of several calls; the world takes 1 ms a line and stands still meanwhile
+MAX_PART = 1024  # commands of one call, which is enough for every sensor
 READ_ATTEMPTS = 16
-
-Replies = list[Message | None]
-Request = tuple["Call", int, str, int]
-"""A call, a command's place in it, its wire form, and how often that has been sent before."""
+_MOST_COPIES = 3
+CLOSED = "The connection has been closed."
 
 
-class Call:
-    __slots__ = ("commands", "future", "missing", "replies")
+class TripHook(NamedTuple):
+    """Adds commands to the end of every batch, and is given their replies."""
 
-    def __init__(self, future: "asyncio.Future[Replies]", commands: Sequence[Command]) -> None:
-        self.future = future
-        self.commands = commands
-        self.replies: Replies = [None] * len(commands)
-        self.missing = len(commands) or 1
+    commands: Callable[[], Sequence[Command]]
+    on_replies: Callable[[Sequence[Command], Replies], object]
 
-    def requests(self, encode: Callable[[Command], str]) -> list[Request]:
-        """A call with no commands has one empty request, which only waits for a barrier."""
-        wires = [*map(encode, self.commands)] or [""]
-        return [(self, place, wire, 0) for place, wire in enumerate(wires)]
 
-    def fail(self, error: PagiError) -> None:
+@dataclass(slots=True)
+class _Call:
+    future: "Future[Replies]"
+    commands: Sequence[Command]
+    replies: Replies
+
+    def fail(self, error: Exception) -> None:
         if not self.future.done():
             self.future.set_exception(error)
 
-    def changes_world_after(self, place: int) -> bool:
-        return not all(command.is_read for command in self.commands[place + 1 :])
+
+class _Part(NamedTuple):
+    """The commands of a call, from `start` to before `stop`, that must share a round trip."""
+
+    call: _Call
+    start: int
+    stop: int
+
+    @property
+    def commands(self) -> Sequence[Command]:
+        return self.call.commands[self.start : self.stop]
 
 
-def settle(requests: list[Request], messages: list[Message]) -> tuple[list[int], list[Request]]:
-    """Give callers their replies. Returns the messages left over, and the reads to ask again."""
-    asked = [request for request in requests if request[2]]
-    commands = [call.commands[place] for call, place, _, _ in asked]
-    unasked, answered = [], 0
-    for index, owner in enumerate(match(commands, messages)):
-        if owner is None:
-            unasked.append(index)
+class CallQueue:
+    """Each `take` is followed by `settle` or `fail`. A call whose future is done is passed over.
+
+    If a reading is lost, all readings of its call are asked again, in a batch that holds no new
+    call. Nothing else is ever sent twice.
+    """
+
+    def __init__(self) -> None:
+        self.hooks: list[TripHook] = []
+        self._waiting: deque[_Part] = deque()
+        self._current: list[_Part] = []  # in flight, or to be asked again
+        self._repeats = 0  # how often the current parts have been sent before
+        self._asked: list[Command] = []
+        self._added: list[tuple[TripHook, Sequence[Command]]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting or self._current)
+
+    def add(self, commands: Sequence[Command], future: "Future[Replies]") -> None:
+        """With no commands, the call still waits for one round trip."""
+        call, size = _Call(future, commands, [None] * len(commands)), len(commands)
+        for start in range(0, size or 1, MAX_PART):
+            self._waiting.append(_Part(call, start, min(start + MAX_PART, size)))
+
+    def take(self) -> list[Command] | None:
+        """The commands of the next batch, or None if nobody needs one."""
+        self._current = [part for part in self._current if not part.call.future.done()]
+        if self._current:
+            self._repeats += 1
+            self._asked = self._readings_again()
         else:
-            call, place, _, _ = asked[owner]
-            call.replies[place] = message = messages[index]
-            answered += type(message) is not Failure
+            self._repeats = 0
+            self._asked = self._new_commands()
+        if not self._current:
+            return None
+        try:
+            self._added = [(hook, hook.commands()) for hook in tuple(self.hooks)]
+        except Exception as error:
+            self._fail_current(error)
+            return None
+        return self._asked + [command for _, commands in self._added for command in commands]
 
-    again = [] if answered == len(asked) else _reads_to_repeat(asked)
-    for call, _, _, _ in again:
-        call.missing += 1
-    for call, _, _, _ in requests:
-        call.missing -= 1
-        if not call.missing and not call.future.done():
-            call.future.set_result(call.replies)
-    return unasked, again
+    def settle(self, replies: Replies) -> None:
+        """Hand out the replies to what `take` gave."""
+        self._tell_hooks(replies[len(self._asked) :])
+        if self._repeats:
+            heard = {c: reply for c, reply in zip(self._asked, replies, strict=False) if reply}
+            replies = [heard.get(command) for part in self._current for command in part.commands]
+        parts, self._current, position = self._current, [], 0
+        for part in parts:
+            call, start, stop = part
+            call.replies[start:stop] = replies[position : position + stop - start]
+            position += stop - start
+            if self._repeats + 1 < READ_ATTEMPTS and (again := _to_ask_again(part)):
+                self._current.append(again)
+            elif stop == len(call.commands) and not call.future.done():
+                call.future.set_result(call.replies)
+
+    def fail(self, error: PagiError) -> None:
+        """Fail every caller. One whose change has been sent is told so."""
+        for part in self._current if not isinstance(error, ReplayMiss) else ():
+            if change := next((c for c in part.commands if not c.is_read), None):
+                ran = f"The {change.verb} was sent, so it probably ran."
+                part.call.fail(type(error)(f"{error} {ran}"))
+        self._fail_current(error)
+        self._fail_waiting(error)
+        self._tell_hooks([None] * sum(len(commands) for _, commands in self._added))
+
+    def withdraw_unsent(self) -> None:
+        """Fail the calls that have not been sent."""
+        self._fail_waiting(ConnectionFailed(CLOSED))
+
+    def _new_commands(self) -> list[Command]:
+        commands: list[Command] = []
+        while self._waiting:
+            part = self._waiting[0]
+            if commands and len(commands) + part.stop - part.start > MAX_BATCH:
+                break
+            self._waiting.popleft()
+            if not part.call.future.done():
+                self._current.append(part)
+                commands += part.commands
+        return commands
+
+    def _readings_again(self) -> list[Command]:
+        # Many readings rarely all get through a lossy world, unless each is sent more than once.
+        readings = dict.fromkeys(command for part in self._current for command in part.commands)
+        copies = min(self._repeats, _MOST_COPIES, 2 * MAX_PART // len(readings))
+        return [reading for reading in readings for _ in range(copies)]
+
+    def _tell_hooks(self, replies: Replies) -> None:
+        added, self._added = self._added, []
+        for hook, commands in added:
+            own, replies = replies[: len(commands)], replies[len(commands) :]
+            try:
+                if hook in self.hooks:
+                    hook.on_replies(commands, own)
+            except Exception as error:
+                self._fail_current(error)
+
+    def _fail_current(self, error: Exception) -> None:
+        while self._current:
+            self._current.pop(0).call.fail(error)
+
+    def _fail_waiting(self, error: PagiError) -> None:
+        while self._waiting:
+            self._waiting.popleft().call.fail(error)
 
 
-def _reads_to_repeat(asked: list[Request]) -> list[Request]:
-    reads = [request for request in asked if request[0].commands[request[1]].is_read]
-    lost = {call.commands[place].key for call, place, _, _ in reads if _is_lost(call, place)}
-    again = []
-    for call, place, wire, attempts in reads:
-        if call.commands[place].key not in lost:
-            continue
-        if call.changes_world_after(place):
-            # A second try would come too late, and so might the line that it was given: lines
-            # with one key look alike, so nobody knows which of them was lost.
-            call.replies[place] = None
-        elif _is_lost(call, place) and attempts + 1 < READ_ATTEMPTS:
-            again.append((call, place, wire, attempts + 1))
-    return again
+def _to_ask_again(part: _Part) -> _Part | None:
+    """The readings that end the call, if one is lost and a second try would give a sound set."""
+    call, start, stop = part
+    commands, replies = call.commands, call.replies
+    if not any(map(_is_lost, replies[start:stop])):
+        return None
+    tail = len(commands)
+    while tail > start and commands[tail - 1].is_read:
+        tail -= 1
+    if not any(map(_is_lost, replies[tail:stop])):
+        return None
+    # A reading from before a change cannot be taken again, and must not get later neighbours.
+    if any(commands[i].is_read and not _is_lost(replies[i]) for i in range(start, tail)):
+        return None
+    return _Part(call, tail, stop)
 
 
-def _is_lost(call: Call, place: int) -> bool:
-    # An error without a subject may be somebody else's, so it does not settle a read.
-    reply = call.replies[place]
+def _is_lost(reply: Message | None) -> bool:
+    # An error without a subject may be somebody else's, so it does not settle a reading.
     return reply is None or reply.key is None

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from pagiclient.connection.batcher import PATIENCE, SILENCE_ADVICE, Batcher
 from pagiclient.connection.inbox import Inbox, Listener
 from pagiclient.connection.link import Link
+from pagiclient.connection.ownership import Ownership
+from pagiclient.connection.state import ENDLESS_LINES
 from pagiclient.errors import PagiError, ProtocolError, ReplayMiss, ReplyLost, WorldTimeout
 from pagiclient.protocol.codec import JSON, TEXT, Codec
 from pagiclient.protocol.housekeeping import LOCALE_QUERIES, PROBE, SOURCE_QUERY
@@ -32,7 +34,7 @@ async def shake_hands(link: Link, timeout: float) -> Peer:
 
     heard = [*map(codec.decode, prober.lines), *iter(Listener(batcher.inbox).poll, None)]
     events = [message for message in heard if isinstance(message, Event)]
-    batcher.inbox = Inbox()
+    batcher.inbox, batcher.state.ownership = Inbox(), Ownership()
     if isinstance(answer, Provenance):
         return Peer(batcher, answer.source, answer.origin, events)
     if isinstance(answer, Failure) and answer.reason is Reason.NO_ITEM:
@@ -80,7 +82,7 @@ class _Prober:
     def _receive(self, lines: list[str]) -> None:
         self.lines += lines
         if len(self.lines) > self.MAX_LINES and not self._verdict.done():
-            raise ProtocolError("it sends line after line and never answers. Is it PAGI World?")
+            raise ProtocolError(ENDLESS_LINES)
         for line in lines:
             if not self._verdict.done():
                 self._judge(line)

@@ -37,8 +37,10 @@ def encode(command: c.Command) -> str:
             fields = _join(name, ";".join(conditions), *([steps] if steps else []))
         case c.Malformed(request):
             return request
-        case _:
+        case c.ListStates() | c.ListReflexes() | c.Ignored():
             return command.verb
+        case _:
+            raise TypeError(f"{command!r} cannot be sent")
     return f"{command.verb},{fields}"
 
 

@@ -228,3 +228,12 @@ def test_an_error_without_a_subject_goes_to_an_unanswered_command_of_its_kind():
     asked = [c.Print("lost"), c.AddForce("BR"), c.AddForce("BMH")]
     heard = [m.Failure(m.Reason.CRASHED, "addForce"), m.Effect("BR", True)]
     assert match(asked, heard) == [2, 1]
+
+
+@pytest.mark.parametrize("codec", [TEXT, JSON], ids=["text", "json"])
+def test_an_encoder_refuses_a_command_that_it_does_not_know(codec):
+    class Teleport(c.Command):
+        verb = "teleport"
+
+    with pytest.raises(TypeError, match="cannot be sent"):
+        codec.encode(Teleport())
