@@ -10,11 +10,13 @@ from .causal import plot_priors as plot_priors
 from .causal import strength_interval as strength_interval
 from .explanations import explain as explain
 from .features import BackpropFeatureSelector as BackpropFeatureSelector
+from .features import choose_columns as choose_columns
 from .features import feature_wins as feature_wins
-from .features import replicate_floating as replicate_floating
+from .features import plot_wins as plot_wins
 from .features import select_features as select_features
 from .fitting import fit_ratings as fit_ratings
 from .fitting import plot_fit as plot_fit
+from .papers.licato import replicate_floating as replicate_floating
 from .papers.lu import lu_ratings as lu_ratings
 from .papers.lu import replicate_causal as replicate_causal
 from .tables import read_table as read_table

@@ -13,10 +13,9 @@ from scipy.stats import binomtest
 from sklearn.neural_network import MLPClassifier
 
 from analysis.explanations import explain
-from analysis.features import contest, feature_wins
-from analysis.features.examples import PROPERTIES
+from analysis.features import algorithm, feature_wins
 from analysis.features.network import Networks
-from analysis.features.selection import PAPER_EPOCHS, PAPER_EXAMPLES
+from analysis.papers.licato import PAPER_EPOCHS, PAPER_EXAMPLES, PROPERTIES
 from benchmarks.harness import Result, best_time, duration, peak_megabytes
 from tests.analysis.features.tank import floating_trials
 
@@ -56,7 +55,7 @@ def _against_jax(trials: pd.DataFrame, iterations: int) -> Result:
     ours, theirs = best_time(grid), []
     # JAX gets the size of batch that suits it best. It uses every core, so run on an idle machine.
     for block in {2500, min(10_000, 5 * iterations), 5 * iterations}:
-        with mock.patch.multiple(contest, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
+        with mock.patch.multiple(algorithm, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
             theirs.append(best_time(grid, repeat=3 if iterations > 1000 else 6))  # one compiles
     ratio = min(theirs) / ours
     what = f"Algorithm 1, the paper's grid at {iterations:,} iterations"
@@ -117,7 +116,7 @@ def _false_alarms() -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     trials = floating_trials()
-    with mock.patch.object(contest, "Networks", JaxNetworks):
+    with mock.patch.object(algorithm, "Networks", JaxNetworks):
         theirs = feature_wins(trials)["wins"]
     assert np.allclose(theirs, feature_wins(trials)["wins"], atol=2), "not the same algorithm"
     yield _against_jax(trials, 1000)

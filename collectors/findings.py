@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 import analysis
-from analysis.features.examples import OUTCOMES, PROPERTIES
-from analysis.features.selection import PAPER_EXAMPLES
+from analysis.papers.licato import OUTCOMES, PAPER_EXAMPLES, PROPERTIES
 from collectors.exports import as_frame
 from collectors.tables import make_table
 from collectors.tables.tasks import median_splits

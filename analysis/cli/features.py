@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.causal.names import PRIORS
-from analysis.cli.common import plot_option, print_frame, table_argument
-from pagiclient.cli import TableFormat, print_table, remark, table_format_options
-from pagiclient.text import printable
+from analysis.causal import PRIORS
+from analysis.cli.common import analysis_command, print_frame, read_table_argument, table_argument
+from analysis.cli.plots import PlotFile, plot_option
+from pagiclient.cli import TableFormat, print_table, progress, remark, table_format_options
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
-
-_NAMES_SAID = 20
 
 
 def _count_option(name: str, default: object, text: str, **settings: Any) -> _Decorator:
@@ -32,17 +30,17 @@ def _jobs(default: int) -> _Decorator:
     return click.option("--jobs", "n_jobs", default=default, show_default=True, help=text)
 
 
-_target = click.option("--target", default="outcome", show_default=True, help="The class column.")
+_target = click.option("--target", help="The column of outcomes. [default: outcome]")
 _columns = click.option(
     "--feature", "columns", multiple=True, help="A column to use; repeat it. [default: all numeric]"
 )
-_iterations = _count_option("--iterations", 1000, "Contests at each setting.")
+_iterations = _count_option("--iterations", 1000, "Iterations at each setting.")
 _seed = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
 )
 
 
-@click.command()
+@analysis_command
 @table_argument()
 @_target
 @_columns
@@ -75,9 +73,9 @@ _seed = click.option(
 @table_format_options
 def features(
     table: Path,
-    target: str,
+    target: str | None,
     columns: tuple[str, ...],
-    plot: Path | None,
+    plot: PlotFile | None,
     table_format: TableFormat,
     **options: Any,
 ) -> None:
@@ -96,7 +94,7 @@ def features(
     given = {name: value for name, value in options.items() if value is not None}
     wins = analysis.features.feature_wins(*_read(table, target, columns), **given)
     if plot:
-        analysis.features.plot_wins(wins).savefig(plot, dpi=150)
+        plot.save(analysis.features.plot_wins(wins))
     print_frame(wins, table_format)
 
 
@@ -115,7 +113,7 @@ def _parse_object(
     return thing
 
 
-@click.command()
+@analysis_command
 @table_argument()
 @_target
 @_columns
@@ -127,7 +125,7 @@ def _parse_object(
     callback=_parse_object,
     help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
 )
-@click.option("--prior", type=click.Choice(PRIORS), default="ns", show_default=True)
+@click.option("--prior", type=click.Choice(list(PRIORS)), default="ns", show_default=True)
 @click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
 @_count_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
 @_seed
@@ -135,7 +133,7 @@ def _parse_object(
 @table_format_options
 def explain(
     table: Path,
-    target: str,
+    target: str | None,
     columns: tuple[str, ...],
     thing: dict[str, float],
     table_format: TableFormat,
@@ -163,7 +161,7 @@ def explain(
         print_frame(found.pairs, table_format)
 
 
-@click.command()
+@analysis_command
 @table_argument()
 @_iterations
 @_count_option("--resamples", 100, "Sets of objects to draw for the intervals.")
@@ -172,7 +170,7 @@ def explain(
 @plot_option("the wins")
 @table_format_options
 def replicate_floating(
-    table: Path, plot: Path | None, table_format: TableFormat, **options: Any
+    table: Path, plot: PlotFile | None, table_format: TableFormat, **options: Any
 ) -> None:
     """Check the floating-task paper's three claims on a table of trials.
 
@@ -184,36 +182,26 @@ def replicate_floating(
       pagi replicate floating trials.csv --plot figure.png
     """
     import analysis.features
-    from analysis.features.examples import FLOATING_COLUMNS, PROPERTIES
-    from analysis.features.replication import CLAIMS, READINGS, check_trials
-    from analysis.tables import read_table
+    from analysis.papers import licato
 
-    trials = read_table(table, FLOATING_COLUMNS, typed=(*PROPERTIES, "outcome"))
-    check_trials(trials, options["resamples"])
-    remark(f"Running the grid {options['resamples'] + 1:,} times for {len(READINGS)} readings...")
-    result = analysis.features.replicate_floating(trials, **options)
+    needed = (*licato.PROPERTIES, "outcome")
+    trials = read_table_argument(table, needed, typed=needed)
+    with progress("Resampling the objects") as report:
+        result = licato.replicate_floating(trials, progress=report, **options)
     if plot:
-        analysis.features.plot_wins(result.wins).savefig(plot, dpi=150)
-    for name, claim in CLAIMS.items():
+        plot.save(analysis.features.plot_wins(result.wins))
+    for name, claim in licato.CLAIMS.items():
         remark(f"({name}) {claim.text}")
     print_frame(result.verdicts, table_format)
     if not plot:
         remark("Add --plot figure.png to redraw the paper's figure.")
 
 
-def _read(path: Path, target: str, columns: tuple[str, ...]) -> tuple[pd.DataFrame, str, list[str]]:
-    """Return the table, its target and its features. Saying them shows up a misspelt class."""
-    from analysis.features.examples import FLOATING_COLUMNS, from_table
-    from analysis.tables import read_table
+def _read(
+    path: Path, target: str | None, columns: tuple[str, ...]
+) -> tuple[pd.DataFrame, str | None, tuple[str, ...] | None]:
+    from analysis.features.columns import choose_columns, listed
 
-    used = (target, *columns)
-    frame = read_table(path, (*FLOATING_COLUMNS, *used), typed=used if columns else None)
-    examples = from_table(frame, target, columns or None)
-    names = list(examples.features.columns)
-    classes = (
-        f"{label} ({(examples.classes == k).sum():,})" for k, label in enumerate(examples.labels)
-    )
-    more = f" and {len(names) - _NAMES_SAID:,} more" if len(names) > _NAMES_SAID else ""
-    remark(printable(f"Features: {', '.join(names[:_NAMES_SAID])}{more}."))
-    remark(printable(f"Classes: {', '.join(classes)}."))
-    return frame, target, names
+    frame = read_table_argument(path, (target or "outcome", *columns))
+    remark(f"Features: {listed(choose_columns(frame, target, columns or None).features)}.")
+    return frame, target, columns or None

@@ -8,16 +8,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.causal import causal_strength
-from analysis.causal.names import COUNTS, PRIORS
+from analysis.causal import COUNTS, PRIORS, causal_strength
 from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
 from analysis.explanations import words
 from analysis.explanations.causes import families
 from analysis.explanations.pairs import Pair, contingency, find_pairs
 from analysis.explanations.search import Search, fewest_shuffles
+from analysis.features.columns import choose_columns
 from analysis.features.examples import Examples, from_table
 from analysis.features.workers import settle_seed
+from analysis.known_tables import Vocabulary, vocabulary_of
 from analysis.tables.columns import name_key
 
 MAX_FEATURES = 50
@@ -39,10 +40,17 @@ class Explanation:
     """
 
     def __init__(
-        self, examples: Examples, target: str, pairs: list[Pair], bar: float, prior: str
+        self,
+        examples: Examples,
+        target: str,
+        pairs: list[Pair],
+        bar: float,
+        prior: str,
+        vocabulary: Vocabulary,
     ) -> None:
         self._examples, self._pairs = examples, pairs
-        self._verbs = [words.verb(target, label) for label in examples.labels]
+        self._vocabulary = vocabulary
+        self._verbs = [words.verb(target, label, vocabulary) for label in examples.labels]
         self.bar = bar
         columns = ["stage", "sentence", "cause", "effect", *COUNTS, "support"]
         frame = pd.DataFrame(map(self._row, pairs), columns=columns)
@@ -60,7 +68,7 @@ class Explanation:
         Examples are alike if they agree on the best-supported cause of each outcome, so `thing`
         needs only the columns that those causes name.
         """
-        features, classes, labels = self._examples
+        features, classes, labels, _ = self._examples
         best: dict[int, Pair] = {}
         for pair in sorted(self._pairs, key=lambda pair: -pair.support):
             best.setdefault(pair.effect, pair)
@@ -76,7 +84,8 @@ class Explanation:
                 if alike[agree].all():  # this reason implies the earlier ones
                     reasons.clear()
                 alike &= agree
-                among = f"{'' if applies else 'not '}among the {words.things(pair.cause)}"
+                things = words.things(pair.cause, self._vocabulary)
+                among = f"{'' if applies else 'not '}among the {things}"
                 reasons.append(f"{among} ({_formula(pair)})")
         tally = np.bincount(classes[alike])
         outcome = int(tally.argmax())
@@ -85,15 +94,17 @@ class Explanation:
         return Prediction(labels[outcome], f"{grounds}: {record}.")
 
     def _row(self, pair: Pair) -> tuple[object, ...]:
-        features, classes, labels = self._examples
+        features, classes, labels, _ = self._examples
         counts = contingency(pair.holds(features), classes == pair.effect)
-        said = words.sentence(pair.cause, self._verbs[pair.effect], usually=counts[0] > counts[1])
+        said = words.sentence(
+            pair.cause, self._verbs[pair.effect], self._vocabulary, usually=counts[0] > counts[1]
+        )
         return pair.stage, said, _formula(pair), labels[pair.effect], *counts, pair.support
 
 
 def explain(
     table: pd.DataFrame,
-    target: str = "outcome",
+    target: str | None = None,
     features: Sequence[str] | None = None,
     *,
     prior: str = "ns",
@@ -105,7 +116,7 @@ def explain(
     """Find what causes each class of `target`: one property, two at once, or a relation.
 
     Args:
-        features: By default, `default_features(table, target)`.
+        target, features: As for `choose_columns`.
         prior: That of `causal_support`.
         level: The chance of reporting anything when the features say nothing about the target.
             That of joining a column that adds nothing to a real cause is half of it.
@@ -117,21 +128,25 @@ def explain(
     if not 0 < level < 1:
         raise InputError(f"level must be between 0 and 1, not {level!r}")
     check_count("shuffles", shuffles, least=fewest_shuffles(level), most=1_000_000)
-    examples = from_table(table, target, features)
-    varying = examples.varying()
+    columns = choose_columns(table, target, features)
+    examples, vocabulary = from_table(table, columns), vocabulary_of(table, columns.target)
+    varying = examples.varying().select_dtypes("float")
     rows, width = varying.shape
     if width > MAX_FEATURES or rows * width**2 > MAX_ROWS_BY_FEATURES_SQUARED:
         raise InputError(
             f"{width:,} features in {rows:,} rows are too many to search. The limits are "
             f"{MAX_FEATURES} features, and {MAX_ROWS_BY_FEATURES_SQUARED:,} for rows × features²."
         )
-    # Position must not matter, and people say "heavy for its size", not "small for its weight".
-    order = sorted(varying.columns, key=lambda name: (name_key(name) != "mass", name_key(name)))
+    # Position must not matter, and a ratio starts with the column that has the first words.
+    rank = {key: at - len(vocabulary.adjectives) for at, key in enumerate(vocabulary.adjectives)}
+    order = sorted(varying.columns, key=lambda name: (rank.get(name_key(name), 0), name_key(name)))
     varying, seed = varying[order], settle_seed(seed)
 
     search = Search(families(varying), examples.classes, prior, level, shuffles, seed, n_jobs)
     bar = search.bar()
-    return Explanation(examples, target, find_pairs(search, varying, bar), bar, prior)
+    return Explanation(
+        examples, columns.target, find_pairs(search, varying, bar), bar, prior, vocabulary
+    )
 
 
 def _formula(pair: Pair) -> str:

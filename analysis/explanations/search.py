@@ -105,7 +105,7 @@ class Search:
         """If chance is all there is, the real outcomes are one more shuffle, of any rank alike."""
         cells = max(len(self.classes), 200) * (int(self.classes.max()) + 1)
         size = max(1, _CELLS_PER_BATCH // cells)
-        batches = ((range(self.shuffles)[at : at + size],) for at in range(0, self.shuffles, size))
+        batches = [(range(self.shuffles)[at : at + size],) for at in range(0, self.shuffles, size)]
         scores = np.sort(np.concatenate(in_parallel(by_chance, batches, self.n_jobs)))
         rank = max(1, math.floor(self.level * (self.shuffles + 1) + _ROUNDING))
         # Below 0 the evidence is against, however seldom shuffles reach it.

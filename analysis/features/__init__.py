@@ -1,4 +1,4 @@
-"""Which feature best predicts an outcome? Algorithm 1 of the floating-task paper."""
+"""Which feature best predicts an outcome? Licato and others' Algorithm 1."""
 
 import lazy_loader
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from analysis.checks import check_choice
 from analysis.errors import InputError
 from analysis.features.examples import Examples
-from analysis.features.reading import Reading
+from analysis.features.options import Options
 
 Kind = Literal["single", "pairs", "constructed"]
 Values = NDArray[np.float64]
@@ -52,12 +52,12 @@ class Construct(NamedTuple):
 class Candidates(NamedTuple):
     names: pd.Index
     scaled: NDArray[np.float32]  # (row, input): the values that networks are given
-    inputs: NDArray[np.intp]  # (input of a network, candidate): indices into the above
+    inputs: NDArray[np.intp]  # (input of a network, candidate): columns of the above
 
 
 def constructs(features: pd.DataFrame) -> list[Construct]:
-    """Every ratio and product. A ratio stands for its inverse too: see `Construct.ways`."""
-    pairs = list(itertools.combinations(features.columns, 2))
+    """Every ratio and product of numbers. A ratio stands for its inverse: see `Construct.ways`."""
+    pairs = list(itertools.combinations(features.select_dtypes("float").columns, 2))
     if 2 * len(pairs) * len(features) > MAX_CONSTRUCTED_VALUES:
         raise InputError(
             f"the ratios and products of {features.shape[1]} features in {len(features):,} rows "
@@ -66,9 +66,11 @@ def constructs(features: pd.DataFrame) -> list[Construct]:
     return [Construct(a, "/", b) for a, b in pairs] + [Construct(a, "*", b) for a, b in pairs]
 
 
-def make_candidates(examples: Examples, kind: Kind, reading: Reading) -> Candidates:
+def make_candidates(examples: Examples, kind: Kind, options: Options) -> Candidates:
     features = examples.varying()
     check_choice("candidates", kind, ("single", "pairs", "constructed"))
+    if features.empty:
+        raise InputError("every feature is constant, so none can predict the outcome")
     if kind != "single" and not 2 <= features.shape[1] <= MAX_COLUMNS_TO_COMBINE:
         raise InputError(
             f"candidates={kind!r} needs 2 to {MAX_COLUMNS_TO_COMBINE} features that vary, "
@@ -77,18 +79,41 @@ def make_candidates(examples: Examples, kind: Kind, reading: Reading) -> Candida
     if kind == "constructed":
         chosen = (_better_way(each, features, examples.classes) for each in constructs(features))
         made = pd.DataFrame({str(each): each.values(features) for each in chosen})
-        # A table may bring its own "mass/area".
+        # A table may bring its own "a/b".
         features = features.join(made.drop(columns=features.columns, errors="ignore"))
-    scaling = reading.scaling
+    scaling = options.scaling
     if scaling == "auto":
         scaling = "rank" if kind == "constructed" else "range"
-    scaled = _scale(features, scaling, reading)
+    scaled, inputs = _encode(features, scaling, options)
 
     names = features.columns
     if kind == "pairs":
-        pairs = np.array(np.triu_indices(len(names), k=1))
-        return Candidates(pd.Index([f"{names[a]} & {names[b]}" for a, b in pairs.T]), scaled, pairs)
-    return Candidates(names, scaled, np.arange(len(names))[np.newaxis])
+        pairs = list(itertools.combinations(names, 2))
+        names = pd.Index([f"{a} & {b}" for a, b in pairs])
+        wanted = [inputs[a] + inputs[b] for a, b in pairs]
+    else:
+        wanted = [inputs[name] for name in names]
+    # Networks that train side by side need as many inputs. One that is always 0 does nothing.
+    padded = itertools.zip_longest(*wanted, fillvalue=scaled.shape[1] - 1)
+    return Candidates(names, scaled, np.array(list(padded)))
+
+
+def _encode(
+    features: pd.DataFrame, scaling: str, options: Options
+) -> tuple[NDArray[np.float32], dict[Hashable, list[int]]]:
+    """The networks' inputs, the last of them all 0, and which belong to each feature.
+
+    A number is one input, and so are two labels. Of more labels, each is an input of its own.
+    """
+    numbers = features.select_dtypes("float")
+    blocks = [_scale(numbers, scaling, options)]
+    inputs: dict[Hashable, list[int]] = {name: [at] for at, name in enumerate(numbers.columns)}
+    for name, labels in features.select_dtypes("category").items():
+        block = pd.get_dummies(labels, drop_first=labels.nunique() == 2).to_numpy(np.float32)
+        start = sum(each.shape[1] for each in blocks)
+        inputs[name] = list(range(start, start + block.shape[1]))
+        blocks.append(block)
+    return np.hstack([*blocks, np.zeros((len(features), 1), np.float32)]), inputs
 
 
 def _better_way(made: Construct, features: pd.DataFrame, classes: NDArray[np.intp]) -> Construct:
@@ -102,13 +127,13 @@ def _better_way(made: Construct, features: pd.DataFrame, classes: NDArray[np.int
     return max(ways, key=parting) if len(ways) > 1 else made
 
 
-def _scale(features: pd.DataFrame, scaling: str, reading: Reading) -> NDArray[np.float32]:
+def _scale(features: pd.DataFrame, scaling: str, options: Options) -> NDArray[np.float32]:
     values = (features.rank() if scaling == "rank" else features).to_numpy(float, copy=True)
     with np.errstate(all="ignore"):  # reported below, by name
         if scaling != "none":
             values -= values.min(axis=0)
             values /= np.where(values.any(axis=0), values.max(axis=0), 1)
-        for column, (low, high) in (reading.ranges or {}).items():
+        for column, (low, high) in (options.ranges or {}).items():
             if column in features:
                 at = features.columns.get_loc(column)
                 values[:, at] = low + (high - low) * values[:, at]

@@ -7,7 +7,7 @@ of them. Inputs are (example, input, network), and targets (example, output, net
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.features.reading import Reading
+from analysis.features.options import Options
 
 Floats = NDArray[np.float32]
 
@@ -52,15 +52,15 @@ class Networks:
     """Fresh networks with one hidden layer, which learn by backpropagation."""
 
     def __init__(
-        self, count: int, inputs: int, outputs: int, reading: Reading, rng: np.random.Generator
+        self, count: int, inputs: int, outputs: int, options: Options, rng: np.random.Generator
     ) -> None:
         def parameters(inputs: int, units: int) -> Floats:
             uniform = rng.random((inputs + 1, units, count), dtype=np.float32)
-            return (2 * uniform - 1) * np.float32(reading.weight_range)
+            return (2 * uniform - 1) * np.float32(options.weight_range)
 
-        self.hidden = Layer(parameters(inputs, reading.hidden_units), reading.activation)
-        self.output = Layer(parameters(reading.hidden_units, outputs), "logistic")
-        self._reading = reading
+        self.hidden = Layer(parameters(inputs, options.hidden_units), options.activation)
+        self.output = Layer(parameters(options.hidden_units, outputs), "logistic")
+        self._options = options
 
     def train(self, inputs: Floats, targets: Floats, epochs: int) -> None:
         """Go through the examples in order `epochs` times, updating after each."""
@@ -69,7 +69,7 @@ class Networks:
                 hidden = self.hidden.activate(example)
                 output = self.output.activate(hidden)
                 output_deltas = self.output.deltas(output, target - output)
-                output_deltas *= np.float32(self._reading.learning_rate)
+                output_deltas *= np.float32(self._options.learning_rate)
                 hidden_deltas = self.hidden.deltas(hidden, self.output.blame(output_deltas))
                 self.output.adjust(hidden, output_deltas)
                 self.hidden.adjust(example, hidden_deltas)
@@ -79,7 +79,7 @@ class Networks:
         total = np.zeros(inputs.shape[-1])
         for example, target in zip(inputs, targets, strict=True):
             output = self.output.activate(self.hidden.activate(example))
-            if self._reading.error == "squared":
+            if self._options.error == "squared":
                 total += np.square(target - output).sum(axis=0)
             else:  # right only if the target's unit is more active than every other
                 total += (output * target).max(axis=0) <= (output * (1 - target)).max(axis=0)

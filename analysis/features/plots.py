@@ -1,51 +1,77 @@
-"""The paper's figure: wins against the number of examples."""
+"""Each feature's wins against the number of examples."""
+
+import textwrap
+from collections.abc import Hashable
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from analysis import style
-from analysis.features.examples import COLOURS
+from analysis.errors import InputError
+from analysis.tables import name_key
 
-# A line for a colour that is drawn in another colour would be misread.
-_FLOATING_INKS = {
-    "mass": "black",
-    "area": style.ORANGE,
-    **dict(zip(COLOURS, (style.VERMILION, style.GREEN, style.BLUE), strict=True)),
+# A line for "red" that is drawn in blue would be misread.
+_OWN_INKS = {
+    "red": style.VERMILION,
+    "green": style.GREEN,
+    "blue": style.BLUE,
+    "orange": style.ORANGE,
+    "purple": style.PURPLE,
+    "black": "black",
 }
-_LEGEND_CHARACTERS = 90  # about what fits across the figure
+_INKS = ("black", style.ORANGE, style.BLUE, style.GREEN, style.VERMILION, style.PURPLE, style.SKY)
+_CHARACTERS_PER_INCH = 11
+_MOST_TICKS = 6
+_MOST_PANELS = 60
 
 
-def plot_wins(wins: pd.DataFrame) -> Figure:
-    """Draw the result of `feature_wins`, with a panel for each number of epochs.
+def plot_wins(wins: pd.DataFrame, by: str | None = None) -> Figure:
+    """Draw wins against examples, with a panel for each number of epochs.
 
-    A `reading` column gives a row of panels to each reading, and `low` and `high` give bands.
-    Of many features, the seven with most wins are drawn.
+    The dashed line is chance. Of many features, the seven with most wins are drawn. Two panels
+    side by side are narrow enough to be read on a phone.
+
+    Args:
+        wins: The result of `feature_wins`. Columns `low` and `high` are drawn as bands.
+        by: A column that gives each of its values a row of panels. By default `reading`, if
+            there is one.
+
+    Raises:
+        InputError: If there is nothing to draw, or over 60 panels.
     """
+    by = by or ("reading" if "reading" in wins else None)
+    groups = list(wins.groupby(by, sort=False)) if by else [("", wins)]
+    shape = len(groups), wins["epochs"].nunique()
+    if not 0 < shape[0] * shape[1] <= _MOST_PANELS:
+        raise InputError(f"a plot has 1 to {_MOST_PANELS} panels, not {shape[0] * shape[1]:,}")
     totals = wins.groupby("feature", sort=False)["wins"].sum()
-    shown = totals.index[totals.rank(method="first", ascending=False) <= len(style.PALETTE)]
-    inks = {name: _FLOATING_INKS[name] for name in shown if name in _FLOATING_INKS}
-    spare = (ink for ink in style.PALETTE if ink not in inks.values())
-    inks = {name: inks.get(name) or next(spare) for name in shown}
+    inks = _inks(totals.index[totals.rank(method="first", ascending=False) <= len(_INKS)])
 
-    readings = wins.groupby("reading", sort=False) if "reading" in wins else [("", wins)]
-    figure = style.new_figure(7.5, 1.3 + 2.4 * len(readings))
-    shape = len(readings), wins["epochs"].nunique()
+    width = max(4.0, 0.8 + 2.1 * shape[1])
+    characters = int(width * _CHARACTERS_PER_INCH)
+    labels = [_wrapped(name, characters - 8) for name in inks] + ["chance"]
+    across = max(1, characters // (max(map(len, labels)) + 8))
+    legend_lines = sum(label.count("\n") + 1 for label in labels) / across
+    figure = style.new_figure(width, 0.9 + 2.2 * shape[0] + 0.22 * legend_lines)
     panels = figure.subplots(*shape, sharex=True, sharey=True, squeeze=False)
-    for row, (reading, rows) in zip(panels, readings, strict=True):
+    for row, (group, rows) in zip(panels, groups, strict=True):
         for axes, (epochs, cells) in zip(row, rows.groupby("epochs"), strict=True):
-            title = f"{epochs} epoch{'' if epochs == 1 else 's'}"
-            axes.set_title(f"{reading!s}, {title}" if reading else title, fontsize="medium")
-            _draw(axes, cells, inks)
-        iterations = cells["wins"].sum() // cells["n_examples"].nunique()
+            title = f"{_wrapped(group, 22)}\n" if by else ""
+            axes.set_title(f"{title}{epochs} epoch{'' if epochs == 1 else 's'}", fontsize="medium")
+            iterations = cells["wins"].sum() // cells["n_examples"].nunique()
+            _draw(axes, cells, inks, chance=iterations / cells["feature"].nunique())
         row[0].set_ylabel(f"Wins in {iterations:,}")
     panels[0, 0].set_ylim(bottom=-0.03 * panels[0, 0].get_ylim()[1])
     for axes in panels[-1]:
-        axes.set(xlabel="Examples", xticks=wins["n_examples"].unique())
+        axes.set_xlabel("Examples")
+    if len(sizes := wins["n_examples"].unique()) <= _MOST_TICKS:
+        panels[0, 0].set_xticks(sizes)
+    else:
+        panels[0, 0].xaxis.set_major_locator(MaxNLocator(_MOST_TICKS - 2, integer=True))
 
-    note = f"Top {len(shown)} of {len(totals):,}" if len(shown) < len(totals) else None
-    labels = [style.literal(name) for name in shown]
-    across = max(1, _LEGEND_CHARACTERS // (max(map(len, labels)) + 8))
+    note = f"Top {len(inks)} of {len(totals):,}" if len(inks) < len(totals) else None
     lines = panels[0, 0].lines
     figure.legend(
         lines, labels, title=note, ncols=across, loc="outside lower center", frameon=False
@@ -53,12 +79,23 @@ def plot_wins(wins: pd.DataFrame) -> Figure:
     return figure
 
 
-def _draw(axes: Axes, cells: pd.DataFrame, inks: dict[str, str]) -> None:
+def _inks(names: pd.Index) -> dict[Hashable, str]:
+    inks = {name: _OWN_INKS.get(name_key(name)) for name in names}
+    spare = (ink for ink in _INKS if ink not in inks.values())
+    return {name: ink or next(spare) for name, ink in inks.items()}
+
+
+def _wrapped(text: object, width: int) -> str:
+    return "\n".join(map(style.literal, textwrap.wrap(str(text), width, max_lines=3)))
+
+
+def _draw(axes: Axes, cells: pd.DataFrame, inks: dict[Hashable, str], chance: float) -> None:
     for (name, ink), marker in zip(inks.items(), style.MARKERS, strict=False):
         line = cells[cells["feature"] == name]
         axes.plot(line["n_examples"], line["wins"], color=ink, marker=marker, markersize=5)
         if "low" in line:
             band = line["n_examples"], line["low"], line["high"]
             axes.fill_between(*band, color=ink, alpha=0.15, linewidth=0)
+    axes.axhline(chance, color=style.GREY, linestyle="--", linewidth=1, zorder=1)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)

@@ -10,14 +10,15 @@ from numpy.typing import ArrayLike
 
 from analysis.checks import check_count
 from analysis.errors import InputError
+from analysis.features.algorithm import Algorithm
 from analysis.features.candidates import Kind, make_candidates
-from analysis.features.contest import Contest
+from analysis.features.columns import choose_columns
 from analysis.features.examples import Examples, from_arrays, from_table
-from analysis.features.reading import Reading
-from analysis.features.workers import in_parallel, settle_seed
+from analysis.features.options import Options
+from analysis.features.workers import Progress, in_parallel, settle_seed
 
-PAPER_EXAMPLES = (5, 10, 20)
-PAPER_EPOCHS = (2, 20)
+DEFAULT_EXAMPLES = (5, 10, 20)
+DEFAULT_EPOCHS = (2, 20)
 MAX_STEPS = 10**12  # hours of work: more is taken for a slip
 
 
@@ -31,7 +32,7 @@ def select_features(
     *,
     candidates: Kind = "single",
     n_jobs: int | None = None,
-    **reading: Any,
+    **options: Any,
 ) -> pd.Series:
     """Run Algorithm 1 and return the wins of each column of `X`, which sum to `iterations`.
 
@@ -39,19 +40,25 @@ def select_features(
     same `n_examples` rows. The one with the least error on those rows wins.
 
     Args:
-        X: A table of numbers. A constant column wins nothing.
+        X: A table of numbers or labels, without gaps. A constant column wins nothing.
         y: The class of each row.
+        n_examples: How many rows each network learns from.
+        epochs: How often it goes through them.
+        iterations: How many wins there are to share out.
         seed: None draws one.
         candidates: The "single" columns, all "pairs" of them, or the columns together with
             their "constructed" ratios and products.
         n_jobs: As in joblib. It does not change the result.
-        **reading: The choices that the paper leaves open: any field of `Reading`.
+        **options: Any field of `Options`.
+
+    Raises:
+        InputError: If a cell or an argument cannot be used, or there is nothing to predict.
 
     >>> X = pd.DataFrame({"size": range(40), "noise": [3, 1, 4, 1, 5] * 8})
     >>> select_features(X, X["size"] > 19, n_examples=20).idxmax()
     'size'
     """
-    examples, choices = from_arrays(X, y), Reading(**reading)
+    examples, choices = from_arrays(X, y), Options(**options)
     wins = count_wins(
         examples, [n_examples], [epochs], iterations, seed, candidates, choices, n_jobs
     )
@@ -60,24 +67,44 @@ def select_features(
 
 def feature_wins(
     table: pd.DataFrame,
-    target: str = "outcome",
+    target: str | None = None,
     features: Sequence[str] | None = None,
     *,
-    n_examples: int | Iterable[int] = PAPER_EXAMPLES,
-    epochs: int | Iterable[int] = PAPER_EPOCHS,
+    n_examples: int | Iterable[int] | None = None,
+    epochs: int | Iterable[int] = DEFAULT_EPOCHS,
     iterations: int = 1000,
     seed: int | None = 0,
     candidates: Kind = "single",
     n_jobs: int | None = None,
-    **reading: Any,
+    progress: Progress | None = None,
+    **options: Any,
 ) -> pd.DataFrame:
-    """Run `select_features` over a grid, by default the paper's.
+    """Run `select_features` on a table, at each number of examples and of epochs.
 
-    `features` defaults to `default_features(table, target)`. The result's columns are
-    `n_examples, epochs, feature, wins`.
+    Args:
+        table: A row for each example. Rows that lack the target or a feature are left out.
+        target, features: As for `choose_columns`.
+        n_examples: By default 5, 10 and 20, as far as the table has rows for them.
+        progress: Is told how many blocks of iterations are done, and of how many.
+        epochs, iterations, seed, candidates, n_jobs, **options: As for `select_features`.
+
+    Returns:
+        The columns `n_examples, epochs, feature, wins`. In its `attrs`, `left_out` has the reason
+        for each column that was not used, and `rows_left_out` counts the rows.
+
+    Raises:
+        InputError: If a cell or an argument cannot be used, or there is nothing to predict.
     """
-    examples, choices = from_table(table, target, features), Reading(**reading)
-    return count_wins(examples, n_examples, epochs, iterations, seed, candidates, choices, n_jobs)
+    columns, chosen = choose_columns(table, target, features), Options(**options)
+    examples = from_table(table, columns)
+    rows = len(examples.classes)
+    if n_examples is None:
+        n_examples = [size for size in DEFAULT_EXAMPLES if size <= rows] or DEFAULT_EXAMPLES[0]
+    wins = count_wins(
+        examples, n_examples, epochs, iterations, seed, candidates, chosen, n_jobs, progress
+    )
+    wins.attrs = {"left_out": columns.left_out, "rows_left_out": len(table) - rows}
+    return wins
 
 
 def count_wins(
@@ -87,9 +114,16 @@ def count_wins(
     iterations: int,
     seed: int | None,
     kind: Kind,
-    reading: Reading,
+    options: Options,
     n_jobs: int | None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
+    """The work of `feature_wins`, on examples that are ready."""
+    if len(examples.labels) == 1:
+        only = examples.labels[0]
+        raise InputError(f"there is only one class, {only!r}, so there is nothing to predict")
+    if examples.features.empty:
+        raise InputError("the table has no feature to predict the outcome from")
     sizes, epochs = _grid_axis("n_examples", n_examples), _grid_axis("epochs", epochs)
     check_count("iterations", iterations)
     if sizes[-1] > len(examples.classes):
@@ -97,17 +131,18 @@ def count_wins(
             f"the table has only {len(examples.classes):,} rows, too few to draw {sizes[-1]:,} "
             "examples from. Add rows, or ask for fewer examples."
         )
-    if unknown := [name for name in reading.ranges or () if name not in examples.features]:
+    if unknown := [name for name in options.ranges or () if name not in examples.features]:
         raise InputError(f"ranges names {unknown[0]!r}, which is not a feature")
-    candidates = make_candidates(examples, kind, reading)
-    steps = sum(sizes) * epochs[-1] * int(iterations) * len(candidates.names)
+    candidates = make_candidates(examples, kind, options)
+    steps = sum(sizes) * epochs[-1] * int(iterations) * candidates.inputs.size
     if steps > MAX_STEPS:
         raise InputError(f"that is {steps:,} training steps; the limit is {MAX_STEPS:,}")
 
-    contest = Contest(candidates, examples.classes, reading, epochs, settle_seed(seed))
-    blocks = [block for size in sizes for block in contest.blocks(size, iterations)]
+    algorithm = Algorithm(candidates, examples.classes, options, epochs, settle_seed(seed))
+    blocks = [block for size in sizes for block in algorithm.blocks(size, iterations)]
     wins = np.zeros((len(sizes), len(epochs), len(candidates.names)), dtype=int)
-    for (size, *_), more in zip(blocks, in_parallel(contest.wins, blocks, n_jobs), strict=True):
+    counted = in_parallel(algorithm.wins, blocks, n_jobs, progress)
+    for (size, *_), more in zip(blocks, counted, strict=True):
         wins[sizes.index(size)] += more
 
     by_candidate = pd.DataFrame(wins.reshape(-1, wins.shape[-1]), columns=candidates.names)

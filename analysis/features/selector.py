@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.checks import check_count
-from analysis.features.reading import Reading
+from analysis.features.options import Options
 from analysis.features.selection import select_features
 from analysis.features.workers import generator, settle_seed
 
@@ -20,7 +20,7 @@ from analysis.features.workers import generator, settle_seed
 class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     """Keep the `k` columns that win most often under `select_features`.
 
-    The other parameters are those of `select_features` and of `Reading`. `random_state` is
+    The other parameters are those of `select_features` and of `Options`. `random_state` is
     scikit-learn's name for `seed`, and overrides it.
 
     Attributes:
@@ -41,15 +41,15 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         epochs: int = 20,
         iterations: int = 1000,
         seed: int | None = 0,
-        learning_rate: float = Reading.learning_rate,
-        weight_range: float = Reading.weight_range,
-        hidden_units: int = Reading.hidden_units,
-        activation: str = Reading.activation,
-        scaling: str = Reading.scaling,
-        ranges: Mapping[Hashable, tuple[float, float]] | None = Reading.ranges,
-        error: str = Reading.error,
-        ties: str = Reading.ties,
-        new_examples: bool = Reading.new_examples,
+        learning_rate: float = Options.learning_rate,
+        weight_range: float = Options.weight_range,
+        hidden_units: int = Options.hidden_units,
+        activation: str = Options.activation,
+        scaling: str = Options.scaling,
+        ranges: Mapping[Hashable, tuple[float, float]] | None = Options.ranges,
+        error: str = Options.error,
+        ties: str = Options.ties,
+        new_examples: bool = Options.new_examples,
         random_state: int | np.random.RandomState | None = None,
         n_jobs: int | None = None,
     ) -> None:

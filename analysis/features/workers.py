@@ -1,13 +1,16 @@
 """Share work out so that a seed gives the same result on any number of workers."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import joblib
 import numpy as np
 
 from analysis.checks import check_count
+from analysis.errors import InputError
+
+Progress = Callable[[int, int], None]  # is told how many pieces of work are done, and of how many
 
 _Result = TypeVar("_Result")
 
@@ -26,7 +29,18 @@ def generator(seed: int, *piece: int) -> np.random.Generator:
 
 
 def in_parallel(
-    work: Callable[..., _Result], arguments: Iterable[tuple[Any, ...]], n_jobs: int | None
+    work: Callable[..., _Result],
+    arguments: Sequence[tuple[Any, ...]],
+    n_jobs: int | None,
+    progress: Progress | None = None,
 ) -> list[_Result]:
     """`itertools.starmap` on joblib's current backend, which may be a Dask cluster."""
-    return list(joblib.Parallel(n_jobs)(itertools.starmap(joblib.delayed(work), arguments)))
+    if n_jobs == 0:
+        raise InputError("the number of jobs cannot be 0; give 1 or more, or -1 for every core")
+    parallel = joblib.Parallel(n_jobs, return_as="generator" if progress else "list")
+    results = []
+    for result in parallel(itertools.starmap(joblib.delayed(work), arguments)):
+        results.append(result)
+        if progress:
+            progress(len(results), len(arguments))
+    return results

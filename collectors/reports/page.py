@@ -9,7 +9,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
-from analysis.features.examples import OUTCOMES
+from analysis.papers.licato import OUTCOMES
 from collectors import findings as models
 from collectors.findings import Findings
 from collectors.reports.axis import Axis

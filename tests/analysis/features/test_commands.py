@@ -20,7 +20,7 @@ def test_features_prints_what_the_library_returns(pagi, table):
 
 def test_features_takes_any_table_and_the_open_choices(pagi, tmp_path):
     path = tmp_path / "pets.csv"
-    rows = [f"pet {i};{i * 7 % 5};{i};{'cat' if i < 15 else 'dog'}" for i in range(30)]
+    rows = [f"pet {i};{i * 7 % 5};{i * 2};{'cat' if i < 15 else 'dog'}" for i in range(30)]
     path.write_text("\n".join(["name;age;Weight;Kind", *rows]))
     options = "--target kind --n-examples 12 --epochs 50 --scaling rank --same-examples --json"
     result = pagi("features", path, *options.split())
@@ -43,7 +43,7 @@ def test_a_plot_is_written_but_never_over_data(pagi, table):
 def test_a_mistake_gets_one_message(pagi, table):
     result = pagi("features", table, "--target", "result")
     assert (result.exit_code, result.stdout) == (1, "")
-    assert result.stderr.startswith("Error: the table has no column 'result'")
+    assert result.stderr.startswith("Error: The table has no column 'result'")
 
 
 def test_explain_prints_pairs_or_a_prediction(pagi, table):
@@ -65,7 +65,7 @@ def test_replicate_prints_verdicts_and_draws_the_figure(pagi, table):
     options = "--iterations", 10, "--resamples", 20, "--jobs", 1, "--plot", figure, "--json"
     rows = json.loads(pagi("replicate", "floating", table, *options).stdout)
     assert [row["claim"] for row in rows] == list("abc" * 3)
-    assert "mixed scales, 20 epochs" in figure.read_text(encoding="utf-8")
+    assert "mixed scales" in figure.read_text(encoding="utf-8")
 
 
 def test_replicate_refuses_before_it_announces_a_run(pagi, table):

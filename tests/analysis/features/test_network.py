@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from analysis.features import Reading, select_features
-from analysis.features.contest import deal
+from analysis.features import Options, select_features
+from analysis.features.algorithm import deal
 from analysis.features.network import Networks
 from analysis.features.workers import generator
 
@@ -18,13 +18,13 @@ def logistic(x):
 class PlainNetwork:
     """One network in lists and loops. Each unit is its weights, then its bias."""
 
-    def __init__(self, networks, number, reading):
+    def __init__(self, networks, number, options):
         self.hidden = units(networks.hidden, number)
         self.output = units(networks.output, number)
-        self.reading = reading
+        self.options = options
 
     def run(self, x):
-        squash = logistic if self.reading.activation == "logistic" else math.tanh
+        squash = logistic if self.options.activation == "logistic" else math.tanh
         hidden = [squash(np.dot(unit, [*x, 1])) for unit in self.hidden]
         return hidden, [logistic(np.dot(unit, [*hidden, 1])) for unit in self.output]
 
@@ -35,18 +35,18 @@ class PlainNetwork:
                 outer = [((k == label) - o) * o * (1 - o) for k, o in enumerate(output)]
                 inner = []
                 for j, h in enumerate(hidden):
-                    slope = h * (1 - h) if self.reading.activation == "logistic" else 1 - h * h
+                    slope = h * (1 - h) if self.options.activation == "logistic" else 1 - h * h
                     inner.append(slope * sum(self.output[k][j] * d for k, d in enumerate(outer)))
                 for layer, deltas, inputs in (self.output, outer, hidden), (self.hidden, inner, x):
                     for unit, delta in zip(layer, deltas, strict=True):
                         for i, activity in enumerate([*inputs, 1]):
-                            unit[i] += self.reading.learning_rate * delta * activity
+                            unit[i] += self.options.learning_rate * delta * activity
 
     def error(self, examples):
         errors = []
         for x, label in examples:
             _, output = self.run(x)
-            if self.reading.error == "squared":
+            if self.options.error == "squared":
                 errors.append(sum(((k == label) - o) ** 2 for k, o in enumerate(output)))
             else:
                 errors.append(output.index(max(output)) != label)
@@ -58,21 +58,21 @@ def units(layer, number):
 
 
 @pytest.mark.parametrize(
-    ("width", "reading"),
+    ("width", "options"),
     [
-        (1, Reading()),
-        (2, Reading()),
-        (1, Reading(error="misclassified")),
-        (2, Reading(activation="tanh", hidden_units=3, learning_rate=0.1, weight_range=1)),
+        (1, Options()),
+        (2, Options()),
+        (1, Options(error="misclassified")),
+        (2, Options(activation="tanh", hidden_units=3, learning_rate=0.1, weight_range=1)),
     ],
 )
-def test_training_matches_the_plain_loop_weight_for_weight(width, reading):
+def test_training_matches_the_plain_loop_weight_for_weight(width, options):
     rng = np.random.default_rng(0)
     inputs = rng.random((10, width, 4), dtype=np.float32)
     labels = rng.integers(3, size=(10, 4))
     targets = np.eye(3, dtype=np.float32)[labels].swapaxes(1, 2)
-    fast = Networks(4, width, 3, reading, rng)
-    plain = [PlainNetwork(fast, number, reading) for number in range(4)]
+    fast = Networks(4, width, 3, options, rng)
+    plain = [PlainNetwork(fast, number, options) for number in range(4)]
 
     fast.train(inputs, targets, epochs=20)
 
@@ -87,13 +87,13 @@ def test_training_matches_the_plain_loop_weight_for_weight(width, reading):
 def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():
     X, y = np.random.default_rng(1).random((30, 3)), [0, 1, 2] * 10
     rng = generator(7, 5, 0)  # the examples and first weights that seed 7 gives
-    hands, start = deal(30, 5, 40, rng), Networks(3 * 40, 1, 3, Reading(), rng)
+    hands, start = deal(30, 5, 40, rng), Networks(3 * 40, 1, 3, Options(), rng)
 
     wins = [0, 0, 0]
     for iteration in range(40):
         errors = []
         for feature in range(3):
-            network = PlainNetwork(start, feature * 40 + iteration, Reading())
+            network = PlainNetwork(start, feature * 40 + iteration, Options())
             examples = [([X[row, feature]], y[row]) for row in hands[:, iteration]]
             network.train(examples, epochs=4)
             errors.append(network.error(examples))
@@ -103,7 +103,7 @@ def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():
 
 
 def test_first_weights_fill_their_range():
-    networks = Networks(1000, 1, 3, Reading(weight_range=0.01), np.random.default_rng(0))
+    networks = Networks(1000, 1, 3, Options(weight_range=0.01), np.random.default_rng(0))
     for values in networks.hidden.weights, networks.output.biases:
         assert (values.min(), values.max()) == pytest.approx((-0.01, 0.01), rel=0.01)
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import chisquare
 
 from analysis.errors import InputError
-from analysis.features import default_features, feature_wins, select_features
+from analysis.features import feature_wins, select_features
 from tests.analysis.features.tank import floating_trials
 
 PROPERTIES = ["mass", "area", "red", "green", "blue"]
@@ -118,17 +118,18 @@ def test_the_seed_decides_the_result_and_the_workers_do_not(X):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda t: t.head(12), "only 12 rows, too few to draw 20"),
+        (lambda t: t.head(4), "only 4 rows, too few to draw 5"),
         (lambda t: t.head(0), "no rows"),
         (lambda t: t.assign(outcome="sink"), "only one class, 'sink'"),
         (lambda t: t.assign(outcome=t["mass"]), "300 different values"),
-        (lambda t: t.assign(outcome=t["outcome"].mask(t["trial"] == 4)), "Row 5, .* no class"),
-        (lambda t: t.assign(red=t["red"].mask(t["trial"] == 2)), "Row 3, column 'red'.* missing"),
-        (lambda t: t.assign(mass=np.inf), "Row 1, column 'mass'.* infinite"),
+        (
+            lambda t: t.assign(mass=t["mass"].where(t["trial"] > 0, np.inf)),
+            "Row 1, column 'mass'.* infinite",
+        ),
         (lambda t: t.assign(age=["1O", *["10"] * 299]), "Row 1, column 'age': '1O'"),
-        (lambda t: t.assign(**dict.fromkeys(PROPERTIES, 1)), "every feature is constant"),
+        (lambda t: t.assign(**dict.fromkeys(PROPERTIES, 1)), "no feature"),
         (lambda t: t.drop(columns="outcome"), "no column 'outcome'"),
-        (lambda t: t[["trial", "outcome"]], "no column of numbers"),
+        (lambda t: t[["trial", "outcome"]], "no feature"),
     ],
 )
 def test_a_bad_table_is_refused_with_the_cause(spoil, message):
@@ -157,30 +158,16 @@ def test_a_bad_option_is_refused_with_the_cause(options, message):
         feature_wins(floating_trials(), **options)
 
 
-def test_arrays_must_be_numeric_and_fit_each_other(X):
+def test_arrays_must_be_complete_and_fit_each_other(X):
     y = X["a"] > 0.5
-    with pytest.raises(InputError, match="column 'name': 'Ann' is not a number"):
-        select_features(X.assign(name="Ann"), y)
+    with pytest.raises(InputError, match="Row 3, column 'b': the value is missing"):
+        select_features(X.assign(b=X["b"].drop(2)), y)
+    with pytest.raises(InputError, match="Row 5, column 'a': there is no class"):
+        select_features(X, y.mask(X.index == 4))
     with pytest.raises(InputError, match="one class for each of the 2,000 rows"):
         select_features(X, y[:-1])
     with pytest.raises(InputError, match="X must be a table"):
         select_features(X["a"], y)
-
-
-def test_what_a_floating_trial_sensed_is_never_a_default_feature():
-    trials = floating_trials().assign(seconds=1.5, seen_end_y=0.0, lane=1, recording=0)
-    assert default_features(trials) == PROPERTIES
-    assert default_features(trials.iloc[:, ::-1]) == PROPERTIES[::-1]
-    assert default_features(trials[["lane", "outcome", "red"]]) == ["red"]
-    recoded = trials.assign(outcome=trials["outcome"] == "sink").rename(columns=str.upper)
-    assert default_features(recoded[["HEIGHT_CHANGE", "OUTCOME", "MASS"]]) == ["MASS"]
-
-
-def test_no_tasks_bookkeeping_is_a_default_feature():
-    table = pd.DataFrame({"trial": [1, 2], "cue": [True, False], "reward": [True, False]})
-    table = table.assign(endorphins=[10.0, 0.0], reruns=0, recording=[0, 1])
-    assert default_features(table, "reward") == ["cue"]
-    assert default_features(table, "cue") == ["reward", "endorphins"]
 
 
 @pytest.mark.parametrize("columns", ["ab", "ba"])
@@ -190,12 +177,6 @@ def test_a_ratio_that_changes_sign_wins_from_either_position(columns):
     wins = select_features(table[list(columns)], y, 20, 20, 200, candidates="constructed")
     assert len(wins) == 4
     assert wins["b/a"] > 140
-
-
-def test_any_other_table_uses_all_its_numeric_columns():
-    table = pd.DataFrame({"trial": [1, 2], "outcome": ["hit", "miss"], "seconds": [0.3, 0.5]})
-    table = table.assign(who="Ann", day=pd.Timestamp("2020-01-02"), notes=np.nan)
-    assert default_features(table) == ["trial", "seconds"]
 
 
 def test_selecting_loads_neither_scikit_learn_nor_matplotlib():

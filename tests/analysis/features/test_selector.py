@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
-from analysis.features import BackpropFeatureSelector, Reading, select_features
+from analysis.features import BackpropFeatureSelector, Options, select_features
 from tests.analysis.features.tank import floating_trials
 
 TRIALS = floating_trials()
@@ -30,7 +30,7 @@ def test_it_is_select_features_with_every_choice():
     wins = select_features(X, Y, seed=4, **options).tolist()
     for name in "seed", "random_state":
         assert BackpropFeatureSelector(**{name: 4}, **options).fit(X, Y).wins_.tolist() == wins
-    assert BackpropFeatureSelector().get_params().items() >= dataclasses.asdict(Reading()).items()
+    assert BackpropFeatureSelector().get_params().items() >= dataclasses.asdict(Options()).items()
 
 
 def test_equal_wins_favour_neither_a_position_nor_a_constant():

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from analysis.features.candidates import Candidates
 from analysis.features.network import Networks
-from analysis.features.reading import Reading
+from analysis.features.options import Options
 from analysis.features.workers import generator
 
 Integers = NDArray[np.intp]
@@ -23,10 +23,10 @@ _TARGETS_PER_BLOCK = 10_000_000  # bounds the memory when there are many example
 
 
 @dataclass(frozen=True)
-class Contest:
+class Algorithm:
     candidates: Candidates
     classes: Integers  # one for each row, numbered from 0
-    reading: Reading
+    options: Options
     epochs: Sequence[int]  # ascending: the networks are judged after each, and then train on
     seed: int
 
@@ -34,14 +34,15 @@ class Contest:
         """Split the iterations into arguments for `wins`."""
         targets = n_examples * (int(self.classes.max()) + 1)
         networks = min(_NETWORKS_PER_BLOCK, _TARGETS_PER_BLOCK // targets)
-        size = max(1, networks // len(self.candidates.names))
+        width = max(1, len(self.candidates.inputs) // 2)
+        size = max(1, networks // (len(self.candidates.names) * width))
         for block, start in enumerate(range(0, iterations, size)):
             yield n_examples, block, min(size, iterations - start)
 
     def wins(self, n_examples: int, block: int, iterations: int) -> Integers:
         """Count the wins in one block, by (epochs, candidate)."""
         rng = generator(self.seed, n_examples, block)
-        if self.reading.new_examples:
+        if self.options.new_examples:
             rows = deal(len(self.classes), n_examples, iterations, rng)
         else:
             one_draw = deal(len(self.classes), n_examples, 1, generator(self.seed, n_examples))
@@ -55,8 +56,8 @@ class Contest:
         targets = (self.classes[rows][:, np.newaxis] == outputs).astype(np.float32)
         targets = np.tile(targets, count)
 
-        networks = Networks(iterations * count, width, len(outputs), self.reading, rng)
-        precedence = rng.random((count, iterations)) if self.reading.ties == "random" else 0
+        networks = Networks(iterations * count, width, len(outputs), self.options, rng)
+        precedence = rng.random((count, iterations)) if self.options.ties == "random" else 0
         wins = []
         for more_epochs in np.diff(self.epochs, prepend=0).tolist():
             networks.train(inputs, targets, more_epochs)

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from analysis.errors import InputError
-from analysis.features import feature_wins, plot_wins, replicate_floating
-from analysis.features.replication import CLAIMS
+from analysis.features import feature_wins, plot_wins
+from analysis.papers.licato import CLAIMS, replicate_floating
 from tests.analysis.features.tank import floating_trials
 
 QUICK = {"iterations": 50, "resamples": 20}
@@ -86,7 +86,7 @@ def test_the_figure_shows_the_wins_of_each_reading_and_epoch(result):
     assert len(figure.axes) == 6
     last = figure.axes[-1]
     area = result.wins.query("reading == 'misclassified' and epochs == 20 and feature == 'area'")
-    assert last.get_title() == "misclassified, 20 epochs"
+    assert last.get_title() == "misclassified\n20 epochs"
     assert last.lines[1].get_xydata().tolist() == area[["n_examples", "wins"]].to_numpy().tolist()
 
 

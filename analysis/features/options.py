@@ -1,4 +1,4 @@
-"""The choices that the paper leaves open."""
+"""How Algorithm 1 builds, trains and judges its networks."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from analysis.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
-    """One way to read Algorithm 1. The defaults favour no column for its position or its unit.
+class Options:
+    """The options of Algorithm 1. The defaults favour no column for its position or its unit.
 
     Attributes:
         learning_rate: The step of gradient descent on half the squared error.
@@ -20,7 +20,7 @@ class Reading:
         scaling: "range" maps a column's least and greatest values to 0 and 1, "rank" spreads its
             values evenly from 0 to 1, and "none" leaves them. "auto" is "rank" for constructed
             candidates, because ratios are skewed, and otherwise "range".
-        ranges: Columns to stretch after scaling, from 0–1 to, say, `{"mass": (1, 255)}`.
+        ranges: Columns to stretch after scaling, from 0–1 to, say, `{"age": (1, 255)}`.
         error: What the winner has least of: "squared" error or "misclassified" examples.
         ties: Go to a "random" one of the best candidates, or to the "first", which is a bias.
         new_examples: Whether each iteration draws its own examples, or all share one draw.

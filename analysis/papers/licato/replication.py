@@ -1,6 +1,5 @@
 """Do the floating-task paper's claims hold on a table of trials?"""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,70 +7,13 @@ import pandas as pd
 
 from analysis.checks import check_count
 from analysis.errors import InputError
-from analysis.features.examples import COLOURS, OUTCOMES, PROPERTIES, Examples, from_table
-from analysis.features.reading import Reading
-from analysis.features.selection import PAPER_EPOCHS, PAPER_EXAMPLES, count_wins
-from analysis.features.workers import generator, in_parallel, settle_seed
-
-READINGS = {
-    "same scale": Reading(),
-    # Mass and area in the paper's range, but colours as Unity stores them.
-    "mixed scales": Reading(
-        ranges={"mass": (1, 255), "area": (1, 255)}, learning_rate=0.1, weight_range=0.01
-    ),
-    "misclassified": Reading(error="misclassified"),
-}
-
-
-class Claim(NamedTuple):
-    """`measure` is given wins per 1,000, with a row for each setting and a column per feature."""
-
-    text: str
-    measure: Callable[[pd.DataFrame], float]
-    threshold: float
-    above: bool
-
-    def verdict(self, low: float, high: float) -> str:
-        if low <= self.threshold <= high:
-            return "undecided"
-        return "holds" if (low > self.threshold) == self.above else "fails"
-
-
-def _least_physical_wins(wins: pd.DataFrame) -> float:
-    return float((wins["mass"] + wins["area"]).min())
-
-
-def _mean_colour_wins(wins: pd.DataFrame) -> float:
-    return float(wins[list(COLOURS)].sum(axis="columns").mean())
-
-
-def _lesser_growth_of_gap(wins: pd.DataFrame) -> float:
-    gap = (wins["mass"] - wins["area"]).abs()
-    trends = (gap.groupby(level=axis).mean() for axis in ("n_examples", "epochs"))
-    return float(min(trend.iloc[-1] - trend.iloc[0] for trend in trends))
-
-
-CLAIMS = {
-    "a": Claim(
-        "Mass and area win nearly always: together over 900 in 1,000 at their worst setting.",
-        _least_physical_wins,
-        threshold=900,
-        above=True,
-    ),
-    "b": Claim(
-        "A colour wins less than once in 1,000: all three together, averaged over the settings.",
-        _mean_colour_wins,
-        threshold=1,
-        above=False,
-    ),
-    "c": Claim(
-        "The gap between mass and area grows with examples and with epochs: "
-        "the lesser of the two changes is over 0.",
-        _lesser_growth_of_gap,
-        threshold=0,
-        above=True,
-    ),
-}
+from analysis.features.columns import choose_columns
+from analysis.features.examples import Examples, from_table
+from analysis.features.selection import count_wins
+from analysis.features.workers import Progress, generator, in_parallel, settle_seed
+from analysis.papers.licato.claims import CLAIMS, PAPER_EPOCHS, PAPER_EXAMPLES, READINGS
+from analysis.papers.licato.table import OUTCOMES, PROPERTIES
+from analysis.tables import numeric_column
 
 
 class Replication(NamedTuple):
@@ -88,16 +30,29 @@ def replicate_floating(
     resamples: int = 100,
     seed: int | None = 0,
     n_jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Replication:
     """Run the paper's grid under each of `READINGS`, and judge each of `CLAIMS`.
 
     Each resample draws the objects again, with replacement, and runs new iterations on them:
     which objects were made moves the wins far more than the iterations' luck does.
+
+    Args:
+        trials: The columns `mass, area, red, green, blue, outcome`, with 20 full rows or more.
+        iterations: At each setting of the grid.
+        resamples: How many sets of objects the intervals rest on; at least 20.
+        seed: None draws one.
+        n_jobs: As in joblib. It does not change the result.
+        progress: Is told how many resamples are done, and of how many.
+
+    Raises:
+        InputError: If a cell or an argument cannot be used, or a property never varies.
     """
-    examples, seed = check_trials(trials, resamples), settle_seed(seed)
+    check_count("resamples", resamples, least=20, most=100_000)
+    examples, seed = _examples(trials), settle_seed(seed)
     observed = _run_readings(examples, iterations, seed)
-    pieces = ((examples, iterations, seed, number) for number in range(resamples))
-    resampled = in_parallel(_resample, pieces, n_jobs)
+    pieces = [(examples, iterations, seed, number) for number in range(resamples)]
+    resampled = in_parallel(_resample, pieces, n_jobs, progress)
 
     verdicts = []
     for reading in READINGS:
@@ -113,17 +68,19 @@ def replicate_floating(
     return Replication(pd.DataFrame(verdicts, columns=columns).round(1), wins)
 
 
-def check_trials(trials: pd.DataFrame, resamples: int) -> Examples:
-    """Refuse now what would stop the run."""
-    check_count("resamples", resamples, least=20, most=100_000)
-    examples = from_table(trials, "outcome", PROPERTIES)
+def _examples(trials: pd.DataFrame) -> Examples:
+    """The trials' examples, with the properties under the paper's names."""
+    columns = choose_columns(trials, "outcome", PROPERTIES)
+    for name in columns.features:
+        numeric_column(trials, name)  # refuses text
+    examples = from_table(trials, columns)
+    if (rows := len(examples.classes)) < max(PAPER_EXAMPLES):
+        raise InputError(f"the paper's grid needs {max(PAPER_EXAMPLES)} full trials, not {rows}")
     if len(constant := examples.features.columns.difference(examples.varying().columns)):
         raise InputError(f"the claims need every feature to vary, but {constant[0]!r} does not")
     if len(examples.labels) > len(OUTCOMES):
         raise InputError(f"the task has three outcomes, but the table has {examples.labels}")
-    if len(trials) < max(PAPER_EXAMPLES):
-        raise InputError(f"the grid needs {max(PAPER_EXAMPLES)} trials, not {len(trials)}")
-    return examples
+    return examples._replace(features=examples.features.set_axis(PROPERTIES, axis="columns"))
 
 
 def _interval(resampled: list[float] | list[pd.Series]) -> np.ndarray:

@@ -1,0 +1,72 @@
+"""Turn a column's cells into a feature's values: finite numbers, or labels."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.errors import InputError, cell_name
+from analysis.tables import is_missing, is_yes_no, numeric_column, yes_no_column
+from analysis.tables.columns import unify_spellings
+from analysis.tables.values import ANY_NUMBER
+
+MAX_LABELS = 50  # of a feature or a target
+
+
+def holds_numbers(cells: pd.Series) -> bool:
+    """Mostly numbers will do, so that a typing slip is reported and does not make them labels."""
+    if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_bool_dtype(cells):
+        return False
+    if pd.api.types.is_numeric_dtype(cells):
+        return True
+    sample = [str(cell).strip() for cell in cells.head(1000)]
+    return sum(bool(re.fullmatch(ANY_NUMBER, cell)) for cell in sample) > len(sample) / 2
+
+
+def feature_values(table: pd.DataFrame, column: str) -> NDArray[np.float64] | pd.Categorical:
+    """A column's numbers or labels. Raises `InputError` for a cell that is neither."""
+    cells = table[column]
+    _refuse(table, column, is_missing(cells), "missing (NaN)")
+    if holds_numbers(cells) and not (cells.dtype == object and is_yes_no(cells)):
+        values = numeric_column(table, column)
+        _refuse(table, column, ~np.isfinite(values), "infinite")
+        return values
+    labels = labels_of(cells)
+    if len(labels.categories) > MAX_LABELS:
+        raise InputError(
+            f"{column!r} has {len(labels.categories):,} different labels; "
+            f"a feature can have at most {MAX_LABELS}"
+        )
+    return labels
+
+
+def labels_of(cells: pd.Series) -> pd.Categorical:
+    """The cells with one spelling for each label, in an order that the rows' order leaves alone.
+
+    Where they are answers, no comes before yes.
+    """
+    if is_answers(cells):
+        says_yes = yes_no_column(cells.to_frame("answer"), "answer")
+        spellings = [cells[says_yes == answer].mode().tolist()[0] for answer in (False, True)]
+        return pd.Categorical.from_codes(says_yes.astype(int), pd.Index(spellings))
+    cells = cells.astype(object)
+    if pd.api.types.infer_dtype(cells) == "string":
+        cells = unify_spellings(cells)
+    return pd.Categorical(cells, sorted(cells.unique(), key=str))
+
+
+def is_answers(cells: pd.Series) -> bool:
+    """Whether the cells say yes and no. Both must occur: `n` and `f` may be near and far."""
+    labels = pd.DataFrame({"answer": cells.unique()})
+    if len(labels) > MAX_LABELS or not is_yes_no(labels["answer"]):
+        return False
+    return len(set(yes_no_column(labels, "answer"))) == 2
+
+
+def _refuse(table: pd.DataFrame, column: str, is_bad: NDArray[np.bool_], what: str) -> None:
+    if is_bad.any():
+        raise InputError(
+            f"{cell_name(table, int(is_bad.argmax()), column)}: the value is {what}. "
+            "Fill it in, or leave out the row or the column."
+        )
