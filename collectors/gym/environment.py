@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import gymnasium
@@ -20,9 +20,17 @@ from collectors.gym.stopwatches import stopwatch_for
 from collectors.task import require
 from collectors.worlds import chosen_address, raise_unless_lost
 from mocks.sim.kinds import STOCK
-from pagiclient import InputError, PagiError, Reading, Reward, Vector, actions, connect_sync
-from pagiclient.client.channel import expect
-from pagiclient.protocol.commands import Command
+from pagiclient import (
+    Command,
+    InputError,
+    PagiError,
+    Reading,
+    Reward,
+    Vector,
+    actions,
+    connect_sync,
+    expect,
+)
 
 Observation = dict[str, Any]
 
@@ -57,8 +65,8 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
 
     Raises:
         InputError: An argument or an action cannot be used.
-        PagiError: From `reset` and `step`, if a running world is too slow, or another controller
-            is changing it.
+        Interference: From `reset` and `step`, if another controller has changed the world.
+        PagiError: From `reset` and `step`, if steps on a running world are too slow.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 70}  # noqa: RUF012 - as in the base
@@ -113,21 +121,24 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self.world.tick()  # the last episode's last reward may still be on its way
-        if self._server is None:
-            self._measure_pace()
-        self._restore_scene()
-        self.world.pending_events()
-        self._eaten, self._has_begun, self._was_late = 0, True, False
-        self._drop_items()
-        if self._pacer:
-            self._pacer.restart()
-        return self._observation(self._round_trip()), self._info()
+        with self._in_sole_control():
+            self.world.tick()  # the last episode's last reward may still be on its way
+            self.world.check_sole_control()  # before another's episode is spoilt too
+            if self._server is None:
+                self._measure_pace()
+            self._restore_scene()
+            self.world.pending_events()
+            self._eaten, self._has_begun, self._was_late = 0, True, False
+            self._drop_items()
+            if self._pacer:
+                self._pacer.restart()
+            return self._observation(self._round_trip()), self._info()
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._was_late:
             raise PagiError(f"{_LATE} Call reset() to begin another.")
-        readings = self._round_trip(_forces(action))
+        with self._in_sole_control():
+            readings = self._round_trip(_forces(action))
         if self._was_late:
             _log.warning(_LATE)
         rewards = [event.amount for event in self.world.pending_events() if type(event) is Reward]
@@ -177,17 +188,25 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             side = -side
 
     def _round_trip(self, forces: Forces | None = None) -> dict[str, Reading]:
-        timing = self._pacer.stopwatch.commands() if self._pacer else ()
         if self._pacer:
             forces = self._pacer.pay(_AT_REST if forces is None else forces)
         pushes = () if forces is None else _pushes(forces)
-        outcomes = self.world.attempt(*pushes, *timing, *self._reads.values())
-        pushed, timed = len(pushes), len(pushes) + len(timing)
-        raise_unless_lost(outcomes[:pushed])
+        outcomes = self.world.attempt(*pushes, *self._reads.values())
+        raise_unless_lost(outcomes[: len(pushes)])
         if self._pacer:
-            self._was_late = not self._pacer.settle(outcomes[pushed:timed])
-        readings = (expect(outcome, Reading) for outcome in outcomes[timed:])
+            self._was_late = not self._pacer.settle()
+        readings = (expect(outcome, Reading) for outcome in outcomes[len(pushes) :])
         return dict(zip(self._reads, readings, strict=True))
+
+    @contextlib.contextmanager
+    def _in_sole_control(self) -> Iterator[None]:
+        """Another controller spoils the readings, and is the likely cause of any other error."""
+        try:
+            yield
+        except PagiError:
+            self.world.check_sole_control()
+            raise
+        self.world.check_sole_control()
 
     def _observation(self, readings: dict[str, Reading]) -> Observation:
         return {

@@ -8,13 +8,12 @@ the difference is settled then.
 
 import statistics
 from collections import deque
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from collectors.gym.stopwatches import Stopwatch
-from pagiclient import Message, PagiError
+from pagiclient import PagiError
 from pagiclient.facts import FRAME
 
 Forces = NDArray[np.float64]
@@ -26,10 +25,10 @@ _STEPS_IN_MEAN = 10
 
 
 class Pacer:
-    """Each step calls `pay`, sends that with the stopwatch's commands, and calls `settle`."""
+    """Each step calls `pay`, sends those forces, and then calls `settle`."""
 
     def __init__(self, stopwatch: Stopwatch) -> None:
-        self.stopwatch = stopwatch
+        self._stopwatch = stopwatch
         self._lengths: deque[float] = deque(maxlen=_STEPS_IN_MEAN)
         self.restart()
 
@@ -39,7 +38,6 @@ class Pacer:
 
     def restart(self) -> None:
         """Begin an episode, in which nothing is owed."""
-        self.stopwatch.restart()
         self._is_first = True
         self._owed: Forces = np.zeros(1)  # in force × seconds
         self._last = self._present = np.zeros(1), 0.0  # an action, and the seconds paid for it
@@ -53,12 +51,12 @@ class Pacer:
         due, self._owed = self._owed + forces * expected - later, later
         return due / FRAME
 
-    def settle(self, outcomes: Sequence[Message | PagiError]) -> bool:
+    def settle(self) -> bool:
         """Learn how long the last action was held, and return whether it had its full effect.
 
         Raises `PagiError` if steps are too slow on average.
         """
-        seconds = self.stopwatch.lap(outcomes, self._expected())
+        seconds = self._stopwatch.lap()
         if self._is_first:
             self._is_first = False
             return True

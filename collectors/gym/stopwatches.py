@@ -17,7 +17,7 @@ from typing import Protocol
 from collectors.clock import PICTURE
 from collectors.worlds import raise_unless_lost
 from pagiclient import CommandFailed, InputError, ItemInfo, Message, PagiError, Style, SyncWorld
-from pagiclient.errors import InvalidCommand, ItemNotFound
+from pagiclient.errors import InvalidCommand, ReplyLost
 from pagiclient.facts import STEP
 from pagiclient.protocol.commands import Command, CreateItem, DestroyItem, PushItem, QueryItem
 
@@ -28,14 +28,8 @@ _log = logging.getLogger(__name__)
 
 
 class Stopwatch(Protocol):
-    def restart(self) -> None:
-        """Forget the time so far, since the scene has been replaced."""
-
-    def commands(self) -> Sequence[Command]:
-        """What to send with the next step."""
-
-    def lap(self, outcomes: Sequence[Message | PagiError], expected: float) -> float:
-        """The seconds since the last step, from those commands' outcomes. May be infinite."""
+    def lap(self) -> float:
+        """The seconds from the last call to the latest round trip. May be infinite."""
 
 
 class ItemStopwatch:
@@ -44,45 +38,42 @@ class ItemStopwatch:
     def __init__(self, world: SyncWorld, creation: CreateItem) -> None:
         self._world = world
         self._throw = creation, PushItem(_NAME, _SPEED / STEP, 0)
-        self.restart()
+        self._flown = math.inf  # seconds since the throw, or infinite while there is no item
+        self._lap = self._last_trip = 0.0
 
-    def restart(self) -> None:
-        self._flown = math.inf
+    def lap(self) -> float:
+        if self._flown == math.inf:  # throw it at once, or the next lap could not be timed
+            self._world.tick()
+        seconds, self._lap = self._lap, 0.0
+        return seconds
 
     def commands(self) -> Sequence[Command]:
         return QueryItem(_NAME), *(self._throw if self._flown >= _LONGEST_FLIGHT else ())
 
-    def lap(self, outcomes: Sequence[Message | PagiError], expected: float) -> float:
+    def read(self, outcomes: Sequence[Message | PagiError]) -> None:
         item, *thrown = outcomes
-        if self._flown == math.inf:
-            seconds = expected
-        elif isinstance(item, ItemInfo):
-            mean_speed = (_SPEED + item.vx) / 2  # gravity may pull sideways
-            seconds = (item.x - _START_X) / mean_speed - self._flown if mean_speed > 0 else math.inf
-        else:  # it has left the world, or else its reply was lost and the next will make up for it
-            seconds = math.inf if isinstance(item, ItemNotFound) else expected
-        if seconds == math.inf and not thrown:  # at once, or the next step could not be timed
-            thrown = self._world.attempt(*self._throw)
         raise_unless_lost(thrown)
+        if self._flown == math.inf:
+            seconds = 0.0
+        elif isinstance(item, ReplyLost):  # a guess, for which the next reading makes up
+            seconds = self._last_trip
+        elif isinstance(item, ItemInfo) and item.vx > -_SPEED:  # gravity may pull sideways
+            seconds = self._last_trip = 2 * (item.x - _START_X) / (_SPEED + item.vx) - self._flown
+        else:  # it has left the world, during a long pause or with the old scene
+            seconds = math.inf
+        self._lap += seconds
         self._flown = 0.0 if thrown else self._flown + seconds
-        return seconds
 
 
 class WallStopwatch:
     """For a world in which no item can be made. Right only while it runs at speed 1."""
 
     def __init__(self) -> None:
-        self.restart()
+        self._last = time.perf_counter()
 
-    def restart(self) -> None:
-        self._last: float | None = None
-
-    def commands(self) -> Sequence[Command]:
-        return []
-
-    def lap(self, outcomes: Sequence[Message | PagiError], expected: float) -> float:
+    def lap(self) -> float:
         last, self._last = self._last, time.perf_counter()
-        return expected if last is None else self._last - last
+        return self._last - last
 
 
 @contextlib.contextmanager
@@ -94,8 +85,10 @@ def stopwatch_for(world: SyncWorld, task: object) -> Iterator[Stopwatch]:
         if isinstance(image, str | os.PathLike):
             creation = CreateItem(_NAME, os.fspath(image), _START_X, 0, style=Style.UPRIGHT_GHOST)
             if _can_run(world, creation):
+                stopwatch = ItemStopwatch(world, creation)
                 try:
-                    yield ItemStopwatch(world, creation)
+                    with world.every_trip(stopwatch.commands, stopwatch.read):
+                        yield stopwatch
                 finally:
                     with contextlib.suppress(PagiError):  # or it leaves the world by itself
                         world.attempt(DestroyItem(_NAME))

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import signal
-import sys
 import threading
 from importlib import metadata
 
@@ -40,7 +39,7 @@ class _Root(RefusesRepeats):
             try:
                 return super().invoke(ctx)
             finally:
-                sys.stdout.flush()  # here, and not as Python exits, a closed pipe can be handled
+                print(end="", flush=True)  # here, and not at exit, a closed pipe can be handled
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has seen enough
         except click.ClickException as error:

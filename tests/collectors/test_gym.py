@@ -192,6 +192,24 @@ def test_a_running_world_suits_stable_baselines(lunch):
         assert [rewards(episode(env, RIGHT)) for _ in range(2)] == [[10], [10]]
 
 
+def test_two_environments_on_one_world_both_stop(lunch, dialect):
+    with mocks.simulator(dialect) as server, make(port=server.port, task=lunch) as first:
+        first.reset()
+        with make(port=server.port, task=lunch) as second:
+            second.reset()
+            with pytest.raises(pagiclient.Interference, match="Another controller"):
+                first.step(RIGHT)
+            with pytest.raises(pagiclient.Interference, match="Another controller"):
+                second.step(RIGHT)
+
+
+def test_a_client_that_only_reads_does_no_harm():
+    with mocks.simulator() as server, make(port=server.port) as env, server.connect_sync() as other:
+        env.reset()
+        x = other.guy.position().x
+        assert env.step(STILL)[0]["position"][0] == pytest.approx(x)
+
+
 def test_no_thread_outlives_an_environment_or_a_failure_to_make_one():
     before = set(threading.enumerate())
     with make() as env:
