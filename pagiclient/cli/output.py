@@ -20,7 +20,8 @@ _ROWS_THAT_SET_WIDTHS = 1000
 
 def remark(message: str) -> None:
     """Tell the user something that is not part of the result. Control characters are spelt out."""
-    click.echo(printable_lines(message), err=True)
+    # Click's own stderr would go past a progress display, and garble it.
+    click.echo(printable_lines(message), file=sys.stderr, err=True)
 
 
 def print_text(text: str = "") -> None:

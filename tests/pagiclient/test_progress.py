@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pagiclient.cli import progress, progress_bar
+from pagiclient.cli import progress, progress_bar, remark
 from tests.support import wait_until
 
 
@@ -31,7 +31,9 @@ def test_slow_work_is_shown_with_its_text_as_text(stderr, capsys, total, count):
         report(1200, note="hits [/s]\x1b[2J")
         wait_until(lambda: rf"{count} hits [/s]\x1b[2J" in screen.getvalue())
         print("a result")
+        remark("a [/b] remark")
     assert "[/red] :smile:" in screen.getvalue()
+    assert "\x1b[2Ka [/b] remark\n" in screen.getvalue()  # on a line that was cleared for it
     assert "inner" not in screen.getvalue()
     assert capsys.readouterr().out == "a result\n"
 
