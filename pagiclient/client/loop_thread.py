@@ -6,6 +6,7 @@ alone, as Jupyter needs.
 
 import asyncio
 import contextlib
+import os
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -29,6 +30,7 @@ class LoopThread:
         self._leave = asyncio.Event()
         self._gate = threading.Lock()
         self._stopped = False
+        self._process = os.getpid()
         self._thread = threading.Thread(target=self._run, name="pagiclient", daemon=True)
 
     def __enter__(self) -> Self:
@@ -47,6 +49,11 @@ class LoopThread:
         async def run() -> _Result:
             return await work()
 
+        if os.getpid() != self._process:  # a fork copies no thread, so nothing would answer
+            raise ConnectionFailed(
+                "This connection belongs to the process that opened it, and cannot be used after "
+                "a fork. Connect again in each process."
+            )
         with self._gate:
             if self._stopped:
                 raise ConnectionFailed("The connection has been closed.")
@@ -60,6 +67,8 @@ class LoopThread:
         self.close()
 
     def close(self) -> None:
+        if os.getpid() != self._process:
+            return  # the parent is still using it
         with self._gate:
             if not self._stopped:
                 self._stopped = True

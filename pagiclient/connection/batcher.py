@@ -62,8 +62,9 @@ class Batcher:
         finally:
             self._deliver()
         if self.state.in_flight:
-            self.link.hurry()
+            self.link.hurry(self.state.lines_to_come())
         elif was_in_flight:
+            self.link.relax()
             self._cancel_next_step()
             self._wake()
 

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable
 from typing import Self, cast
 
+from pagiclient.connection.acknowledger import Acknowledger
 from pagiclient.errors import ConnectionFailed, PagiError, ProtocolError
 from pagiclient.protocol.framing import LineFramer, to_bytes
 
@@ -24,6 +25,7 @@ class Link(asyncio.BufferedProtocol):
     """Calls `on_lines` with what arrives, and `on_end` once, with why nothing more will."""
 
     _transport: asyncio.Transport
+    _acknowledger: Acknowledger
 
     def __init__(self, address: str) -> None:
         self.address = address
@@ -62,15 +64,20 @@ class Link(asyncio.BufferedProtocol):
         self._transport.write(data)
         return self._transport.get_write_buffer_size()
 
-    def hurry(self) -> None:
-        """Acknowledge now. The world holds its next lines back until we do (Nagle's algorithm)."""
-        if option := getattr(socket, "TCP_QUICKACK", None):
-            with contextlib.suppress(OSError):
-                self._transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, 1)
+    def hurry(self, lines_to_come: int | None = None) -> None:
+        """Make the world send the lines that it holds back, until `relax` is called.
+
+        Without `TCP_QUICKACK` this writes an empty line, and only if their number is given.
+        """
+        self._acknowledger.expect(lines_to_come)
+
+    def relax(self) -> None:
+        self._acknowledger.cancel()
 
     async def close(self) -> None:
         """Leave with nothing unread: that would reset the connection and mute the world."""
         self.on_lines = self.on_end = _ignore
+        self.relax()
         try:
             with contextlib.suppress(OSError):  # which includes either time-out
                 async with asyncio.timeout(LONGEST_GOODBYE):
@@ -83,6 +90,7 @@ class Link(asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._acknowledger = Acknowledger(self._transport)
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
@@ -97,6 +105,7 @@ class Link(asyncio.BufferedProtocol):
             self._end(error)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._acknowledger.close()
         self._heard.set()
         advice = "Check that the world is still running, then connect again."
         self._end(ConnectionFailed(f"The world at {self.address} closed the connection. {advice}"))

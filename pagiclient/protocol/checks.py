@@ -10,12 +10,13 @@ from pagiclient.protocol import housekeeping, sensors
 from pagiclient.protocol.codec import Dialect
 from pagiclient.protocol.expressions import aspect, check_expression, finite
 from pagiclient.protocol.json_replies import RESERVED_TYPES
-from pagiclient.protocol.numbers import read_number
+from pagiclient.protocol.numbers import read_number, request_number, single
 from pagiclient.protocol.text_replies import NO_STATES
 
 MAX_TEXT = 4096  # characters in a name, a path or a text
 MAX_ACTIONS = 1000
 _LONGEST_MILLISECONDS = 2**31 - 128  # the last 32-bit float that is also a 32-bit integer
+_GAME_OBJECTS = ("Background", "leftHand", "rightHand", "mainBody")
 _PLAIN_NAME = re.compile(rf"(?! )[ -+\--~]{{1,{MAX_TEXT}}}(?<! )")
 
 
@@ -51,7 +52,12 @@ def check(command: c.Command, dialect: Dialect) -> None:
             _check_name(speaker)
             _check_text(text, forbidden="," if dialect == "text" else "")
             _check_numbers(seconds, x, y)
-            _require(0 <= seconds * 1000 <= _LONGEST_MILLISECONDS, f"Cannot speak for {seconds} s.")
+            _require(seconds * 1000 <= _LONGEST_MILLISECONDS, f"Cannot speak for {seconds} s.")
+            _require(
+                single(float(request_number(seconds))) > 0.5,
+                f"The world rounds a bubble's time to whole seconds, so one of {seconds} s would "
+                "not be seen. Give 1 or more.",
+            )
         case c.SetState(name, milliseconds):
             _check_state_name(name)
             valid = (
@@ -124,6 +130,11 @@ def _check_force(force: c.AddForce) -> None:
 
 def _check_new_item(item: c.CreateItem) -> None:
     _check_item_name(item.name)
+    if item.name in _GAME_OBJECTS:
+        raise InvalidCommand(
+            f"PAGI World has an object of its own named {item.name!r}, and would mistake the item "
+            "for it. Choose another name."
+        )
     _check_name(item.image)
     _check_numbers(item.x, item.y, item.mass)
     _require(item.mass > 0, f"An item's mass must be above 0, not {item.mass}.")
@@ -156,6 +167,11 @@ def _check_condition(condition: str) -> None:
     except ValueError:
         raise InvalidCommand(f"{condition!r} is not of the form aspect|operator|number.") from None
     aspect(name)
+    _require(
+        "_tx" not in name,
+        f"A reflex that tests {name} stalls the world whenever a speech bubble covers that sensor. "
+        "Read the texture with sense() instead.",
+    )
     valid = operator in tuple("<>{}=!")
     _require(valid, f"The operators are < > {{ }} = and !, and {operator!r} is none of them.")
 

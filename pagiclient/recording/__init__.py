@@ -5,7 +5,7 @@ Each connection is a segment: a `Header`, then `Batch` and `Mark` records in the
 
 from pagiclient.recording.reader import is_recording, read_header, read_records, read_segment
 from pagiclient.recording.records import Batch, Header, Mark, Record
-from pagiclient.recording.writer import Recorder
+from pagiclient.recording.writer import Recorder, holds_nothing
 
 __all__ = [
     "Batch",
@@ -13,6 +13,7 @@ __all__ = [
     "Mark",
     "Record",
     "Recorder",
+    "holds_nothing",
     "is_recording",
     "read_header",
     "read_records",

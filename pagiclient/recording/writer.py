@@ -1,5 +1,7 @@
 """Write a recording so that a kill or a full disk costs at most its unfinished end."""
 
+import contextlib
+import json
 import os
 import platform
 import time
@@ -7,42 +9,68 @@ import zlib
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
-from typing import Any, BinaryIO, Self
-
-import portalocker
+from typing import Any, BinaryIO, Self, cast
 
 from pagiclient.errors import RecordingError
 from pagiclient.protocol.codec import Dialect
 from pagiclient.protocol.messages import Source
 from pagiclient.recording import storage
+from pagiclient.recording.lock import in_use, sole_writer
 from pagiclient.recording.reader import read_header, whole_record
-from pagiclient.recording.records import Batch, Header, Mark, Record, to_line
+from pagiclient.recording.records import FORMAT, Batch, Header, Mark, Record, to_line
 
 # Single batches compress badly, so a gzipped recording gathers them, until a mark at the latest.
 _GATHER_BYTES = 2**18
 _GATHER_SECONDS = 1.0
+_OPENING = f'{{"format":"{FORMAT}"'.encode()
+_LONGEST_HEADER = 2**20
+
+
+def holds_nothing(path: str | os.PathLike[str]) -> bool:
+    """Whether this is an empty file, or a recording that was cut off within its first record."""
+    try:
+        if not Path(path).is_file() or Path(path).stat().st_size > _LONGEST_HEADER:
+            return False
+        with Path(path).open("rb") as file:
+            start = b""
+            for piece, _ in storage.read_pieces(file):
+                if b"\n" in (start := start + piece) or len(start) > _LONGEST_HEADER:
+                    return False
+        json.JSONDecoder().raw_decode(start.decode("latin-1"))
+    except json.JSONDecodeError:
+        return _OPENING.startswith(start[: len(_OPENING)]) and b"\r" not in start
+    except (OSError, zlib.error, RecursionError):
+        pass
+    return False
 
 
 class Recorder:
     """The one writer of a recording. A new file appears only once `begin` is called.
 
-    `experiment` holds the task's fields of the headers that it writes.
+    With `append`, it adds to the recording at `path`. Otherwise `path` must not exist. Either way,
+    a file that `holds_nothing` is started afresh. `resumes` says whether there are earlier records.
+    `experiment` holds the task's fields of the headers that it writes. Every method raises
+    `RecordingError` if the file cannot be written, or another program is writing it.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, append: bool = False) -> None:
         self.path = Path(path)
+        self.resumes = append and not holds_nothing(self.path)
         self.experiment: dict[str, Any] = {}
+        self.failure: RecordingError | None = None
         self._file: BinaryIO | None = None
+        self._held = contextlib.ExitStack()  # the file and its lock
+        self._descriptor = -1
+        self._size = 0
         self._gzipped = self.path.suffix.lower() == ".gz"
         self._gathered = bytearray()
         self._began = self._flushed = 0.0
-        self.failure: RecordingError | None = None
         self._origin: Source | None = None
-        if append:
+        if self.resumes:
             self._origin = read_header(self.path).origin  # which refuses what we must not touch
-            self._mend_end(self._open("r+b"))
-        elif os.path.lexists(self.path):
-            raise self._exists()
+            self._open()
+        else:
+            self._refuse_to_replace()
 
     def __enter__(self) -> Self:
         return self
@@ -76,56 +104,56 @@ class Recorder:
         self._add(Mark(round(time.monotonic() - self._began, 6), name, data))
 
     def close(self) -> None:
-        if self._file is not None and not self._file.closed:
-            with self._file:
-                if self.failure is None:
-                    self._flush()
+        with self._held:
+            if self.failure is None:
+                self._flush()
 
-    def _open(self, mode: str) -> BinaryIO:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            file: BinaryIO = self.path.open(mode, buffering=0)  # type: ignore[assignment]
-        except OSError as error:
-            if mode == "xb" and os.path.lexists(self.path):
-                raise self._exists() from None
-            raise RecordingError(f"{self.path} cannot be written: {error.strerror}.") from error
-        try:
-            portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
-        except portalocker.AlreadyLocked:
-            file.close()
-            raise RecordingError(f"{self.path} is being written by another program.") from None
-        self._file = file
-        return file
+    def _open(self) -> None:
+        with contextlib.ExitStack() as held:
+            try:
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self._refuse_to_replace()
+                held.enter_context(sole_writer(self.path))
+                mode = "r+b" if os.path.lexists(self.path) else "x+b"
+                file = cast(BinaryIO, held.enter_context(self.path.open(mode, buffering=0)))
+                self._refuse_to_replace()  # again, since only the lock keeps it from changing
+                if self.resumes:
+                    self._mend_end(file)
+                file.truncate(self._size)
+                file.seek(self._size)
+            except OSError as error:
+                raise RecordingError(f"{self.path} cannot be written: {error.strerror}.") from error
+            self._file, self._descriptor = file, file.fileno()
+            self._flush()
+            self._held = held.pop_all()
 
-    def _exists(self) -> RecordingError:
-        return RecordingError(f"{self.path} exists, and a recording never replaces a file.")
+    def _refuse_to_replace(self) -> None:
+        if not self.resumes and os.path.lexists(self.path) and not holds_nothing(self.path):
+            raise RecordingError(f"{self.path} exists, and a recording never replaces a file.")
 
     def _mend_end(self, file: BinaryIO) -> None:
+        """Find where the sound part ends, and gather the whole records that lie beyond it."""
         self._gzipped = storage.is_gzipped(file)
-        sound, torn = 0, bytearray()
+        torn = bytearray()
         try:
             for piece, boundary in storage.read_pieces(file):
                 if boundary is not None:
-                    sound, torn = boundary, bytearray()
+                    self._size, torn = boundary, bytearray()
                 elif len(torn) <= storage.MAX_RECORD:
                     torn += piece
             if len(torn) > storage.MAX_RECORD:
                 raise ValueError("too much of its end is torn")
         except (ValueError, zlib.error) as error:
-            file.close()
             raise RecordingError(f"{self.path} is damaged: {error}.") from error
         lines, newline, last = torn.rpartition(b"\n")
         self._gathered = lines + newline + (last + b"\n" if whole_record(bytes(last)) else b"")
-        file.truncate(sound)
-        file.seek(sound)
-        self._flush()
 
     def _add(self, record: Record) -> None:
         if self.failure is not None:
             raise self.failure  # a later line would turn the torn end into damage
         line = to_line(record)
         if self._file is None:  # only now, so that a header that is refused leaves no file
-            self._open("xb")
+            self._open()
         self._gathered += line
         may_wait = self._gzipped and isinstance(record, Batch)
         if not may_wait or self._gathered_enough():
@@ -143,6 +171,10 @@ class Recorder:
         self._gathered.clear()
         self._flushed = time.monotonic()
         try:
+            if os.fstat(self._descriptor).st_size > self._size:  # where no lock has kept it out
+                self.failure = in_use(self.path)
+                raise self.failure
+            self._size += len(data)
             while data:
                 data = data[self._file.write(data) :]
         except OSError as error:

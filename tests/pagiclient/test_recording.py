@@ -2,8 +2,10 @@ import contextlib
 import errno
 import gzip
 import json
+from pathlib import Path
 
 import numpy as np
+import portalocker
 import pytest
 
 import mocks
@@ -105,13 +107,76 @@ def test_a_newer_format_is_refused_and_left_alone(tmp_path):
     assert path.read_text() == content
 
 
-@pytest.mark.parametrize(("content", "words"), [("", "empty"), ("a,b\n", "not a PAGI recording")])
-def test_other_files_are_refused(path, content, words):
+@pytest.mark.parametrize("content", ["a,b\n", "a,b", "\n", '{"format":"mine"', "7"])
+def test_other_files_are_refused(path, content):
     path.write_text(content)
-    with pytest.raises(RecordingError, match=words):
-        marks_in(path)
+    with pytest.raises(RecordingError, match="not a PAGI recording"):
+        Recorder(path, append=True)
     with pytest.raises(RecordingError, match="never replaces"):
         Recorder(path)
+
+
+@pytest.mark.parametrize("append", [False, True])
+@pytest.mark.parametrize("size", [0, 1, 12, 100])
+def test_a_recording_that_holds_no_record_is_started_afresh(path, size, append):
+    record(path, [1])
+    path.write_bytes(path.read_bytes()[:size])
+    record(path, [2], append=append)
+    assert marks_in(path) == [2]
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b""])
+def test_a_recording_with_other_line_ends_is_not_taken_for_an_empty_one(tmp_path, line_end):
+    record(path := tmp_path / "run.jsonl", [1])
+    path.write_bytes(path.read_bytes().replace(b"\n", line_end))
+    with pytest.raises(RecordingError, match="never replaces"):
+        Recorder(path)
+
+
+@pytest.fixture
+def mandatory_locks(monkeypatch):
+    """As on Windows, where portalocker locks the first 64 KB against all other handles."""
+    holders, plain_open = {}, Path.open
+
+    def is_locked(path):
+        return (holder := holders.get(Path(path).resolve())) and not holder.closed
+
+    def lock(file, flags):
+        if is_locked(file.name):
+            raise portalocker.AlreadyLocked
+        holders[Path(file.name).resolve()] = file
+
+    def open_unless_locked(path, mode="r", *args, **options):
+        if "r" in mode and is_locked(path):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return plain_open(path, mode, *args, **options)
+
+    monkeypatch.setattr(portalocker, "lock", lock)
+    monkeypatch.setattr(Path, "open", open_unless_locked)
+
+
+@pytest.mark.usefixtures("mandatory_locks")
+def test_a_recording_can_be_read_while_it_is_written_but_not_written_twice(path):
+    record(path, [1])
+    with Recorder(path, append=True) as recorder:
+        recorder.mark("n", {"n": 2})
+        assert marks_in(path) == [1, 2]
+        with pytest.raises(RecordingError, match="another program"):
+            Recorder(path, append=True)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_without_locks_a_second_writer_stops_the_first_and_nothing_is_damaged(path, monkeypatch):
+    def lock(file, flags):
+        raise portalocker.LockException(OSError(errno.ENOLCK, "No locks available"))
+
+    monkeypatch.setattr(portalocker, "lock", lock)
+    record(path, [1])
+    with contextlib.closing(Recorder(path, append=True)) as first:
+        record(path, [2], append=True)
+        with pytest.raises(RecordingError, match="another program"):
+            first.mark("n", {"n": 3})
+    assert marks_in(path) == [1, 2]
 
 
 def test_two_writers_cannot_share_a_file(path):
@@ -119,7 +184,7 @@ def test_two_writers_cannot_share_a_file(path):
         first.begin("text", "sim", "sim")
         with pytest.raises(RecordingError, match="never replaces"):
             rival.begin("text", "sim", "sim")
-        with pytest.raises(RecordingError):
+        with pytest.raises(RecordingError, match="another program"):
             Recorder(path, append=True)
 
 

@@ -1,0 +1,54 @@
+"""Keep a second writer away from a recording, without keeping readers away.
+
+The lock is on a hidden file beside the recording, because Windows lets nobody else read the
+bytes that are locked. A killed writer leaves that file behind, unlocked, and it does no harm.
+"""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import portalocker
+
+from pagiclient.errors import RecordingError
+
+
+def in_use(recording: Path) -> RecordingError:
+    return RecordingError(f"{recording} is being written by another program.")
+
+
+@contextlib.contextmanager
+def sole_writer(recording: Path) -> Iterator[None]:
+    """Raises `RecordingError` if the lock is taken. Where no lock can be had, it goes on."""
+    real = recording.resolve()
+    path = real.with_name(f".{real.name}.lock")
+    try:
+        file = path.open("ab")
+    except OSError:
+        file = None
+    if file is None:
+        yield
+        return
+    with file:
+        if not _take(file, path):
+            raise in_use(recording)
+        try:
+            yield
+        finally:
+            if os.name == "nt":  # it cannot remove an open file, and so not the next writer's
+                file.close()
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
+def _take(file: BinaryIO, path: Path) -> bool:
+    try:
+        portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        # The last writer may have removed the file since we opened it.
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except (portalocker.AlreadyLocked, FileNotFoundError):
+        return False
+    except (portalocker.LockException, OSError):  # some network drives have no locks
+        return True
