@@ -1,5 +1,7 @@
 """The requests that our client sends on its own account. None of them changes the world."""
 
+from enum import Enum, auto
+
 from pagiclient.protocol.commands import Command, ListStates, QueryItem, Sense
 from pagiclient.protocol.json_requests import compact
 
@@ -14,6 +16,45 @@ SOURCE_QUERY = QueryItem("pagi-source")
 # Positions are rarely whole, so they show a decimal comma. The world ignores the suffix, by
 # which a replay knows them from the controller's own requests.
 LOCALE_QUERIES = (Sense("BP_locale"), Sense("LP_locale"))
+
+
+class Purpose(Enum):
+    """Why a controller sent a request."""
+
+    OWN = auto()  # its program asked for it
+    PROBE = auto()
+    QUESTION = auto()  # about the source or the locale
+    FILLER = auto()  # an empty line, or the end of somebody's fragment
+    HANDSHAKE_BARRIER = auto()
+    BARRIER = auto()  # the only kind that ends one of the program's round trips
+    REPEATED_BARRIER = auto()
+
+
+class PurposeReader:
+    """Give it each request of one connection in turn, with the command that it was parsed to."""
+
+    def __init__(self, dialect: str) -> None:
+        self._json = dialect == "json"
+        self._begun = False  # the program has sent a request of its own
+        self._in_handshake = False
+        self._last_barrier: Command | None = None
+
+    def read(self, request: str, command: Command) -> Purpose:
+        if is_barrier(command):
+            purpose = Purpose.HANDSHAKE_BARRIER if self._in_handshake else Purpose.BARRIER
+            repeated = command == self._last_barrier
+            self._in_handshake, self._last_barrier = False, command
+            return Purpose.REPEATED_BARRIER if repeated else purpose
+        # Later on, the same bytes are a JSON controller's own question.
+        if request == PROBE and not (self._begun and self._json):
+            return Purpose.PROBE
+        if is_housekeeping(command):
+            self._in_handshake = True
+            return Purpose.QUESTION
+        if not request or (self._json and request.strip() == "}"):
+            return Purpose.FILLER
+        self._begun, self._in_handshake = True, False
+        return Purpose.OWN
 
 
 def is_barrier(command: Command) -> bool:

@@ -12,6 +12,7 @@ from pagiclient.protocol import messages as m
 from pagiclient.protocol.checks import check
 from pagiclient.protocol.codec import CODECS, JSON, TEXT
 from pagiclient.protocol.expressions import check_expression
+from pagiclient.protocol.housekeeping import PurposeReader
 from pagiclient.protocol.matching import match
 from tests.support import json_request as request
 
@@ -237,3 +238,19 @@ def test_an_encoder_refuses_a_command_that_it_does_not_know(codec):
 
     with pytest.raises(TypeError, match="cannot be sent"):
         codec.encode(Teleport())
+
+
+def test_a_controllers_own_requests_are_told_from_its_housekeeping():
+    session = [
+        ("PROBE", json_request("getStates")),
+        ("QUESTION", "getInfoAboutItem,pagi-source"),
+        ("QUESTION", "sensorRequest,BP_locale"),
+        ("HANDSHAKE_BARRIER", "getInfoAboutItem,pagi-sync-a-0"),
+        ("REPEATED_BARRIER", "getInfoAboutItem,pagi-sync-a-0"),
+        ("OWN", "sensorRequest,BP"),
+        ("BARRIER", "getInfoAboutItem,pagi-sync-a-1"),
+        ("FILLER", ""),
+        ("REPEATED_BARRIER", "getInfoAboutItem,pagi-sync-a-1"),
+    ]
+    reader = PurposeReader("text")
+    assert [(reader.read(r, TEXT.parse(r)).name, r) for _, r in session] == session
