@@ -1,17 +1,23 @@
 """The client, against a world at PAGI World's pace and against one that answers at once."""
 
 import asyncio
+import contextlib
+import itertools
 import json
 import socket
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
+from unittest import mock
 
 import pagiclient
 from benchmarks.harness import PAGI, Result, duration, peak_megabytes, serving
 from pagiclient.protocol import sensors
 from pagiclient.protocol.codec import CODECS
 from pagiclient.protocol.commands import Sense
+from pagiclient.recording import Batch, read_records
 
 SWEEP = (*sensors.POSE, *sensors.TOUCH)
 Clock = Callable[[], float]
@@ -70,7 +76,53 @@ def ours(port: int, way: str, clock: Clock, sweeps: int) -> float:
     return asyncio.run(session())
 
 
+@contextlib.contextmanager
+def without_quick_ack() -> Iterator[None]:
+    """As on macOS and Windows."""
+    with mock.patch.dict(vars(socket)):
+        vars(socket).pop("TCP_QUICKACK", None)
+        yield
+
+
+def trips_and_losses(port: int, readings: int, trips: int = 150) -> tuple[float, int]:
+    """Round trips a second, and how many lines the session's recording lacks."""
+
+    async def session(path: Path) -> float:
+        async with pagiclient.connect(port=port, record=path) as world:
+            for _ in range(20):  # Linux acknowledges a new connection's first lines at once
+                await world.sense(*SWEEP[:readings])
+            start = time.perf_counter()
+            for _ in range(trips):
+                await world.sense(*SWEEP[:readings])
+            return trips / (time.perf_counter() - start)
+
+    with tempfile.TemporaryDirectory() as folder:
+        rate = asyncio.run(session(path := Path(folder, "session.jsonl")))
+        batches = [record for record in read_records(path) if isinstance(record, Batch)]
+    return rate, sum(len(batch.send) - len(batch.recv) for batch in batches)
+
+
+def acknowledging() -> Iterator[Result]:
+    """Against a world that loses a line whenever it is written to while it sends."""
+    for dialect, readings in itertools.product(CODECS, (7, 23)):
+        options = ("--dialect", dialect, "--fault", "lose_on_write=1", "--port", 0)
+        with serving(PAGI, "sim", *options) as (port, _):
+            quick, lost_when_quick = trips_and_losses(port, readings)
+            with without_quick_ack():
+                rate, lost = trips_and_losses(port, readings)
+        yield Result(
+            f"Round trips of {readings} readings without TCP_QUICKACK, paced world, {dialect}",
+            f"{rate:.1f}/s, {lost} lines lost",
+            f"{quick:.1f}/s, {lost_when_quick} lost, with it",
+            rate / quick,
+            "0.9×, none lost",
+            rate / quick >= 0.9 and not lost,
+        )
+
+
 def run() -> Iterator[Result]:
+    yield from acknowledging()
+
     for dialect in CODECS:
         with serving(PAGI, "sim", "--dialect", dialect, "--port", 0) as (port, _):
             singly = bare_socket(port, dialect, time.perf_counter, 6, batched=False)

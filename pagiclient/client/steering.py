@@ -23,6 +23,10 @@ _BRAKING = 2.0  # units/s², well within what the floor's friction gives
 _STILL = 0.05  # units/s
 _STILL_TRIPS = 8  # longer than the top of a bounce
 _HAND_STIFFNESS, _HAND_DAMPING = 20.0, 400.0
+_LOAD_GAIN = 0.025  # the share of each correction that is kept up, to carry what the hand holds
+_MOST_PULL, _MOST_LOAD = 5.0, 150.0  # units, and force: more against a wall would shove him away
+_REACH = 3.7  # of a hand's centre, from the point below
+_REACH_FROM = {"left": -1.9 + 0.7j, "right": 1.9 + 0.7j}
 BODY = (Sense("BP"), Sense("S"), Sense("A"))
 
 
@@ -80,17 +84,25 @@ async def move_hand(
     goal, look = complex(finite(x), finite(y)), Sense(f"{actions.letter(side)}P")
     hand = await channel.ask(look, Vector)
     path = deque([complex(hand.x, hand.y)] * 2, maxlen=_STILL_TRIPS)
+    load = 0j
     for _ in range(max_trips):
         if len(path) == _STILL_TRIPS and all(abs(goal - point) <= tolerance for point in path):
             return hand
-        error = goal - path[-1]
-        if abs(error) > 5:  # further than an arm is long: pulling harder would only drag him
-            error *= 5 / abs(error)
-        force = _HAND_STIFFNESS * error - _HAND_DAMPING * (path[-1] - path[-2])
+        error = _at_most(_MOST_PULL, goal - path[-1])
+        correction = _HAND_STIFFNESS * error - _HAND_DAMPING * (path[-1] - path[-2])
+        load = _at_most(_MOST_LOAD, load + _LOAD_GAIN * correction)
+        force = correction + load
         push = actions.push_hand(side, round(force.real, 3), round(force.imag, 3))
         hand = expect((await channel.attempt((push, look)))[1], Vector)
         path.append(complex(hand.x, hand.y))
+    if abs(goal - _REACH_FROM[side]) > _REACH:
+        why = "That point is out of reach: walk closer."
+    else:
+        why = "A fixed wall may be in its way, or it may be gripping something too heavy to steer."
     raise GoalNotReached(
-        f"His {side} hand got to ({hand.x:.2f}, {hand.y:.2f}), not ({x:g}, {y:g}). The point may "
-        "be out of reach, or inside a fixed wall."
+        f"His {side} hand got to ({hand.x:.2f}, {hand.y:.2f}), not ({x:g}, {y:g}). {why}"
     )
+
+
+def _at_most(length: float, vector: complex) -> complex:
+    return vector if abs(vector) <= length else vector * length / abs(vector)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeGuard
 
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.commands import Command
-from pagiclient.protocol.messages import Failure, Key, Message, Reason
+from pagiclient.protocol.messages import Failure, Found, Key, Message, Reason
 
 Replies = list[Message | None]
 
@@ -29,14 +29,16 @@ def pair(commands: Sequence[Command], messages: Sequence[Message]) -> Pairing:
 
     replies: Replies = [None] * len(commands)
     unasked = []
+    heard: defaultdict[Key | None, list[Message]] = defaultdict(list)
     for index, owner in enumerate(owners):
         if owner is None:
             unasked.append(index)
         else:
-            replies[owner] = messages[index]
+            replies[owner] = message = messages[index]
+            heard[message.key].append(message)
     unheard = [cmd for cmd, reply in zip(commands, replies, strict=True) if cmd.key and not reply]
     if unheard:
-        _withhold_doubtful(commands, replies, unheard)
+        _withhold_doubtful(commands, replies, heard, unheard)
     return Pairing(replies, unasked, unheard)
 
 
@@ -49,7 +51,13 @@ def match(commands: Sequence[Command], messages: Sequence[Message]) -> Sequence[
     waiting: defaultdict[Key | None, deque[int]] = defaultdict(deque)
     for index, key in enumerate(asked):
         waiting[key].append(index)
-    owners = [waiting[key].popleft() if key and waiting[key] else None for key in heard]
+    owners: list[int | None] = []
+    for key, message in zip(heard, messages, strict=True):
+        alike = waiting[key] if key else deque()
+        owner = next((i for i in alike if _may_answer(message, commands[i])), None)
+        if owner is not None:
+            alike.remove(owner)
+        owners.append(owner)
 
     # An error that names no subject can only be about a command that got nothing else.
     unanswered = sorted(index for indexes in waiting.values() for index in indexes)
@@ -63,7 +71,10 @@ def match(commands: Sequence[Command], messages: Sequence[Message]) -> Sequence[
 
 
 def _withhold_doubtful(
-    commands: Sequence[Command], replies: Replies, unheard: list[Command]
+    commands: Sequence[Command],
+    replies: Replies,
+    heard: defaultdict[Key | None, list[Message]],
+    unheard: list[Command],
 ) -> None:
     """Lines with one key look alike, so when some are lost, nobody knows which."""
     questions: dict[Key | None, dict[int, Hashable]] = {command.key: {} for command in unheard}
@@ -75,14 +86,13 @@ def _withhold_doubtful(
         elif _names_no_subject(reply) and any(_may_concern(reply, other) for other in unheard):
             replies[index] = None
 
-    for asked in questions.values():
+    for key, asked in questions.items():
         order = [*asked.values()]
-        heard = [reply for index in asked if (reply := replies[index]) and reply.key]
-        lost = len(order) - len(heard)
+        lost = len(order) - len(heard[key])
         # The world answers in order, so line n belongs to one of the questions n to n + lost.
         answers = {
             order[n]: reply
-            for n, reply in enumerate(heard)
+            for n, reply in enumerate(heard[key])
             if order[n : n + lost + 1].count(order[n]) > lost
         }
         for index, question in asked.items():
@@ -97,6 +107,13 @@ def _question(command: Command, changes_so_far: int) -> Hashable:
     if isinstance(command, c.AddForce) and command.effector != "J":
         return None
     return command if command.is_read else None, changes_so_far
+
+
+def _may_answer(message: Message, command: Command) -> bool:
+    """A search's reply does not say where it looked, but its cells do."""
+    if isinstance(message, Found) and isinstance(command, c.Find):
+        return all(("D" if cell[:1] == "V" else "P") in command.fields for cell in message.cells)
+    return True
 
 
 def _names_no_subject(message: Message | None) -> TypeGuard[Failure]:

@@ -1,6 +1,7 @@
 """What the client does when the world misbehaves."""
 
 import asyncio
+import os
 import socket
 import subprocess
 import sys
@@ -295,3 +296,21 @@ def test_a_terminated_command_leaves_gently():
             process.stdout.readline()
             process.terminate()
     assert ("removeReflex,r" in peer.heard, peer.ending) == (True, "gentle")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_blocking_world_raises_in_a_forked_child_and_still_serves_its_parent():
+    code = """
+import os, signal, sys, pagiclient
+with pagiclient.connect_sync(port=int(sys.argv[1])) as world:
+    if os.fork() == 0:
+        signal.alarm(20)
+        try:
+            world.guy.angle()
+        except pagiclient.ConnectionFailed as error:
+            sys.exit(print(error))
+    print(os.wait()[1], world.guy.angle())
+"""
+    with ScriptedWorld() as peer:
+        said = subprocess.check_output([sys.executable, "-c", code, str(peer.port)], text=True)
+    assert said.endswith("Connect again in each process.\n0 0.0\n")

@@ -106,11 +106,27 @@ async def test_steering_gives_up(world):
         await world.guy.move_hand("left", -30, 0, max_trips=50)
 
 
+@pytest.mark.parametrize(("trips_a_second", "mass"), [(70, 3), (15, 3), (70, 100)])
+async def test_a_load_is_lifted_at_any_pace_or_blamed(box, trips_a_second, mass):
+    slow = mocks.Faults(stall=1, stall_seconds=1 / trips_a_second)
+    with mocks.simulator(faults=slow) as server:
+        async with server.connect() as world:
+            await world.items.create("box", box, 0, -4, mass=mass)
+            await world.guy.move_hand("right", 3.2, -0.5)
+            await world.guy.grip("right")
+            if mass < 100:
+                await world.guy.move_hand("right", 3.2, 2)
+                assert (await world.items.info("box")).y == pytest.approx(-1.5, abs=0.3)
+            else:
+                with pytest.raises(pagiclient.GoalNotReached, match="too heavy"):
+                    await world.guy.move_hand("right", 3.2, 2, max_trips=100)
+
+
 async def test_he_lifts_what_he_grips_and_drops_it_on_release(world, box):
-    await world.items.create("box", box, 0, -4, mass=0.1)
+    await world.items.create("box", box, 0, -4)
     await world.guy.move_hand("right", 3.2, -0.5)
     await world.guy.grip("right")
-    await world.guy.move_hand("right", 3.2, 2, tolerance=0.3)
+    await world.guy.move_hand("right", 3.2, 2)
     assert (await world.items.info("box")).y > -2.5
     await world.guy.release("right")
     await world.tick(100)

@@ -14,6 +14,7 @@ from pagiclient.protocol.codec import CODECS, JSON, TEXT
 from pagiclient.protocol.expressions import check_expression
 from pagiclient.protocol.housekeeping import PurposeReader
 from pagiclient.protocol.matching import match
+from tests.support import json_request
 from tests.support import json_request as request
 
 REQUESTS = [
@@ -138,6 +139,23 @@ REFUSED_IN = {
 @pytest.mark.parametrize("command", REFUSED, ids=lambda command: repr(command)[:60])
 def test_what_would_stall_or_mislead_is_refused(command, dialect):
     with pytest.raises(InvalidCommand):
+        check(command, dialect)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        *[
+            (c.CreateItem(name, "a.png", 0, 0), "object of its own")
+            for name in ("Background", "leftHand", "rightHand", "mainBody")
+        ],
+        (c.SetReflex("r", (aspect("L4_tx1") > 0).terms), "speech bubble"),
+        (c.Say("hi", "P", 0.5), "whole seconds"),
+        (c.Say("hi", "box", 0), "whole seconds"),
+    ],
+)
+def test_the_worlds_own_traps_are_refused_with_their_cause(command, words, dialect):
+    with pytest.raises(InvalidCommand, match=words):
         check(command, dialect)
 
 
