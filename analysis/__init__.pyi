@@ -14,6 +14,7 @@ from .features import choose_columns as choose_columns
 from .features import feature_wins as feature_wins
 from .features import plot_wins as plot_wins
 from .features import select_features as select_features
+from .fitting import design_tables as design_tables
 from .fitting import fit_ratings as fit_ratings
 from .fitting import plot_fit as plot_fit
 from .papers.licato import replicate_floating as replicate_floating

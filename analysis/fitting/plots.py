@@ -4,34 +4,46 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from analysis import style
-from analysis.causal.names import MODELS
+from analysis.causal import BASELINES, PRIORS
 from analysis.errors import InputError
-from analysis.fitting.scores import GROUP, RatingFit, heading
+from analysis.fitting.groups import GROUP
+from analysis.fitting.scores import RatingFit, score_groups
 
 MAX_GROUPS = 30
 
-_INKS = dict(zip(MODELS, style.PALETTE, strict=True))
+_COLOURS = {name: family.colour for name, family in PRIORS.items()} | dict(
+    zip(BASELINES, (style.PURPLE, style.SKY, style.GREY), strict=True)
+)
 
 
 def plot_fit(fit: RatingFit) -> Figure:
-    """Draw ratings against predictions, with a row for each group and a column for each model."""
-    scores, points = fit.scores.groupby(GROUP, sort=False), fit.points
-    if len(scores) > MAX_GROUPS:
-        raise InputError(f"a picture holds {MAX_GROUPS} groups at most, not {len(scores)}")
+    """Draw mean ratings against predictions, with a row for each group and a column for each model.
+
+    Args:
+        fit: What `fit_ratings` returned. Groups that were too small to fit are not drawn.
+
+    Raises:
+        InputError: There are more than 30 groups to draw, or none.
+    """
+    groups = [pair for pair in score_groups(fit.scores) if pair[1]["r"].notna().any()]
+    if not 0 < len(groups) <= MAX_GROUPS:
+        raise InputError(f"a picture holds from 1 to {MAX_GROUPS} fitted groups, not {len(groups)}")
     columns = fit.scores["model"].nunique()
-    figure = style.new_figure(max(0.6 + 1.9 * columns, 6), 2.7 * len(scores))
-    strips = figure.subfigures(len(scores), squeeze=False)[:, 0]
-    for strip, (key, group) in zip(strips, scores, strict=True):
-        strip.suptitle(style.literal(heading(group)), fontsize="medium", fontweight="bold")
+    figure = style.new_figure(max(0.6 + 1.9 * columns, 6), 2.8 * len(groups))
+    strips = figure.subfigures(len(groups), squeeze=False)[:, 0]
+    for strip, (heading, scores) in zip(strips, groups, strict=True):
+        strip.suptitle(style.literal(heading), fontsize="medium", fontweight="bold", wrap=True)
         strip.supxlabel("Transformed prediction, on the ratings' scale", fontsize="small")
         panels = strip.subplots(1, columns, sharex=True, sharey=True, squeeze=False)[0]
-        panels[0].set_ylabel("Rating")
-        rated = points[(points[GROUP] == list(key)).all(axis="columns")]
-        for axes, score in zip(panels, group.to_dict("records"), strict=True):
+        panels[0].set_ylabel("Mean rating")
+        rated = fit.points[(fit.points[GROUP] == scores[GROUP].iloc[0]).all(axis="columns")]
+        for axes, score in zip(panels, scores.to_dict("records"), strict=True):
             model = score["model"]
-            dots = rated[rated["model"] == model]
-            axes.scatter(dots["fitted"], dots["rating"], s=14, color=_INKS[model], alpha=0.8)
+            dots, colour = rated[rated["model"] == model], _COLOURS[model.split()[0]]
+            axes.scatter(dots["fitted"], dots["rating"], s=14, color=colour, alpha=0.8)
             axes.plot(*[dots["rating"].agg(["min", "max"])] * 2, color=style.GREY, linewidth=0.6)
+            if not np.isnan(score["alpha"]) and "alpha" not in model:
+                model += f", α = {score['alpha']:.3g}"
             numbers = f"r = {score['r']:.2f}, γ = {score['gamma']:.2f}"
             axes.set_title(f"{model}\n{'no fit' if np.isnan(score['r']) else numbers}", fontsize=9)
             axes.spines[["top", "right"]].set_visible(False)

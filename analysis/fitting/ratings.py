@@ -1,98 +1,230 @@
-"""Work out from a table what people were asked, and which way their ratings point."""
+"""Read from a table who rated what, on which question, and in which direction."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.causal import Floats
-from analysis.causal.frames import choices_of, column_of, counts_of, words_of
-from analysis.causal.names import COUNTS, DIRECTIONS, QUERIES
-from analysis.errors import InputError, cell_name
-from analysis.tables import find_column, numeric_column
+from analysis.causal import COUNTS, DIRECTIONS, Floats, baselines, counts_of
+from analysis.causal.frames import choices_of, words_of
+from analysis.causal.layouts import with_counts
+from analysis.checks import check_choice
+from analysis.errors import FILE_ROW, InputError, cell_name
+from analysis.fitting.constants import ASKED_DIRECTIONS, QUERIES
+from analysis.fitting.directions import Study, Words, prevention_is_negative, unstated_direction
+from analysis.fitting.missing_codes import likely_codes
+from analysis.fitting.sample import Codes
+from analysis.tables import (
+    find_column,
+    name_key,
+    numeric_column,
+    participant_column,
+    require_column,
+)
 from analysis.tables.columns import unify_spellings
+
+_RATING_NAMES = {
+    f"{before}{word}{after}"
+    for word in ("rating", "judgment", "judgement", "response", "estimate")
+    for before in ("", "mean", "causal", "human")
+    for after in ("", "s", "mean")
+} | {"mean"}
+_DIRECTION_WORDS = {word: word for word in DIRECTIONS} | {
+    "bidirectional": "unknown",
+    "preventative": "preventive",
+    "gen": "generative",
+    "prev": "preventive",
+}
 
 logger = logging.getLogger(__name__)
 
 
-def rated_conditions(
+def rated_rows(
     frame: pd.DataFrame,
+    *,
     rating: str | None,
+    rating_range: tuple[float, float] | None,
+    participant: str | None,
     query: str | None,
     direction: str | None,
     by: Sequence[str] | None,
 ) -> pd.DataFrame:
-    """Return each row's `study`, `query`, `scale`, `direction`, counts and `rating`.
+    """Return the rows that have a rating, in our own columns. The arguments are `fit_ratings`'s.
 
-    On the "one-way" scale a higher rating is more of the direction that was asked about. On the
-    "signed" scale the direction is unknown and prevention is negative. A structure question asks
-    only whether there is a link, so there the size of a signed rating is what counts.
+    The columns are `study`, `query`, `scale`, `direction`, the counts and `rating`; codes for the
+    `experiment` and, if known, the `participant`; and `unrated`, whose sum over a group is the
+    number of its rows that were left out. On the "one-way" scale a higher rating is more of the
+    direction that was asked about. On the "signed" scale prevention is negative.
     """
-    tables = counts_of(frame)
+    if frame.index.name != FILE_ROW:
+        frame = frame.set_axis(pd.RangeIndex(len(frame), name=FILE_ROW))
+    columns = _rating_columns(frame, rating)
+    frame = frame.assign(**{column: _ratings(frame, column, rating_range) for column in columns})
+    by = _present(frame, "study") if by is None else [require_column(frame, name) for name in by]
+    frame, unrated = _without_unrated(frame, columns, by)
+    tables = counts_of(with_counts(frame))
+    delta_p = baselines(tables, "unknown")["delta_p"]
+    if rating_range is None:
+        _refuse_codes(frame, columns, delta_p)
+
     if query is None and find_column(frame, "query") is None:
         logger.warning("No query is given, so these are taken for structure ratings.")
     queries = np.take(QUERIES, choices_of(frame, "query", QUERIES, query))
-    directions, ratings = _oriented(frame, rating, direction)
-    signed = directions == "unknown"
-    return pd.DataFrame(
-        {
-            "study": _studies(frame, by),
-            "query": queries,
-            "scale": np.where(signed, "signed", "one-way"),
-            "direction": directions,
-            **dict(zip(COUNTS, tables, strict=True)),
-            "rating": np.where(signed & (queries == "structure"), abs(ratings), ratings),
-        }
-    )
+    directions, ratings = _oriented(frame, columns, direction, delta_p)
+    experiment = _present(frame, "study", "experiment")
+    rows = {
+        "study": _labels(frame, by),
+        "query": queries,
+        "scale": np.where(directions == "unknown", "signed", "one-way"),
+        "direction": directions,
+        **dict(zip(COUNTS, tables, strict=True)),
+        "rating": ratings,
+        "experiment": _codes(frame, experiment),
+        "unrated": unrated,
+    }
+    if who := require_column(frame, participant) if participant else participant_column(frame):
+        # Each experiment may number its participants from 1. A row that names none stands alone.
+        codes = _codes(frame, [*experiment, who])
+        rows["participant"] = np.where(frame[who].isna(), -1 - np.arange(len(frame)), codes)
+    return pd.DataFrame(rows)
 
 
-def _oriented(
-    frame: pd.DataFrame, rating: str | None, direction: str | None
-) -> tuple[NDArray[np.str_], Floats]:
-    """The direction in which to model each row, and its rating in that direction."""
-    signed_column = None if rating else find_column(frame, "rating_signed")
-    column = column_of(frame, rating or find_column(frame, "rating") or signed_column or "rating")
-    ratings = _finite(frame, column)
-
-    has_column = find_column(frame, "direction") is not None
-    if direction is None and not has_column and (ratings < 0).any():
-        logger.warning("Some ratings are negative and no direction is given, so it is unknown.")
-        direction = "unknown"
-    # To call the direction unknown does not change the way that the ratings were written down.
-    stated = None if direction == "unknown" and has_column else direction
-    directions = np.take(DIRECTIONS, choices_of(frame, "direction", DIRECTIONS, stated))
-    preventive = directions == "preventive"
-    if column == find_column(frame, "rating_signed") or _prevention_is_negative(
-        ratings, preventive
-    ):
-        ratings = np.where(preventive, -ratings, ratings)
-
-    unknown = (directions == "unknown") | (direction == "unknown")
-    if direction is None and (framing := find_column(frame, "framing")):
-        unknown |= (words_of(frame, framing) == "bidirectional").to_numpy(bool)
-    signed = np.where(preventive, -ratings, ratings)
-    if signed_column:
-        signed = _finite(frame, signed_column)
-    return np.where(unknown, "unknown", directions), np.where(unknown, signed, ratings)
+def _rating_columns(frame: pd.DataFrame, given: str | None) -> list[str]:
+    """The column of ratings, and then `rating_signed` if the table has both."""
+    if given:
+        return [require_column(frame, given)]
+    if columns := _present(frame, "rating", "rating_signed"):
+        return columns
+    if len(columns := [name for name in frame.columns if name_key(name) in _RATING_NAMES]) == 1:
+        logger.warning("Reading the column %r as the ratings.", columns[0])
+        return columns
+    return [require_column(frame, "rating")]
 
 
-def _prevention_is_negative(ratings: Floats, preventive: NDArray[np.bool_]) -> bool:
-    if is_negative := bool(np.nansum(ratings[preventive]) < 0 <= np.nansum(ratings[~preventive])):
-        logger.warning("Preventers are rated below zero, so lower is taken for more preventive.")
-    return is_negative
-
-
-def _studies(frame: pd.DataFrame, by: Sequence[str] | None) -> list[str]:
-    if by is None:
-        by = ["study"] if find_column(frame, "study") else []
-    cells = frame[[column_of(frame, name) for name in by]].astype("string").fillna("?")
-    return [", ".join(row) or "all rows" for row in cells.apply(unify_spellings).to_numpy()]
-
-
-def _finite(frame: pd.DataFrame, column: str) -> Floats:
+def _ratings(frame: pd.DataFrame, column: str, limits: tuple[float, float] | None) -> Floats:
+    """A column's numbers, with NaN for any that lie outside the limits."""
     values = numeric_column(frame, column)
     if np.isinf(values).any():
         raise InputError(f"{cell_name(frame, int(np.isinf(values).argmax()), column)} is infinite")
-    return values
+    if limits is None:
+        return values
+    low, high = limits
+    if not low < high:
+        raise InputError(f"the range must run from low to high, not from {low:g} to {high:g}")
+    if column == find_column(frame, "rating_signed"):
+        low = min(low, -high)
+    outside = (values < low) | (values > high)
+    if outside.any():
+        row = int(outside.argmax())
+        logger.warning(
+            "Ratings outside the range count as missing: %s in all. The first is %g (%s).",
+            *(f"{outside.sum():,}", values[row], cell_name(frame, row, column)),
+        )
+    return np.where(outside, np.nan, values)
+
+
+def _without_unrated(
+    frame: pd.DataFrame, columns: list[str], by: Sequence[str]
+) -> tuple[pd.DataFrame, Codes]:
+    """The rated rows. The first of each kind has the number of its kind that were left out."""
+    rated = frame[columns].notna().any(axis="columns").to_numpy()
+    if not rated.any():
+        raise InputError(f"The column {columns[0]!r} has no ratings to fit.")
+    if rated.all():
+        return frame, np.zeros(len(frame), np.intp)
+    counts = f"{(~rated).sum():,}", f"{len(frame):,}"
+    logger.warning("Left out %s of %s rows, for lack of a rating in %r.", *counts, columns[0])
+    kinds = _codes(frame, [*by, *_present(frame, "query", "framing", "direction")])
+    lacking = np.bincount(kinds[~rated], minlength=len(kinds))[kinds[rated]]
+    return frame[rated], np.where(pd.Index(kinds[rated]).duplicated(), 0, lacking)
+
+
+def _refuse_codes(frame: pd.DataFrame, columns: list[str], delta_p: Floats) -> None:
+    for column in columns:
+        values = frame[column].to_numpy()
+        for _, rows in _studies(frame):
+            rows = rows[~np.isnan(values[rows])]
+            if (is_code := likely_codes(values[rows], delta_p[rows])).any():
+                row, others = int(rows[is_code][0]), values[rows[~is_code]]
+                raise InputError(
+                    f"{cell_name(frame, row, column)} is {values[row]:g}, which looks like a code "
+                    f"for a missing answer: the other ratings run from {others.min():g} to "
+                    f"{others.max():g}. Give the ends of the scale, as in --range 0 100. Ratings "
+                    "within them are kept, and the rest are left out."
+                )
+
+
+def _oriented(
+    frame: pd.DataFrame, columns: list[str], given: str | None, delta_p: Floats
+) -> tuple[Words, Floats]:
+    """The direction in which to model each row, and its rating in that direction."""
+    signed_column = find_column(frame, "rating_signed")
+    signed = np.full(len(frame), np.nan)
+    if signed_column in columns:
+        signed = frame[columns[-1]].to_numpy(copy=True)
+    ratings = frame[columns[0]].to_numpy(copy=True)
+    if columns[0] == signed_column:
+        ratings[:] = np.nan
+
+    stated = _stated_directions(frame, given, delta_p)
+    directions = np.full(len(frame), "unknown", "U10") if stated is None else stated
+    for name, rows in _studies(frame):
+        rows = rows[~np.isnan(ratings[rows])]
+        study = Study(name, ratings[rows], delta_p[rows])
+        if stated is None and signed_column not in columns:
+            directions[rows] = unstated_direction(study)
+        elif prevention_is_negative(study, preventive := directions[rows] == "preventive"):
+            ratings[rows[preventive]] *= -1
+
+    way = np.where(directions == "preventive", -1, 1)
+    ratings = np.where(np.isnan(ratings), way * signed, ratings)
+    signed = np.where(np.isnan(signed), way * ratings, signed)
+    unknown = (directions == "unknown") | (given == "unknown")
+    if given is None and (framing := find_column(frame, "framing")):
+        unknown |= (words_of(frame, framing) == "bidirectional").to_numpy(bool)
+    return np.where(unknown, "unknown", directions), np.where(unknown, signed, ratings)
+
+
+def _stated_directions(frame: pd.DataFrame, given: str | None, delta_p: Floats) -> Words | None:
+    """The direction in which each rating is written down, if the caller or the table says."""
+    if given is not None and check_choice("direction", given, ASKED_DIRECTIONS) != "unknown":
+        own = np.where(delta_p < 0, "preventive", "generative")
+        return own if given == "contingency" else np.full(len(frame), given, "U10")
+    # To call the direction unknown does not change the way that the ratings were written down.
+    column = find_column(frame, "direction")
+    if column is None and (framing := find_column(frame, "framing")):
+        column = framing if words_of(frame, framing).isin(_DIRECTION_WORDS).all() else None
+    if column is None:
+        return None if given is None else np.full(len(frame), given, "U10")
+    words, meanings = zip(*_DIRECTION_WORDS.items(), strict=True)
+    stated: Words = np.take(meanings, choices_of(frame, column, words))
+    return stated
+
+
+def _studies(frame: pd.DataFrame) -> Iterator[tuple[str, NDArray[np.intp]]]:
+    """Each study's rows, with the words that start a message about it. Each has its own scale."""
+    names = pd.Series(_labels(frame, _present(frame, "study")))
+    studies = names.groupby(names, sort=False).indices
+    for name, rows in studies.items():
+        yield f"{name}: " if len(studies) > 1 else "", np.asarray(rows)
+
+
+def _present(frame: pd.DataFrame, *names: str) -> list[str]:
+    return [column for name in names if (column := find_column(frame, name))]
+
+
+def _codes(frame: pd.DataFrame, columns: Sequence[str]) -> Codes:
+    """A number for each different combination of cells, in the order in which they come."""
+    if not columns:
+        return np.zeros(len(frame), np.intp)
+    groups = frame.groupby(list(dict.fromkeys(columns)), sort=False, dropna=False, observed=True)
+    return np.asarray(groups.ngroup(), np.intp)
+
+
+def _labels(frame: pd.DataFrame, columns: Sequence[str]) -> NDArray[np.object_]:
+    codes = _codes(frame, columns)
+    cells = frame[list(columns)].iloc[np.unique(codes, return_index=True)[1]]
+    words = cells.astype("string").fillna("?").apply(unify_spellings).to_numpy()
+    return np.array([", ".join(row) or "all rows" for row in words], object)[codes]

@@ -1,34 +1,40 @@
-"""Compare models and baselines by how well they predict human ratings."""
+"""Compare models and baselines by how well they predict people's ratings."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from analysis.causal import Floats
-from analysis.causal.frames import causal_table
-from analysis.causal.names import BASELINES, MODELS
-from analysis.checks import check_choice
+from analysis.causal.priors import MAX_SLOPE, check_odds
+from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
-from analysis.fitting.ratings import rated_conditions
-from analysis.fitting.transform import best_fit, bootstrap, transformed
+from analysis.fitting import estimates
+from analysis.fitting.constants import FREE_PARAMETERS, MODELS
+from analysis.fitting.estimates import Estimate
+from analysis.fitting.groups import GROUP, Group, rated_groups
+from analysis.fitting.intervals import Bootstrap
+from analysis.fitting.models import Model, named_models
+from analysis.fitting.ratings import rated_rows
+from analysis.fitting.sample import Resamples
+from analysis.fitting.transform import standardised, transformed
 
-GROUP = ["study", "query", "scale"]  # rows are comparable only if they share all three
-MAX_ROWS = 100_000
+MAX_ROWS = 2_000_000
+MAX_CONDITIONS = 100_000  # in one group
+MAX_CONDITIONS_FOR_ALPHA = 1000
 MAX_RESAMPLES = 100_000
+MAX_DRAWN_TABLES = 200_000_000  # over all the resamples of one group
+TABLES_FOR_A_FIT = 4  # a line and γ pass through any three; a fitted α takes one more
+TABLES_FOR_INTERVALS = 10
 
-_ROWS_FOR_A_FIT = 4  # a line and γ pass through any three
-_ROWS_FOR_INTERVALS = 10
 _NUMBERS = [
-    *("gamma", "gamma_low", "gamma_high"),
-    *("r", "r_low", "r_high"),
-    *("r_diff", "r_diff_low", "r_diff_high"),
+    f"{name}{end}" for name in ("gamma", "alpha", "r", "r_diff") for end in ("", "_low", "_high")
 ]
 
 
 class RatingFit(NamedTuple):
-    """`scores` has a row for each group and model; `points`, for each rating and model."""
+    """`scores` has a row for each group and model; `points`, for each condition and model."""
 
     scores: pd.DataFrame
     points: pd.DataFrame
@@ -39,123 +45,179 @@ def fit_ratings(
     models: Sequence[str] = MODELS,
     *,
     rating: str | None = None,
+    rating_range: tuple[float, float] | None = None,
+    participant: str | None = None,
     query: str | None = None,
     direction: str | None = None,
     by: Sequence[str] | None = None,
+    fit: Sequence[str] | None = None,
     alpha: float | None = None,
     beta: float | None = None,
     log_prior_odds: float = 0.0,
     resamples: int = 2000,
     seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
 ) -> RatingFit:
-    """Fit each model to the ratings through the power transform, each study apart.
+    """Fit each model to the mean rating of each condition, each study apart.
 
-    Support is fitted to structure ratings and strength to strength ratings. All models get the
-    same rows: those that have a rating and a prediction from every one. The 95% intervals come
-    from resampling those rows, and `r_diff` is a model's r minus that of the first model.
+    Support is fitted to structure ratings and strength to strength ratings, through the power
+    transform. All models get the same conditions: those that every one can predict.
 
     Args:
-        frame: The four counts and a `rating` or `rating_signed`; optionally `study`, `query`,
-            `direction`, and `framing`, whose "bidirectional" makes a row's direction unknown.
-        models: Priors and baselines, from `MODELS`.
-        rating: Another column to take the ratings from.
-        query, direction: Override the columns of those names.
+        frame: A row for each condition, or for each participant and condition, with the counts
+            and a `rating` or `rating_signed`. It may have `participant`, `study`, `experiment`,
+            `query`, `direction`, and `framing`, whose "bidirectional" makes a direction unknown.
+        models: Priors and baselines, such as "ns", "ss alpha=10" and "power". `r_diff` is a
+            model's r minus that of the first.
+        rating, participant: The columns that hold those, if their names do not show it.
+        rating_range: The ends of the rating scale. A rating outside them counts as missing.
+        query, direction: Override the columns of those names. The direction "contingency" gives
+            each table that of its own ΔP.
         by: The columns that tell studies apart, if not `study`.
+        fit: "alpha" fits α too, for each prior that has one and does not spell it out.
         alpha, beta, log_prior_odds: As in `causal_support`, for the priors that have them.
+        resamples, seed: How often the tables are drawn for the 95% intervals, and from what seed.
+        progress: Called with the number of fits that are done, and their total.
+
+    Raises:
+        InputError: A cell or an argument cannot be used, a rating looks like a code for a missing
+            answer, the direction is in doubt, or no study has enough different tables.
     """
-    models = [check_choice("model", model, MODELS) for model in dict.fromkeys(_listed(models))]
-    if not models:
+    fits_alpha = bool([check_choice("fit", name, FREE_PARAMETERS) for name in _listed(fit or ())])
+    if fits_alpha and alpha is not None:
+        raise InputError(
+            "alpha is either given or fitted; a model such as 'ss alpha=5' has its own"
+        )
+    check_odds(log_prior_odds)
+    chosen = named_models(
+        _listed(models), alpha=alpha, beta=beta, log_prior_odds=log_prior_odds, fit_alpha=fits_alpha
+    )
+    if not chosen:
         raise InputError("there must be at least one model to fit")
-    if not 100 <= resamples <= MAX_RESAMPLES:
-        raise InputError(f"resamples must be from 100 to {MAX_RESAMPLES:,}, not {resamples:,}")
+    if fits_alpha and not any(model.fits_alpha for model in chosen):
+        raise InputError("none of these models has an alpha to fit; add one such as ns")
+    check_count("resamples", resamples, least=100, most=MAX_RESAMPLES)
+    check_count("seed", seed, least=0)
     if len(frame) > MAX_ROWS:
-        raise InputError(f"a fit is limited to {MAX_ROWS:,} rows; average each condition first")
-    rows = rated_conditions(frame, rating, query, direction, None if by is None else _listed(by))
-    if rows["rating"].isna().all():
-        raise InputError("the table has no ratings to fit")
-    rows = rows.assign(**{m: _predictions(rows, m, alpha, beta, log_prior_odds) for m in models})
+        raise InputError(f"a fit is limited to {MAX_ROWS:,} rows, and the table has {len(frame):,}")
 
+    rows = rated_rows(
+        frame,
+        rating=rating,
+        rating_range=rating_range,
+        participant=participant,
+        query=query,
+        direction=direction,
+        by=None if by is None else _listed(by),
+    )
+    groups = list(rated_groups(rows, chosen))
+    _check_sizes(groups, fits_alpha, resamples)
     scores, points = [], []
-    for _, group in rows.groupby(GROUP, sort=False):
-        usable = group.dropna(subset=["rating", *models])
-        numbers = _scores(usable, models, resamples, seed)
-        labels = {**group[GROUP].iloc[0], "n": len(usable), "left_out": len(group) - len(usable)}
-        for model, score in numbers.items():
-            note = {"against": models[0], "caution": _caution(len(usable), score["r"])}
-            scores.append(labels | {"model": model} | score | note)
-            fitted = _on_rating_scale(usable[model], usable["rating"], score["gamma"])
-            conditions = usable.drop(columns=models)
-            points.append(conditions.assign(model=model, prediction=usable[model], fitted=fitted))
-    return RatingFit(pd.DataFrame(scores), pd.concat(points, ignore_index=True))
+    for group in groups:
+        for score, dots in _fit_group(group, chosen, resamples, seed):
+            scores.append(score)
+            points.append(dots)
+            if progress:
+                progress(len(scores), len(groups) * len(chosen))
+    columns = {name: np.concatenate([dots[name] for dots in points]) for name in points[0]}
+    return RatingFit(pd.DataFrame(scores), pd.DataFrame(columns))
 
 
-def heading(scores: pd.DataFrame) -> str:
-    """Say what was fitted to what in one group's scores."""
-    first = scores.iloc[0]
-    measure = "support" if first["query"] == "structure" else "strength"
-    ratings = f"{first['n']} {first['scale']} {first['query']} ratings"
-    return f"{first['study']}: the models' {measure} against {ratings}"
+def score_groups(scores: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each group's scores, after a heading that says what was fitted to what."""
+    for (study, query, scale), group in scores.groupby(GROUP, sort=False):
+        measure = "support" if query == "structure" else "strength"
+        ratings = f"{scale} {query} ratings of {group['n'].iloc[0]:,} conditions"
+        yield f"{study}: the models' {measure} against {ratings}", group
 
 
 def _listed(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
 
-def _predictions(
-    rows: pd.DataFrame, model: str, alpha: float | None, beta: float | None, log_prior_odds: float
-) -> Floats:
-    """What a model says of each row, pointing the way that the row's rating does."""
-    is_structure = rows["query"] == "structure"
-    if model not in BASELINES:
-        alpha, beta = (None if model == "uniform" else alpha), (beta if model == "ss+" else None)
-        table = causal_table(
-            rows, prior=model, alpha=alpha, beta=beta, log_prior_odds=log_prior_odds
+def _check_sizes(groups: list[Group], fits_alpha: bool, resamples: int) -> None:
+    least, tables = TABLES_FOR_A_FIT + fits_alpha, max(group.sizes["tables"] for group in groups)
+    if tables < least:
+        where = "no group has more than" if len(groups) > 1 else "these ratings are of"
+        undefined = any(group.sizes["left_out"] for group in groups)
+        raise InputError(
+            f"Too few different tables of counts: a fit takes {least}, and {where} {tables}"
+            f"{' once rows are left out for lack of a rating or a baseline' * undefined}. "
+            "Any model can match so few, however many people rated them."
         )
-        values = np.where(is_structure, table["support"], table["strength"])
-        return values.round(12)  # or a small γ would blow the rounding error of a zero up
-    table = causal_table(rows, prior="uniform")
-    agreement = np.sign(table["delta_p"]) * np.where(rows["direction"] == "preventive", -1, 1)
-    sign = np.where(is_structure & (rows["direction"] == "unknown"), 1, agreement)
-    return np.asarray(sign * table[model].abs())
+    most = MAX_CONDITIONS_FOR_ALPHA if fits_alpha else MAX_CONDITIONS
+    if (conditions := max(group.sizes["n"] for group in groups)) > most:
+        what = "a fit of alpha" if fits_alpha else "a fit"
+        raise InputError(f"{what} is limited to {most:,} conditions, and there are {conditions:,}")
+    check_count(f"resamples of {tables:,} tables", resamples, most=MAX_DRAWN_TABLES // tables)
 
 
-def _scores(
-    rows: pd.DataFrame, models: list[str], resamples: int, seed: int
-) -> dict[str, dict[str, float]]:
-    scores = {model: dict.fromkeys(_NUMBERS, np.nan) for model in models}
-    if len(rows) < _ROWS_FOR_A_FIT:
-        return scores
-    ratings = rows["rating"].to_numpy()
-    resampled_r = {}
-    for model, score in scores.items():
-        values = rows[model].to_numpy()
-        score["gamma"], score["r"] = best_fit(values, ratings)
-        score["r_diff"] = score["r"] - scores[models[0]]["r"]
-        if len(rows) >= _ROWS_FOR_INTERVALS:
-            gamma, resampled_r[model] = bootstrap(values, ratings, resamples, seed)
-            difference = resampled_r[model] - resampled_r[models[0]]
-            for name, draws in ("gamma", gamma), ("r", resampled_r[model]), ("r_diff", difference):
-                ends = pd.Series(draws).quantile([0.025, 0.975])
-                score[f"{name}_low"], score[f"{name}_high"] = ends
-    return scores
+def _fit_group(
+    group: Group, models: list[Model], resamples: int, seed: int
+) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each model's row of scores, and its columns of points."""
+    sample, tables = group.sample, group.sizes["tables"]
+    first_r, first_bootstrap, draws = np.nan, None, None
+    for model in models:
+        score = dict.fromkeys([*_NUMBERS, "r_held_out"], np.nan)
+        predictions, fitted = group.predictions[model.name], np.full(group.sizes["n"], np.nan)
+        estimate = _estimate(model, group)
+        if sample and estimate and not np.isnan(estimate.r):
+            first_r = estimate.r if model is models[0] else first_r
+            score |= {"gamma": estimate.gamma, "r": estimate.r, "r_diff": estimate.r - first_r}
+            score["alpha"] = estimate.alpha if model.fits_alpha else model.alpha
+            score["r_held_out"] = estimates.held_out_r(estimate.curves, sample)
+            predictions, fitted = estimate.predictions, _on_rating_scale(estimate, sample.means)
+            if tables >= TABLES_FOR_INTERVALS:
+                draws = draws or Resamples(sample, resamples, seed)
+                bootstrap = Bootstrap(estimate, draws)
+                first_bootstrap = bootstrap if model is models[0] else first_bootstrap
+                score["gamma_low"], score["gamma_high"] = bootstrap.gamma()
+                score["alpha_low"], score["alpha_high"] = bootstrap.alpha()
+                score["r_low"], score["r_high"] = bootstrap.r()
+                if first_bootstrap:
+                    score["r_diff_low"], score["r_diff_high"] = bootstrap.r_minus(first_bootstrap)
+        notes = {"against": models[0].name, "caution": _caution(model, tables, score)}
+        dots = {"model": np.full(len(fitted), model.name), "prediction": predictions}
+        yield (
+            group.labels | group.sizes | {"model": model.name} | score | notes,
+            group.conditions | dots | {"fitted": fitted},
+        )
 
 
-def _caution(rows: int, r: float) -> str | None:
-    if rows < _ROWS_FOR_A_FIT:
-        return f"too few rows to fit: it takes {_ROWS_FOR_A_FIT}"
-    if np.isnan(r):
+def _estimate(model: Model, group: Group) -> Estimate | None:
+    if not group.sample or group.sizes["tables"] < TABLES_FOR_A_FIT + model.fits_alpha:
+        return None
+    if not model.fits_alpha:
+        return estimates.fit_gamma(group.predictions[model.name], group.sample)
+    return estimates.fit_alpha(
+        lambda alpha: model.at_alpha(alpha).predict(group.questions),
+        group.sample,
+        _highest_alpha(model),
+    )
+
+
+def _highest_alpha(model: Model) -> float:
+    return min(estimates.MAX_ALPHA, MAX_SLOPE - (model.prior.beta if model.prior else 0))
+
+
+def _caution(model: Model, tables: int, score: dict[str, float]) -> str | None:
+    if tables < (least := TABLES_FOR_A_FIT + model.fits_alpha):
+        return f"too few different tables to fit: it takes {least}"
+    if np.isnan(score["r"]):
         return "no r where the predictions or the ratings do not vary"
-    if rows < _ROWS_FOR_INTERVALS:
-        return f"only {rows} rows, too few for intervals: a high r may be luck"
+    if tables < TABLES_FOR_INTERVALS:
+        few = f"only {tables} different tables, too few for intervals"
+        doubt = "the data do not bound alpha" if model.fits_alpha else "a high r may be luck"
+        return f"{few}: {doubt}"
+    if model.fits_alpha and not score["alpha_high"] < (most := _highest_alpha(model)):
+        side = " from above" if score["alpha_low"] > 0 else ""
+        return f"the data do not bound the alpha of {model.name}{side}; the search ends at {most:g}"
     return None
 
 
-def _on_rating_scale(
-    values: "pd.Series[float]", ratings: "pd.Series[float]", gamma: float
-) -> Floats:
+def _on_rating_scale(estimate: Estimate, ratings: Floats) -> Floats:
     """The transformed values with the ratings' mean and spread, so a negative r stays visible."""
-    if np.isnan(gamma):
-        return np.full(len(values), np.nan)
-    curve = transformed(np.asarray(values), gamma)
-    fitted: Floats = (curve - curve.mean()) / curve.std() * ratings.std(ddof=0) + ratings.mean()
+    curve = standardised(transformed(estimate.predictions, estimate.gamma))
+    fitted: Floats = ratings.mean() + curve * np.linalg.norm(ratings - ratings.mean())
     return fitted

@@ -1,67 +1,90 @@
-"""The power transform sign(s)·|s|^γ, with the γ that correlates best with the ratings."""
+"""The power transform sign(s)·|s|^γ, and how well its results correlate with ratings."""
 
 import numpy as np
 from scipy.optimize import minimize_scalar
 
 from analysis.causal import Floats
 
-_GAMMAS = np.geomspace(0.1, 10, 101)
-_FLAT = 1e-9  # r varies no more than this where γ makes no difference, as with two levels
-_DRAWS_AT_ONCE = 2**21
+GAMMAS = np.geomspace(0.1, 10, 101)
+FLAT = 1e-9  # r varies no more than this where a parameter makes no difference
 
 
 def transformed(values: Floats, gamma: float | Floats) -> Floats:
-    """The transform, scaled to at most 1 in size, which leaves correlations as they are."""
-    result: Floats = np.sign(values) * (abs(values) / (abs(values).max() or 1)) ** gamma
+    """The transform along the last axis, scaled to at most 1 in size, which leaves r as it is."""
+    largest = abs(values).max(axis=-1, keepdims=True)
+    result: Floats = np.sign(values) * (abs(values) / np.where(largest, largest, 1)) ** gamma
+    return result
+
+
+def standardised(values: Floats) -> Floats:
+    """With a mean of 0 and a length of 1 along the last axis, so that a dot product is an r.
+
+    Values that do not vary become NaN.
+    """
+    centred = values - values.mean(axis=-1, keepdims=True)
+    squares = np.vecdot(centred, centred)
+    length = np.sqrt(np.where(squares > 1e-18 * np.vecdot(values, values), squares, np.nan))
+    result: Floats = centred / length[..., None]
     return result
 
 
 def best_fit(values: Floats, ratings: Floats) -> tuple[float, float]:
     """γ and Pearson's r. Both are NaN if the values or the ratings do not vary."""
-    once_each = np.ones((1, len(values)))
-
-    def correlations(gammas: Floats) -> Floats:
-        return _correlations(transformed(values, gammas[:, None]), ratings, once_each).ravel()
-
-    coarse = correlations(_GAMMAS)
+    ratings = standardised(ratings)
+    coarse = standardised(transformed(values, GAMMAS[:, None])) @ ratings
     if np.isnan(coarse).any():
         return np.nan, np.nan
-    if np.ptp(coarse) < _FLAT:
-        return 1.0, coarse[0]
+    if np.ptp(coarse) < FLAT:
+        return 1.0, float(coarse[0].clip(-1, 1))
     # r may have several peaks in γ, so the grid chooses one and the optimiser only refines it.
-    low, high = _GAMMAS.take(coarse.argmax() + np.array([-1, 1]), mode="clip")
-    best = minimize_scalar(lambda gamma: -correlations(np.array([gamma]))[0], bounds=(low, high))
-    return float(best.x), -float(best.fun)
+    low, high = GAMMAS.take(coarse.argmax() + np.array([-1, 1]), mode="clip")
+    best = minimize_scalar(
+        lambda gamma: -float(standardised(transformed(values, gamma)) @ ratings), bounds=(low, high)
+    )
+    return float(best.x), float(np.clip(-best.fun, -1, 1))
 
 
-def bootstrap(values: Floats, ratings: Floats, resamples: int, seed: int) -> tuple[Floats, Floats]:
-    """γ and r, refitted to each resample of the rows. One seed always draws the same rows."""
-    rng = np.random.default_rng(seed)
-    rows = len(values)
-    curves = transformed(values, _GAMMAS[:, None])
-    step = max(_DRAWS_AT_ONCE // rows, 1)
-    blocks = []
-    for done in range(0, resamples, step):
-        size = min(step, resamples - done)
-        draws = rng.integers(rows, size=(size, rows)) + rows * np.arange(size)[:, None]
-        times_drawn = np.bincount(draws.ravel(), minlength=draws.size).reshape(size, rows)
-        blocks.append(_correlations(curves, ratings, times_drawn.astype(float)))
-    r = np.vstack(blocks)
-    best_r = np.fmax.reduce(r, axis=1)
-    best_gamma = _GAMMAS[(r == best_r[:, None]).argmax(axis=1)]
-    return np.where(np.ptp(r, axis=1) >= _FLAT, best_gamma, np.nan), best_r
+def misfit(r: float | Floats) -> Floats:
+    """The share of the ratings' variance left unexplained. It passes 1 where r is negative."""
+    result: Floats = 1 - r * np.abs(r)
+    return result
 
 
-def _correlations(curves: Floats, ratings: Floats, weights: Floats) -> Floats:
-    """Pearson's r for each row of weights and each curve, by matrix products."""
-    weights = weights / len(ratings)
-    x, y = curves.T, (ratings - ratings.mean())[:, None]
+class Curves:
+    """A model's transformed predictions, for every pair of an α and a γ.
 
-    def mean_and_spread(columns: Floats) -> tuple[Floats, Floats]:
-        mean, square = weights @ columns, weights @ columns**2
-        variance = square - mean**2
-        return mean, np.sqrt(np.where(variance > 1e-12 * square, variance, np.nan))
+    `predictions` has a row for each α that is tried, or one row if α is not fitted. Fitting a
+    resample is then a matrix product and a maximum, with no optimiser.
+    """
 
-    (mean_x, spread_x), (mean_y, spread_y) = mean_and_spread(x), mean_and_spread(y)
-    covariance: Floats = weights @ (x * y) - mean_x * mean_y
-    return np.clip(covariance / (spread_x * spread_y), -1, 1)
+    def __init__(self, predictions: Floats) -> None:
+        self.shape = len(predictions), len(GAMMAS)
+        curves = transformed(predictions[:, None], GAMMAS[:, None])
+        self.values = curves.reshape(-1, predictions.shape[1])
+        self._squares = self.values**2
+        self._standardised = standardised(self.values)
+
+    def correlations(self, ratings: Floats) -> Floats:
+        """r for each row of ratings and each curve. A curve that does not vary gets −1."""
+        return _lowest_if_undefined(standardised(ratings) @ self._standardised.T)
+
+    def weighted_correlations(self, ratings: Floats, weights: Floats) -> Floats:
+        """The same for each row of weights on the conditions, which must add up to 1."""
+        centred = ratings - (weights @ ratings)[:, None]
+        weighted = weights * centred
+        spread = _root(np.vecdot(weighted, centred), weights @ ratings**2)
+        r = (weighted / spread[:, None]) @ self.values.T
+        squares, variance = weights @ self._squares.T, weights @ self.values.T
+        np.subtract(squares, np.square(variance, out=variance), out=variance)
+        r /= _root(variance, squares)
+        return _lowest_if_undefined(r)
+
+
+def _root(variance: Floats, mean_square: Floats) -> Floats:
+    """The standard deviation, or NaN where it is no more than rounding error."""
+    variance[variance <= 1e-12 * mean_square] = np.nan
+    return np.sqrt(variance, out=variance)
+
+
+def _lowest_if_undefined(r: Floats) -> Floats:
+    return np.fmax(r, -1, out=r)

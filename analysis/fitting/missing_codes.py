@@ -1,0 +1,47 @@
+"""Tell a code for "no answer", such as −99 or 999, from a rating."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.causal import Floats
+
+_CODE = re.compile(r"-[12789]|[89]|-?(66|77|88|9[789])|-?(\d)\2+\d|-?10000*")
+_SCALE_ENDS = (1, 20, 100, 1000)  # a scale that passes one of these usually runs to the next
+_ENOUGH_FOR_A_GAP = 20  # with fewer ratings, a step of a short scale may be unused by chance
+
+
+def likely_codes(ratings: Floats, delta_p: Floats) -> NDArray[np.bool_]:
+    """Which of a study's ratings look like a code, and lie off the scale that the others use.
+
+    `delta_p` is that of each rating's table. It tells a strong preventer's −99 from a code.
+    """
+    values = np.unique(ratings)
+    codes = [value for value in values[values % 1 == 0] if _CODE.fullmatch(f"{value:.0f}")]
+    others = np.setdiff1d(values, codes)
+    found = np.zeros(len(ratings), bool)
+    if len(others) < 2:
+        return found
+    low, high = others[[0, -1]]
+    is_stepped = len(ratings) >= _ENOUGH_FOR_A_GAP and bool((others % 1 == 0).all())
+    for code in sorted(codes, key=abs):
+        rows = ratings == code
+        if _is_off_scale(code, low, high, is_stepped, bool((delta_p[rows] < 0).all())):
+            found |= rows
+        else:
+            low, high = min(low, code), max(high, code)
+    return found
+
+
+def _is_off_scale(code: float, low: float, high: float, is_stepped: bool, prevents: bool) -> bool:
+    gap, span = max(low - code, code - high), high - low
+    if gap <= 0:
+        return False
+    if abs(code) > next((end for end in _SCALE_ENDS if end >= max(-low, high)), np.inf):
+        return gap > span / 2
+    if code > 0:
+        return is_stepped and high <= 7 and gap > 1
+    if code > -10:  # a mean just under zero is common, so only whole answers raise a doubt
+        return (is_stepped and low >= 0 and not prevents) or gap > max(span / 2, 1)
+    return gap > span / (2 if prevents and low < 0 else 10)
