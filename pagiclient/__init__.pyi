@@ -1,5 +1,6 @@
 from . import actions as actions
 from .client.channel import expect as expect
+from .client.loop_thread import LoopThread as LoopThread
 from .client.sync import SyncWorld as SyncWorld
 from .client.sync import connect_sync as connect_sync
 from .client.world import World as World
@@ -18,6 +19,7 @@ from .errors import ReplayMiss as ReplayMiss
 from .errors import ReplyLost as ReplyLost
 from .errors import TaskFileError as TaskFileError
 from .errors import WorldTimeout as WorldTimeout
+from .protocol.checks import check as check
 from .protocol.commands import Command as Command
 from .protocol.commands import Material as Material
 from .protocol.commands import Style as Style
@@ -27,12 +29,18 @@ from .protocol.expressions import Expression as Expression
 from .protocol.expressions import aspect as aspect
 from .protocol.expressions import state as state
 from .protocol.messages import Angle as Angle
+from .protocol.messages import Done as Done
 from .protocol.messages import Dropped as Dropped
+from .protocol.messages import Effect as Effect
 from .protocol.messages import Event as Event
+from .protocol.messages import Failure as Failure
+from .protocol.messages import Found as Found
 from .protocol.messages import ItemInfo as ItemInfo
+from .protocol.messages import Listing as Listing
 from .protocol.messages import Message as Message
 from .protocol.messages import OperatorText as OperatorText
 from .protocol.messages import Reading as Reading
+from .protocol.messages import Reason as Reason
 from .protocol.messages import ReflexFired as ReflexFired
 from .protocol.messages import Reward as Reward
 from .protocol.messages import Sight as Sight

@@ -22,6 +22,8 @@ class Guy:
 
     Forces and hand positions are in his own frame, which turns with him. A helper that steers
     him raises `GoalNotReached` after `max_trips` round trips, of which 70 take about a second.
+    Cancelling one stops its pushes, but does not brake him. `World` lists the errors that all
+    calls share, and says what cancelling the others does.
     """
 
     def __init__(self, channel: Channel) -> None:
@@ -48,7 +50,8 @@ class Guy:
     ) -> "NDArray[np.str_]":
         """The names that he sees, as `[row, column]` from the bottom left; "" for nothing.
 
-        The detailed field has 21 rows of 31, and the peripheral one 11 rows of 16.
+        The detailed field has 21 rows of 31, and the peripheral one 11 rows of 16. Any other
+        `field` raises `InvalidCommand`.
         """
         if field not in _MAP_CODES:
             raise InvalidCommand(f'A visual field is "detailed" or "peripheral", not {field!r}.')
@@ -83,23 +86,37 @@ class Guy:
         await self._channel.do(actions.release(side))
 
     async def say(self, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0) -> None:
-        """Show a speech bubble."""
+        """Show a speech bubble. The world rounds `seconds` to a whole number.
+
+        Raises `InvalidCommand` if that would be 0, or if the text is not plain ASCII or, in the
+        text dialect, holds a comma.
+        """
         await self._channel.do(Say(text, "P", seconds, x, y))
 
     async def walk_to(self, x: float, *, tolerance: float = 0.1, max_trips: int = 1500) -> Vector:
-        """Move sideways to `x` and stop there. Returns where he stands."""
+        """Move sideways to `x` and stop there. Returns where he stands.
+
+        Raises `GoalNotReached` if something is in his way. If cancelled, he slides on.
+        """
         return await steering.walk_to(self._channel, x, tolerance, max_trips)
 
     async def move_hand(
         self, side: Side, x: float, y: float, *, tolerance: float = 0.1, max_trips: int = 500
     ) -> Vector:
-        """Bring a hand to a point, seen from his centre. Returns where the hand is."""
+        """Bring a hand to a point, seen from his centre. Returns where the hand is.
+
+        It can lift a gripped item of mass 3 or less, which drops once the call returns or is
+        cancelled. Raises `GoalNotReached` if the point is out of reach or the hand is held back.
+        """
         return await steering.move_hand(self._channel, side, x, y, tolerance, max_trips)
 
     async def turn_to(self, degrees: float) -> float:
-        """Turn him to an angle. Returns the angle that he then senses."""
+        """Turn him to an angle. Returns the angle that he senses, or raises `GoalNotReached`."""
         return await steering.turn_to(self._channel, degrees)
 
     async def settle(self, *, max_trips: int = 700) -> Vector:
-        """Brake, and wait until he is at rest. Returns where he stands."""
+        """Brake, and wait until he is at rest. Returns where he stands.
+
+        Raises `GoalNotReached` if he keeps moving. If cancelled, he stops braking.
+        """
         return await steering.settle(self._channel, max_trips)

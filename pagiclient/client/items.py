@@ -10,7 +10,10 @@ from pagiclient.protocol.messages import ItemInfo
 
 
 class Items:
-    """Only a created item has a name by which it can be queried, pushed or destroyed."""
+    """Only a created item has a name by which it can be queried, pushed or destroyed.
+
+    `World` lists the errors that all calls share, and says what cancelling does.
+    """
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
@@ -31,6 +34,9 @@ class Items:
 
         It replaces any item of the same name. The world opens `image` itself. If it runs on this
         machine, a missing file is refused here; `remote=True` sends the path as it is.
+
+        Raises `InvalidCommand` for such a file, and for a name that the game uses itself, such as
+        `mainBody`. Raises `CommandFailed` if the world cannot open the image.
         """
         path = path_for_world(self._channel, image, remote)
         await self._channel.do(c.CreateItem(name, path, x, y, mass, material, style))
@@ -40,7 +46,10 @@ class Items:
         return await self._channel.ask(c.QueryItem(name), ItemInfo)
 
     async def push(self, name: str, x: float, y: float, torque: float = 0.0) -> None:
-        """Push an item's centre for one step of 0.02 s, in the world's frame."""
+        """Push an item's centre for one step of 0.02 s, in the world's frame.
+
+        Raises `ItemNotFound` if the world does not know the name.
+        """
         await self._channel.do(c.PushItem(name, x, y, torque))
 
     async def destroy(self, name: str) -> None:
@@ -50,13 +59,16 @@ class Items:
     async def say(
         self, name: str, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0
     ) -> None:
-        """Have an item show a speech bubble."""
+        """Have an item show a speech bubble. Raises `ItemNotFound`, and as `Guy.say` does."""
         if name in ("P", "N"):
             raise InvalidCommand(f"An item named {name} cannot speak: the name is taken.")
         await self._channel.do(c.Say(text, name, seconds, x, y))
 
     async def drop(self, kind: str, x: float, y: float) -> None:
-        """Add a stock object, such as `apple` or `wallBlock`, with its centre at (x, y)."""
+        """Add a stock object, such as `apple` or `wallBlock`, with its centre at (x, y).
+
+        Raises `CommandFailed` if the world has no such kind.
+        """
         await self._channel.do(c.DropItem(kind, x, y))
 
 

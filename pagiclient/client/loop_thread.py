@@ -20,7 +20,11 @@ _CTRL_C_POLL = 0.2  # on Windows, a wait with no time-out cannot be interrupted
 
 
 class LoopThread:
-    """Holds a connection open on its own loop, from `open` until `close`."""
+    """Holds a connection open on its own loop, from `open` until `close`.
+
+    It lets blocking code run async code of its own, even in Jupyter. Give it `connect(...)`;
+    `world` is then the async `World`.
+    """
 
     def __init__(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
         self._loop = asyncio.new_event_loop()
@@ -46,6 +50,8 @@ class LoopThread:
         return self
 
     def call(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
+        """Await `work()` on the loop, and return or raise what it does. Ctrl-C cancels it."""
+
         async def run() -> _Result:
             return await work()
 

@@ -11,13 +11,16 @@ from pagiclient.protocol.messages import Listing
 
 
 class States:
-    """Named flags for reflexes to test. All clients share them, and they outlive a connection."""
+    """Named flags for reflexes to test. All clients share them, and they outlive a connection.
+
+    `World` lists the errors that all calls share, and says what cancelling does.
+    """
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
 
     async def set(self, name: str, seconds: float | None = None) -> None:
-        """Set a state, for good or for a while."""
+        """Set a state, for good or for `seconds`. Raises `InvalidCommand` unless that is over 0."""
         if seconds is not None and not 0 < seconds < math.inf:
             raise InvalidCommand(f"A state cannot last for {seconds} s.")
         milliseconds = -1 if seconds is None else max(1, round(seconds * 1000))
@@ -33,7 +36,10 @@ class States:
 
 
 class Reflexes:
-    """Rules that the world applies by itself. Ours are removed when the connection closes."""
+    """Rules that the world applies by itself. Ours are removed when the connection closes.
+
+    `World` lists the errors that all calls share, and says what cancelling does.
+    """
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
@@ -45,6 +51,9 @@ class Reflexes:
 
         It replaces any reflex of the same name. `ReflexFired` and the commands' replies go to
         `World.events`.
+
+        Raises `InvalidCommand` for a condition that could stall the world, or an action that this
+        dialect cannot run. If it is cancelled after it was sent, the reflex is set, and is ours.
         """
         if not isinstance(when, Condition):
             raise InvalidCommand(f"Build the condition with aspect(), state() or ALWAYS: {when!r}.")

@@ -10,14 +10,13 @@ import math
 from collections import deque
 
 from pagiclient import actions
+from pagiclient.actions import speed_up as speed_up
 from pagiclient.client.channel import Channel, expect
 from pagiclient.errors import GoalNotReached
-from pagiclient.facts import STEP
 from pagiclient.protocol.commands import Command, Sense, Side
 from pagiclient.protocol.expressions import aspect, finite
 from pagiclient.protocol.messages import Angle, Vector
 
-_FORCE_PER_SPEED = 50 / STEP  # the body's mass is 50
 _WALKING_SPEED = 4.0
 _BRAKING = 2.0  # units/s², well within what the floor's friction gives
 _STILL = 0.05  # units/s
@@ -33,13 +32,6 @@ BODY = (Sense("BP"), Sense("S"), Sense("A"))
 async def _body_after(channel: Channel, *commands: Command) -> tuple[Vector, Vector, float]:
     *_, place, speed, angle = await channel.attempt((*commands, *BODY))
     return expect(place, Vector), expect(speed, Vector), expect(angle, Angle).degrees
-
-
-def speed_up(change: float, degrees: float) -> Command:
-    """A push towards changing his sideways speed by `change`, while he is turned by `degrees`."""
-    # Half of what is needed, since two round trips can fall within one physics step.
-    force, radians = 0.5 * change * _FORCE_PER_SPEED, math.radians(degrees)
-    return actions.push(round(force * math.cos(radians), 2), round(-force * math.sin(radians), 2))
 
 
 async def walk_to(channel: Channel, x: float, tolerance: float, max_trips: int) -> Vector:

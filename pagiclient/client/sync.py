@@ -20,7 +20,7 @@ _Result = TypeVar("_Result")
 _Parameters = ParamSpec("_Parameters")
 
 
-class _Front(Generic[_Async]):
+class _BlockingWrapper(Generic[_Async]):
     def __init__(self, wrapped: _Async, thread: LoopThread) -> None:
         self._wrapped = wrapped
         self._thread = thread
@@ -28,9 +28,9 @@ class _Front(Generic[_Async]):
 
 def _blocking(
     method: Callable[Concatenate[_Async, _Parameters], Awaitable[_Result]],
-) -> Callable[Concatenate[_Front[_Async], _Parameters], _Result]:
+) -> Callable[Concatenate[_BlockingWrapper[_Async], _Parameters], _Result]:
     @functools.wraps(method)
-    def call(self: _Front[_Async], /, *args: Any, **kwargs: Any) -> _Result:
+    def call(self: _BlockingWrapper[_Async], /, *args: Any, **kwargs: Any) -> _Result:
         return self._thread.call(lambda: method(self._wrapped, *args, **kwargs))
 
     return call
@@ -38,17 +38,17 @@ def _blocking(
 
 def _direct(
     method: Callable[Concatenate[_Async, _Parameters], _Result],
-) -> Callable[Concatenate[_Front[_Async], _Parameters], _Result]:
+) -> Callable[Concatenate[_BlockingWrapper[_Async], _Parameters], _Result]:
     """For a method that never waits, and is safe to call from any thread."""
 
     @functools.wraps(method)
-    def call(self: _Front[_Async], /, *args: Any, **kwargs: Any) -> _Result:
+    def call(self: _BlockingWrapper[_Async], /, *args: Any, **kwargs: Any) -> _Result:
         return method(self._wrapped, *args, **kwargs)
 
     return call
 
 
-class SyncGuy(_Front[Guy]):
+class SyncGuy(_BlockingWrapper[Guy]):
     __doc__ = Guy.__doc__
     position = _blocking(Guy.position)
     velocity = _blocking(Guy.velocity)
@@ -69,7 +69,7 @@ class SyncGuy(_Front[Guy]):
     settle = _blocking(Guy.settle)
 
 
-class SyncItems(_Front[Items]):
+class SyncItems(_BlockingWrapper[Items]):
     __doc__ = Items.__doc__
     create = _blocking(Items.create)
     info = _blocking(Items.info)
@@ -79,22 +79,25 @@ class SyncItems(_Front[Items]):
     drop = _blocking(Items.drop)
 
 
-class SyncStates(_Front[States]):
+class SyncStates(_BlockingWrapper[States]):
     __doc__ = States.__doc__
     set = _blocking(States.set)
     clear = _blocking(States.clear)
     active = _blocking(States.active)
 
 
-class SyncReflexes(_Front[Reflexes]):
+class SyncReflexes(_BlockingWrapper[Reflexes]):
     __doc__ = Reflexes.__doc__
     add = _blocking(Reflexes.add)
     remove = _blocking(Reflexes.remove)
     active = _blocking(Reflexes.active)
 
 
-class SyncWorld(_Front[World]):
-    """A `World` whose calls block. It may be used from several threads at once."""
+class SyncWorld(_BlockingWrapper[World]):
+    """A `World` whose calls block. It may be used from several threads at once.
+
+    Ctrl-C cancels the call that it interrupts. In a forked process, calls raise `ConnectionFailed`.
+    """
 
     def __init__(self, thread: LoopThread) -> None:
         world = thread.world

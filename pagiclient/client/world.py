@@ -12,7 +12,7 @@ from pagiclient.client.channel import Channel, Outcomes
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items, path_for_world
 from pagiclient.client.reflexes import Reflexes, States
-from pagiclient.connection.handshake import Peer, shake_hands
+from pagiclient.connection.handshake import Peer, do_handshake
 from pagiclient.connection.inbox import Listener
 from pagiclient.connection.link import Link
 from pagiclient.errors import CommandFailed, Interference, InvalidCommand, PagiError, WorldTimeout
@@ -30,10 +30,19 @@ _sense = functools.lru_cache(maxsize=1024)(c.Sense)
 class World:
     """Calls may be made from many tasks at once, and then share round trips.
 
-    Cancelling a call withdraws it if it has not been sent; otherwise it runs, and its reply is
-    discarded. `dialect` is "text" or "json". `source` is "live", "sim" or "replay", and `origin`
-    is the source that a replay was first recorded from. `is_local` says whether it runs on
-    this machine.
+    `dialect` is "text" or "json". `source` is "live", "sim" or "replay", and `origin` is the source
+    that a replay was first recorded from. `is_local` says whether it runs on this machine.
+
+    Each method names the errors of its own. Besides those, any call that sends a command, here or
+    on `guy`, `items`, `states` or `reflexes`, can raise:
+
+    - `InvalidCommand` for a bad argument. Nothing has been sent.
+    - `ReplyLost` if the reply never came. The command probably ran, and is not repeated.
+    - `WorldTimeout` if the world is silent. The connection stays open.
+    - `ConnectionFailed` or `RecordingError` if the session cannot go on.
+
+    Cancelling any call is safe: no other caller gets its replies. A command that has not been
+    sent yet is withdrawn, and one that has been sent still runs.
     """
 
     def __init__(self, peer: Peer) -> None:
@@ -52,26 +61,30 @@ class World:
         """Read sensors in one round trip. Each code maps to its kind of `Reading`.
 
         BP, S, LP and RP give a `Vector`; A an `Angle`; B0-B7, L0-L4 and R0-R4 a `Touch`; cells
-        such as V15.10 and P8.2 a `Sight`; MDN and MPN a `VisionMap`.
+        such as V15.10 and P8.2 a `Sight`; MDN and MPN a `VisionMap`. Any other code raises
+        `InvalidCommand`. If a reading is lost, all are taken again. Cancelling changes nothing.
         """
         return dict(zip(codes, await self._channel.run([*map(_sense, codes)]), strict=True))
 
     async def run(self, *commands: c.Command) -> list[Message]:
         """Send commands from `pagiclient.actions` in order, in one round trip for each 1,024.
 
-        Returns their replies. If one is invalid none is sent; if one fails the others still run,
-        and the first failure is raised. If a reading is lost, all are asked for again, so that
-        they come from one round trip. That cannot be done for those that come before a change:
-        then `ReplyLost` is raised.
+        Returns their replies. If one is invalid, none is sent. If one fails, the others still run,
+        and the first `CommandFailed` is raised. If a reading is lost, all are taken again, so that
+        they come from one round trip. A reading that comes before a change cannot be, and then
+        `ReplyLost` is raised. Cancelling withdraws all commands of a round trip, or none.
         """
         return await self._channel.run(commands)
 
     async def attempt(self, *commands: c.Command) -> list[Message | PagiError]:
-        """Like `run`, but a command's failure or lost reply is returned in its place."""
+        """Like `run`, but `CommandFailed` and `ReplyLost` are returned in the reply's place."""
         return await self._channel.attempt(commands)
 
     async def tick(self, trips: int = 1) -> None:
-        """Let the world run for some round trips. In lockstep, each is a frame of 1/70 s."""
+        """Let the world run for some round trips. In lockstep, each is a frame of 1/70 s.
+
+        Raises `WorldTimeout` if the world is silent. Cancelling stops it after the present trip.
+        """
         for _ in range(trips):
             await self._batcher.submit(())
 
@@ -107,16 +120,21 @@ class World:
 
         The latest 10,000 are kept, and a listener further behind gets one `Dropped`. It ends when
         the connection closes, and raises `WorldTimeout` after `timeout` seconds of silence.
-        Listening passes no time in lockstep; `wait_for` does.
+        Listening passes no time in lockstep; `wait_for` does. If the connection breaks, it raises
+        `ConnectionFailed` after the last event. Cancelling a wait loses no event.
         """
         return Listener(self._batcher.inbox, timeout)
 
     async def pending_events(self) -> list[Message]:
-        """What `events` would give now, without waiting."""
+        """What `events` would give now. It never waits or raises."""
         return list(iter(Listener(self._batcher.inbox).poll, None))
 
     async def wait_for(self, kind: type[_Kind], *, max_trips: int = 700) -> _Kind:
-        """Let the world run until an event of this kind comes, passing over the others."""
+        """Let the world run until an event of this kind comes, passing over the others.
+
+        Raises `WorldTimeout` after `max_trips` round trips. If it is cancelled, the events that it
+        has passed over stay read, and the awaited one is left for the next listener.
+        """
         listener = Listener(self._batcher.inbox)
         for trip in range(max_trips + 1):
             await self.tick(min(trip, 1))
@@ -128,11 +146,11 @@ class World:
         raise WorldTimeout(f"No {kind.__name__} came within {max_trips} round trips.")
 
     async def print(self, text: str) -> None:
-        """Write to the world's own console."""
+        """Write to the world's own console. Text that is not ASCII raises `InvalidCommand`."""
         await self._channel.do(c.Print(text))
 
     async def say(self, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0) -> None:
-        """Show a speech bubble that belongs to nobody, at (x, y)."""
+        """Show a speech bubble that belongs to nobody, at (x, y). It raises as `Guy.say` does."""
         await self._channel.do(c.Say(text, "N", seconds, x, y))
 
     async def load_task(self, path: str | os.PathLike[str], *, remote: bool = False) -> None:
@@ -141,6 +159,9 @@ class World:
         The world empties itself before it opens the file. So if it runs on this machine, the
         file is read here first (`remote=True` skips that), and if loading fails all the same,
         PAGI guy is given the stock floor to stand on.
+
+        Raises `InvalidCommand` for a missing file, `TaskFileError` for one that is no task, and
+        `CommandFailed` if the world cannot load it. A cancelled call puts no floor back.
         """
         name = path_for_world(self._channel, path, remote)
         if self._channel.shares_files and not remote:
@@ -155,7 +176,10 @@ class World:
             raise CommandFailed(f"{error} The stock floor has been put back.") from None
 
     async def mark(self, name: str, /, **data: object) -> None:
-        """Put a note of your own in the recording, if there is one. `data` must suit JSON."""
+        """Put a note of your own in the recording, if there is one. It sends nothing.
+
+        Raises `RecordingError` if `data` does not suit JSON, or the file cannot be written.
+        """
         if self._batcher.recorder is not None:
             self._batcher.recorder.mark(name, data)
 
@@ -181,7 +205,10 @@ async def connect(
 
     `timeout` is how long any one round trip may take. `record` names a new `.jsonl` or
     `.jsonl.gz` file for the session. However the block ends, our reflexes are removed and the
-    connection is closed gently.
+    connection is closed gently. That includes cancelling it.
+
+    Raises `ConnectionFailed` if nothing answers, `WorldTimeout` if the world accepts us but is
+    silent, `ProtocolError` if it cannot be understood, and `RecordingError` if `record` exists.
     """
     if not timeout > 0:
         raise InvalidCommand(f"The timeout must be above 0 seconds, not {timeout}.")
@@ -190,7 +217,7 @@ async def connect(
             record = stack.enter_context(Recorder(record))
         link = await Link.open(host, port, timeout)
         stack.push_async_callback(link.close)
-        peer = await shake_hands(link, timeout)
+        peer = await do_handshake(link, timeout)
         batcher = peer.batcher
         stack.callback(batcher.stop)
         if record is not None:

@@ -24,7 +24,7 @@ class Peer(NamedTuple):
     early_events: list[Event]
 
 
-async def shake_hands(link: Link, timeout: float) -> Peer:
+async def do_handshake(link: Link, timeout: float) -> Peer:
     """Every line up to the first barrier's echo is stale or our own, and only events are kept."""
     prober = _Prober(link)
     codec = await prober.find_dialect(timeout)

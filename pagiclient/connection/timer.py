@@ -22,7 +22,8 @@ class PreciseTimer:
         self._loop = asyncio.get_running_loop()
         self._due: float | None = None
         self._started: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        threading.Thread(target=self._run, name="pagiclient-timer", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, name="pagiclient-timer", daemon=True)
+        self._thread.start()
 
     def start(self, seconds: float) -> None:
         self._due = time.perf_counter() + seconds
@@ -34,6 +35,7 @@ class PreciseTimer:
     def close(self) -> None:
         self.cancel()
         self._started.put(False)
+        self._thread.join()
 
     def _run(self) -> None:
         while self._started.get():

@@ -231,6 +231,19 @@ async def test_the_blocking_front_works_inside_a_running_loop(server):
     assert threading.active_count() <= threads
 
 
+async def test_the_blocking_front_has_every_attribute_and_part(server, world):
+    def public(thing):
+        return {name for name in dir(thing) if not name.startswith("_")}
+
+    with server.connect_sync() as front:
+        assert public(front) == public(world) | {"close"}
+        for name, part in vars(world).items():
+            if name in public(world) and not isinstance(part, str | bool):
+                twin = getattr(front, name)
+                assert public(twin) == public(part)
+                assert not any(inspect.iscoroutinefunction(getattr(twin, n)) for n in public(twin))
+
+
 @pytest.mark.parametrize("twin", [pagiclient.World, Guy, Items, States, Reflexes])
 def test_the_blocking_front_has_every_call_with_its_docs(twin):
     front = getattr(sync, f"Sync{twin.__name__}")
