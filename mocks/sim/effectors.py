@@ -42,19 +42,17 @@ class Effectors:
         return Effect(effector, True)
 
     def _jump(self) -> bool:
-        if has_footing := self._senses.has_footing():
-            self._world.guy.push("B", 0, _JUMP_FORCE)
-        return has_footing
+        guy = self._world.guy
+        if ground := guy.ground():
+            guy.push("B", 0, _JUMP_FORCE, against=ground)
+        return ground is not None
 
     def _values(self, command: AddForce) -> list[float]:
         needed = 2 if command.effector in TWO_AXES else 1
         if len(command.amounts) < needed:
-            raise ScriptError(f"{command.effector} needs both an x and a y value")
-        try:
-            parsed = [expressions.parse(a, self._remark) for a in command.amounts[:needed]]
-        except ValueError as error:
-            raise ScriptError(str(error)) from None
-        return [expressions.evaluate(expression, self._senses.aspect) for expression in parsed]
+            raise ScriptError(f"a value for {command.effector} is missing or unreadable")
+        parsed = [expressions.parse(amount, self._remark) for amount in command.amounts]
+        return [expressions.evaluate(each, self._senses.aspect) for each in parsed[:needed]]
 
     def _move(self, effector: str, values: list[float]) -> None:
         guy = self._world.guy
@@ -63,4 +61,4 @@ class Effectors:
                 guy.turn_to(degrees)
         elif are_usable(self._remark, *values):
             x, y, *_ = (0.0, *values) if effector in VERTICAL else (*values, 0.0)
-            guy.push(effector[0], x, y)
+            guy.push(effector[0], x, y, against=None if effector[0] == "B" else guy.torso)

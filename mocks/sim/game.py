@@ -11,7 +11,7 @@ from mocks.sim.items import Items
 from mocks.sim.mistakes import silent_mistakes
 from mocks.sim.physics import clamp
 from mocks.sim.reflexes import Reflexes, States, parse_condition
-from mocks.sim.remarks import Remarks, ScriptError
+from mocks.sim.remarks import FormatError, Remarks, ScriptError
 from mocks.sim.senses import Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Outline
@@ -27,6 +27,7 @@ from pagiclient.taskfile import read_task
 MAX_FRAME_SECONDS = 0.333
 MAX_QUEUE = 100_000
 MAX_QUEUE_BYTES = 2**25
+_NEED_AN_AMOUNT = EFFECTORS - SWITCHES | {"TEST"}
 
 
 class Game:
@@ -134,7 +135,7 @@ class Game:
                 for condition in command.conditions:
                     parse_condition(condition)
                 return any(map(self._is_badly_formatted, command.actions))
-        except ValueError as error:
+        except FormatError as error:
             self._remark(f"{command.verb} is badly formatted: {error}")
             return True
         return False
@@ -162,7 +163,9 @@ class Game:
                 self._remark(f"{command.verb} failed: {error}")
                 if error.after:
                     self._outbox.append(error.after)
-                reply = Failure(Reason.CRASHED, command.verb)
+                # Listing reflexes fails in JSON alone, which has its own word for it.
+                verb = "getReflexes" if isinstance(command, c.ListReflexes) else command.verb
+                reply = Failure(Reason.CRASHED, verb)
             if reply:
                 self._outbox.append(reply)
 
@@ -174,10 +177,12 @@ class Game:
             case c.SetState(name):
                 self._states.clear(name)
                 raise ScriptError("in a JSON reflex it deletes the state and sets nothing")
-            case c.AddForce(effector) if self._is_json and effector in EFFECTORS - SWITCHES:
+            case c.AddForce(effector) if self._is_json and effector in _NEED_AN_AMOUNT:
                 raise ScriptError("a JSON reflex can jump, grip and release, but not push or turn")
             case c.CreateItem() if self._is_json:
                 raise ScriptError("a JSON reflex cannot create items")
+            case c.Malformed(_, Failure(Reason.BAD_VALUE)) if self._is_json:
+                return Failure(Reason.CRASHED, c.CreateItem.verb)
             case c.SetReflex() if self._is_json:
                 return self._reflexes.set(action, defined_at, flaw="another JSON reflex set it")
         return self._handlers[type(action)](action)

@@ -11,13 +11,20 @@ from mocks.sim.things import Thing
 from pagiclient.facts import STEP
 from pagiclient.protocol.numbers import single
 
+# PAGI World knows his parts by name alone, so an item that takes one of these is mistaken for it.
+BODY_NAME = "mainBody"
+HAND_NAMES = ("leftHand", "rightHand")
+PART_NAMES = (BODY_NAME, *HAND_NAMES)
+
 _COLOUR = (250, 200, 60)
-_BODY = Kind("mainBody", "body", 1.14, 50, _COLOUR, Layer.BODY, turns=False, friction=1, bounce=0.2)
+_BODY = Kind(BODY_NAME, "body", 1.14, 50, _COLOUR, Layer.BODY, turns=False, friction=1, bounce=0.2)
 _HAND = Kind("", "hand", octagon(0.9, 1.2), 1, _COLOUR, Layer.HANDS, turns=False)
 _ROPE_LENGTH = 3.7
 _WRIST = (0, -0.5)
 _SHOULDERS = {"L": (-1.9, 0.2), "R": (1.9, 0.2)}
 _HAND_DRAG = 1.0
+_FOOT_POINTS = ((0.9, -0.9), (0.5, -1.2), (0, -1.2), (-0.5, -1.2), (-0.9, -0.9))
+_SUPPORTS_A_JUMP = Layer.TERRAIN | Layer.NORMAL | Layer.SIGN | Layer.GHOST
 
 
 class Guy:
@@ -31,8 +38,8 @@ class Guy:
         self.torso = Thing(_BODY, -2.7, -2.868163)
         self.parts = {
             "B": self.torso,
-            "L": Thing(replace(_HAND, name="leftHand"), -4.854017, 0.6912),
-            "R": Thing(replace(_HAND, name="rightHand"), -0.223903, 0.654916),
+            "L": Thing(replace(_HAND, name=HAND_NAMES[0]), -4.854017, 0.6912),
+            "R": Thing(replace(_HAND, name=HAND_NAMES[1]), -0.223903, 0.654916),
         }
         for part in self.parts.values():
             physics.add(part)
@@ -57,12 +64,17 @@ class Guy:
         for part in self.parts.values():
             part.body.angle = math.radians(self.degrees)
 
-    def push(self, letter: str, x: float, y: float) -> None:
-        """Push one part, in the body's frame. A hand pushes back on the body."""
+    def push(self, letter: str, x: float, y: float, against: Thing | None) -> None:
+        """Push one part, in the body's frame, and push `against` the opposite way."""
         fx, fy = pymunk.Vec2d(x, y).rotated(self.torso.body.angle)
         self.parts[letter].push(fx, fy)
-        if letter != "B":
-            self.torso.push(-fx, -fy)
+        if against:
+            against.push(-fx, -fy)
+
+    def ground(self) -> Thing | None:
+        """What he would jump from."""
+        points = map(self.torso.body.local_to_world, _FOOT_POINTS)
+        return next(filter(None, (self._physics.at(p, _SUPPORTS_A_JUMP) for p in points)), None)
 
     def grip(self, side: str) -> Thing | None:
         """Pin a hand's centre to what lies under it, and return that."""

@@ -41,10 +41,11 @@ class Items:
         self._remark = remark
         self._present = world.physics.things
         self._named: dict[str, Thing] = {}
+        self._removals_seen = 0
 
     def create(self, command: c.CreateItem) -> Message:
         """The name is stored as sent but looked up trimmed, as on PAGI World."""
-        name, path = command.name, command.image.strip()
+        name, path = command.name, command.image
         try:
             picture = images.read_picture(Path(path))
         except OSError:
@@ -63,6 +64,12 @@ class Items:
         if len(self._named) > MAX_NAMES:
             del self._named[next(n for n, item in self._named.items() if item not in self._present)]
         return Done(command.verb, name)
+
+    def _forget_deleted(self) -> None:
+        """Any push or speech does this, after which a deleted item is merely unknown."""
+        if self._removals_seen != self._world.physics.removals:
+            self._removals_seen = self._world.physics.removals
+            self._named = {n: item for n, item in self._named.items() if item in self._present}
 
     def _custom_kind(self, command: c.CreateItem, picture: images.Picture) -> Kind:
         layer, moves, turns = _STYLES[command.style]
@@ -84,9 +91,10 @@ class Items:
         )
 
     def push(self, command: c.PushItem) -> Message:
+        self._forget_deleted()
         name = command.name.strip()
         item = self._named.get(name)
-        if item is None or item not in self._present:
+        if item is None:
             return Failure(Reason.NO_ITEM, command.verb, name)
         if are_usable(self._remark, command.x, command.y, command.torque):
             item.push(command.x, command.y, command.torque)
@@ -121,17 +129,18 @@ class Items:
         return Failure(Reason.NO_KIND, command.verb, name)
 
     def say(self, command: c.Say) -> Message | None:
-        name, x, y = command.speaker.strip(), single(command.x), single(command.y)
-        if command.speaker != "N":
-            speaker = self._world.guy.torso if command.speaker == "P" else self._named.get(name)
-            if speaker is None or speaker not in self._present:
+        self._forget_deleted()
+        name, x, y = command.speaker, single(command.x), single(command.y)
+        if name != "N":
+            speaker = self._world.guy.torso if name == "P" else self._named.get(name)
+            if speaker is None:
                 return Failure(Reason.NO_SPEAKER, command.verb, name)
             origin = speaker.body.position
             x, y = origin.x + x, origin.y + y
         if not abs(command.seconds) < 2**31:
             raise ScriptError("the speech bubble's duration does not fit a 32-bit integer")
         bubble = replace(kinds.BUBBLE, name=f'"{command.text.translate(_BUBBLE_SPELLING)}"')
-        self._world.destroy(self._world.add(bubble, x, y), after=command.seconds)
+        self._world.destroy(self._world.add(bubble, x, y), after=round(command.seconds))
         return Done(command.verb, name) if command.key else None
 
     def load_task(self, command: c.LoadTask) -> Message:

@@ -1,5 +1,6 @@
 """Requests that PAGI World takes without a useful complaint, though they cannot work as meant."""
 
+from mocks.sim.guy import PART_NAMES
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import Failure, Reason
 
@@ -21,6 +22,8 @@ def silent_mistakes(command: c.Command) -> list[str]:
             return remarks + [r for action in plain for r in silent_mistakes(action)]
         case c.CreateItem(name, rotation=rotation, endorphins=endorphins):
             remarks = _padded(name)
+            if name in (*PART_NAMES, "Background"):
+                remarks.append(f"PAGI World takes an item named {name} for its own object")
             if rotation:
                 remarks.append("createItem's rotation is no angle: all but 0 give a half turn")
             if endorphins:

@@ -6,7 +6,7 @@ touched nothing is then moved the short way to where Box2D would have put it.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import count
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Physics:
     def __init__(self, on_hit: Callable[[Hit], bool]) -> None:
         """`on_hit` says whether the two things collide. It must not add or remove any."""
         self.things: dict[Thing, int] = {}  # numbered from the oldest
+        self.removals = 0
         self._numbers = count()
         self._movers: dict[Thing, None] = {}
         self._owners: dict[pymunk.Shape, Thing] = {}
@@ -77,6 +78,7 @@ class Physics:
         joints = [j for j in self.space.constraints if thing.body in (j.a, j.b)]
         self.space.remove(*joints, *thing.shapes, thing.body)
         del self.things[thing]
+        self.removals += 1
         self._movers.pop(thing, None)
         for shape in thing.shapes:
             del self._owners[shape]
@@ -91,10 +93,11 @@ class Physics:
         if joint in self.space.constraints:  # it goes with either of its things
             self.space.remove(joint)
 
-    def at(self, point: Point, layers: int) -> Thing | None:
-        """The oldest thing on these layers that covers the point."""
+    def at(self, point: Point, layers: int, skip: Container[str] = ()) -> Thing | None:
+        """The oldest thing on these layers that covers the point, leaving out the names `skip`."""
         hits = self.space.point_query(point, 0, pymunk.ShapeFilter(0, QUERY_CATEGORY, layers))
-        return next(iter(self._oldest_first([hit.shape for hit in hits])), None)
+        things = self._oldest_first([hit.shape for hit in hits])
+        return next((thing for thing in things if thing.kind.name not in skip), None)
 
     def near(self, area: pymunk.BB, layers: int) -> list[Thing]:
         """The things on these layers whose bounding boxes reach into the area, oldest first."""

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from mocks.sim.remarks import ScriptError
+from mocks.sim.remarks import FormatError, ScriptError
 from mocks.sim.text import check_name
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import Done, Failure, Listing, Message, Reason
@@ -14,14 +14,14 @@ from pagiclient.protocol.numbers import read_number, single
 MAX_STATES = 1000
 MAX_REFLEXES = 200
 MAX_PARTS = 1000  # a reflex's conditions and actions together
-_TOLERANCE = 0.01
+_TOLERANCE = single(0.01)
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<": operator.lt,
     ">": operator.gt,
     "{": operator.le,
     "}": operator.ge,
-    "=": lambda value, threshold: abs(value - threshold) < _TOLERANCE,
-    "!": lambda value, threshold: abs(value - threshold) >= _TOLERANCE,
+    "=": lambda value, threshold: abs(single(value - threshold)) <= _TOLERANCE,
+    "!": lambda value, threshold: abs(single(value - threshold)) > _TOLERANCE,
 }
 
 
@@ -36,7 +36,7 @@ Condition = Comparison | str
 
 
 def parse_condition(text: str) -> Condition:
-    """Raises `ValueError` for a wrong shape. A wrong aspect or operator only shows when tested."""
+    """Raises `FormatError` for a wrong shape. A wrong aspect or operator shows when tested."""
     match text.split("|"):
         case [state]:
             return state
@@ -44,17 +44,18 @@ def parse_condition(text: str) -> Condition:
             try:
                 return Comparison(aspect, symbols[0], single(read_number(threshold)))
             except ValueError:
-                raise ValueError(f"the condition {text!r} does not end in a number") from None
-    raise ValueError(f"the condition {text!r} is neither a state nor aspect|operator|number")
+                raise FormatError(f"the condition {text!r} does not end in a number") from None
+    raise FormatError(f"the condition {text!r} is neither a state nor aspect|operator|number")
 
 
 class States:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
-        self._ends: dict[str, float] = {}
+        self._ends: list[tuple[str, float]] = []  # a name with outer spaces can be there twice
 
-    def __contains__(self, name: str) -> bool:
-        return self._ends.get(name, -math.inf) > self._clock()
+    def active(self) -> Iterator[str]:
+        now = self._clock()
+        return (name for name, end in self._ends if end > now)
 
     def set(self, command: c.SetState, since: float) -> Done:
         """The name is stored as sent but looked up trimmed, as on PAGI World."""
@@ -62,18 +63,18 @@ class States:
         self.clear(command.name)
         if command.milliseconds:
             if len(self._ends) >= MAX_STATES:
-                self._ends = {name: end for name, end in self._ends.items() if name in self}
-            if len(self._ends) >= MAX_STATES:
                 raise ScriptError(f"the simulator holds at most {MAX_STATES:,} states")
             lasts = command.milliseconds / 1000 if command.milliseconds > 0 else math.inf
-            self._ends[command.name] = since + lasts
+            self._ends.append((command.name, since + lasts))
         return Done(command.verb, command.name.strip())
 
     def clear(self, name: str) -> None:
-        self._ends.pop(name.strip(), None)
+        """Also forgets the states that have ended."""
+        name, now = name.strip(), self._clock()
+        self._ends = [state for state in self._ends if state[0] != name and state[1] > now]
 
     def list(self, command: c.ListStates) -> Listing:
-        return Listing(command.verb, tuple(name for name in self._ends if name in self))
+        return Listing(command.verb, tuple(self.active()))
 
 
 class Reflex(NamedTuple):
@@ -97,12 +98,12 @@ class Reflexes:
             raise ScriptError(
                 f"a simulated reflex has at most {MAX_PARTS:,} conditions and actions"
             )
-        self._reflexes.pop(name, None)
+        self._take(name)
         if len(self._reflexes) >= MAX_REFLEXES:
             raise ScriptError(f"the simulator holds at most {MAX_REFLEXES} reflexes")
         try:
             conditions = tuple(map(parse_condition, command.conditions))
-        except ValueError as error:
+        except FormatError as error:
             conditions, flaw = (), str(error)
         if not command.conditions:
             flaw = "it has no conditions"
@@ -111,27 +112,39 @@ class Reflexes:
 
     def remove(self, command: c.RemoveReflex) -> Message:
         name = command.name.strip()
-        if self._reflexes.pop(name, None):
+        if self._take(name):
             return Done(command.verb, name)
         return Failure(Reason.NO_REFLEX, command.verb, name)
 
     def list(self, command: c.ListReflexes) -> Listing:
-        return Listing(command.verb, tuple(reflex.name for reflex in self._reflexes.values()))
+        return Listing(command.verb, tuple(reflex.name for reflex in self._in_order()))
+
+    def _take(self, name: str) -> Reflex | None:
+        found = any(reflex.name.strip() == name for reflex in self._in_order())
+        return self._reflexes.pop(name) if found else None
+
+    def _in_order(self) -> Iterator[Reflex]:
+        """No command gets past a reflex that the JSON build could not read."""
+        for reflex in self._reflexes.values():
+            if reflex.flaw:
+                raise ScriptError(f"the reflex {reflex.name!r} is in the way: {reflex.flaw}")
+            yield reflex
 
     def firing(self) -> Iterator[Reflex]:
         """Yield those that hold, and raise `ScriptError` at the first that cannot be tested."""
+        active = frozenset(self._states.active() if self._reflexes else ())
         for reflex in self._reflexes.values():
             try:
                 if reflex.flaw:
                     raise ScriptError(reflex.flaw)
-                if all(map(self._holds, reflex.conditions)):
+                if all(self._holds(condition, active) for condition in reflex.conditions):
                     yield reflex
             except ScriptError as error:
                 raise ScriptError(f"the reflex {reflex.name!r} cannot be tested: {error}") from None
 
-    def _holds(self, condition: Condition) -> bool:
+    def _holds(self, condition: Condition, active: frozenset[str]) -> bool:
         if isinstance(condition, str):
-            return (condition.removeprefix("-") in self._states) != condition.startswith("-")
+            return (condition.removeprefix("-") in active) != condition.startswith("-")
         aspect, symbol, threshold = condition
         if symbol not in _COMPARISONS:
             raise ScriptError(f"{symbol!r} is not one of the operators {' '.join(_COMPARISONS)}")

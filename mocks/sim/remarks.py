@@ -23,6 +23,10 @@ class ScriptError(Exception):
         self.after = after
 
 
+class FormatError(ScriptError):
+    """An expression or a condition that PAGI World cannot read."""
+
+
 class Remarks:
     """Logs each remark once, since a reflex repeats its mistake seventy times a second."""
 

@@ -1,12 +1,13 @@
 """PAGI guy's sensors. Each samples one point, which moves and turns with its owner."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from itertools import product
 
 import pymunk
 
-from mocks.sim.guy import Guy
+from mocks.sim.guy import HAND_NAMES, Guy
 from mocks.sim.kinds import SENSED, Kind, Point
 from mocks.sim.physics import Physics
 from mocks.sim.remarks import ScriptError
@@ -36,6 +37,7 @@ _FIELDS = {"V": DETAILED, "P": PERIPHERAL}
 _SEARCHES = {"D": [DETAILED], "P": [PERIPHERAL], "PD": [DETAILED, PERIPHERAL]}
 _BACKGROUND = Kind("Background", "defaultType", (), None)
 _RADIANS_PER_DEGREE = single(math.pi / 180)  # as Unity rounds it, which shows in the last digit
+_TEXTURE_SUFFIXES = ("tx1", "tx2", "tx3", "tx4")
 _NO_FEATURES = (0.0, 0.0, 0.0, 0.0)  # no object has any
 
 
@@ -59,13 +61,13 @@ class Senses:
         if code in _TOUCH_POINTS:
             kind = self._felt(code)
             echo = command.code.strip() if self._is_json and code[0] == "B" else code
-            touching = kind is not _BACKGROUND
+            touching = kind.name != _BACKGROUND.name
             return m.Touch(
                 echo, touching, kind.temperature, kind.texture, kind.endorphins, kind.name
             )
         if code in MAPS:
-            seen = self._view(MAPS[code])
-            return m.VisionMap(code, ["" if kind is _BACKGROUND else kind.name for kind in seen])
+            names = [kind.name for kind in self._view(MAPS[code])]
+            return m.VisionMap(code, ["" if name == _BACKGROUND.name else name for name in names])
         if code[:1] in _FIELDS:
             kind = self._under("B", _cell_named(code))
             return m.Sight(code, _NO_FEATURES, kind.category, kind.name)
@@ -83,7 +85,7 @@ class Senses:
             cells += (
                 f"{field.letter}{i}.{j}"
                 for i, j in product(range(field.columns), range(field.rows))
-                if seen[j * field.columns + i].name == name
+                if seen[j * field.columns + i].name.strip() == name
             )
         return m.Found(name, tuple(cells))
 
@@ -93,21 +95,17 @@ class Senses:
             return self._guy.degrees
         if name[:-1] in VECTORS and name[-1] in "xy":
             return self._vector(name[:-1])["xy".index(name[-1])]
-        code, underscore, suffix = name.partition("_")
-        if underscore and code in _TOUCH_POINTS:
-            kind = self._felt(code)
-            return {"tmp": kind.temperature, "e": kind.endorphins}.get(suffix, 0.0)
-        if underscore and code[:1] in _FIELDS:
-            try:
+        code, *suffixes = name.split("_")
+        if suffixes and code[:1] in _FIELDS:
+            with contextlib.suppress(ScriptError):
                 _cell_named(code)
-            except ScriptError:
-                pass
-            else:
                 return 0.0
+        elif suffixes and (sensor := _touch_sensor_named(code)):
+            kind = self._felt(sensor)
+            if suffixes[0] in _TEXTURE_SUFFIXES and not kind.texture:
+                raise ScriptError(f"{name} has no value while a speech bubble covers {sensor}")
+            return {"tmp": kind.temperature, "e": kind.endorphins}.get(suffixes[0], 0.0)
         raise ScriptError(f"{name!r} is not a sensor aspect")
-
-    def has_footing(self) -> bool:
-        return self._felt("B4") is not _BACKGROUND
 
     def _vector(self, code: str) -> Point:
         torso = self._guy.torso
@@ -121,7 +119,8 @@ class Senses:
         return self._under(code[0], _TOUCH_POINTS[code])
 
     def _under(self, letter: str, offset: Point) -> Kind:
-        thing = self._physics.at(self._guy.parts[letter].body.local_to_world(offset), SENSED)
+        point = self._guy.parts[letter].body.local_to_world(offset)
+        thing = self._physics.at(point, SENSED, skip=HAND_NAMES)
         return thing.kind if thing else _BACKGROUND
 
     def _view(self, field: VisualField) -> list[Kind]:
@@ -130,7 +129,7 @@ class Senses:
         seen = [_BACKGROUND] * (field.columns * field.rows)
         extent = pymunk.BB(*_cell(field, 0, 0), *_cell(field, field.columns, field.rows))
         for thing in self._physics.near(_bounds(extent, body.local_to_world), SENSED):
-            for shape in thing.shapes:
+            for shape in () if thing.kind.name in HAND_NAMES else thing.shapes:
                 left, bottom, right, top = _bounds(shape.bb, body.world_to_local)
                 columns = _indices(left - field.left, right - field.left, field.dx, field.columns)
                 rows = _indices(bottom - field.bottom, top - field.bottom, field.dy, field.rows)
@@ -140,6 +139,15 @@ class Senses:
                     if shape.point_query(body.local_to_world(_cell(field, i, j))).distance < 0:
                         seen[index] = thing.kind
         return seen
+
+
+def _touch_sensor_named(code: str) -> str | None:
+    """An aspect's index is read as an integer, so `L00` and `L+0` both name `L0`."""
+    try:
+        sensor = f"{code[:1]}{read_integer(code[1:])}"
+    except ValueError:
+        return None
+    return sensor if sensor in _TOUCH_POINTS else None
 
 
 def _cell(field: VisualField, column: int, row: int) -> Point:

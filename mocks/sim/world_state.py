@@ -7,7 +7,7 @@ from dataclasses import replace
 import pymunk
 
 from mocks.sim import kinds
-from mocks.sim.guy import Guy
+from mocks.sim.guy import BODY_NAME, PART_NAMES, Guy
 from mocks.sim.kinds import Kind, Layer
 from mocks.sim.physics import GRAVITY, Hit, Physics, clamp
 from mocks.sim.remarks import Remark, ScriptError
@@ -15,6 +15,7 @@ from mocks.sim.senses import nearest_body_sensor
 from mocks.sim.text import check_name
 from mocks.sim.things import Outline, Thing
 from mocks.sim.triggers import TriggerBox
+from pagiclient.errors import TaskFileError
 from pagiclient.facts import FRAME, STEP, STOCK_FLOOR
 from pagiclient.protocol.messages import Message, Reward
 from pagiclient.taskfile import TaskFile, TriggerSettings
@@ -62,7 +63,7 @@ class WorldState:
         if max(abs(x), abs(y)) >= _FAR:
             kind = replace(kind, layer=Layer.GHOST)
         thing = self.physics.add(Thing(kind, x, y, degrees))
-        if not _is_in_bounds(thing):
+        if not _is_in_bounds(thing) and kind.name not in PART_NAMES:
             self.destroy(thing)
         return thing
 
@@ -112,12 +113,14 @@ class WorldState:
     def clear(self) -> None:
         self._boxes.clear()
         for thing in self.physics.things:
-            if thing not in self._letters:
+            if thing.kind.name not in PART_NAMES:
                 self.destroy(thing)
         self.guy.torso.body.activate()
 
     def load(self, task: TaskFile) -> None:
         """Add a task's objects, and put PAGI guy where it says."""
+        if sum(thing.kind.name == BODY_NAME for thing in self.physics.things) > 1:
+            raise TaskFileError(f"no task loads while an item is named {BODY_NAME}")
         if task.gravity is None:
             self._remark(
                 "the task file is too old to hold gravity, so normal gravity is used; "
@@ -164,7 +167,7 @@ class WorldState:
         for thing in self.physics.step():
             if _is_in_bounds(thing):
                 continue
-            if thing in self._letters:
+            if thing.kind.name in PART_NAMES:
                 thing.stop()
             else:
                 self.destroy(thing)

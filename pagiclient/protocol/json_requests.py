@@ -1,5 +1,6 @@
 """The JSON dialect's requests: six fixed keys, whose meaning depends on the command."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from json.encoder import encode_basestring_ascii as _quote
@@ -112,9 +113,8 @@ def _parse(keys: dict[str, Any], request: str) -> c.Command:
         case "addForceToItem", _:
             return c.PushItem(text, x, y, number)
         case "addForce", _:
-            if force := _parse_force(text.strip(), x, y, others):
-                return force
-        case "createItem", [packed, *_]:
+            return _parse_force(text.strip(), x, y, others)
+        case "createItem", [packed] if text:
             name, *options = packed.split(",")
             try:
                 return created_item(name, text, x, y, number, options)
@@ -142,11 +142,16 @@ def _parse(keys: dict[str, Any], request: str) -> c.Command:
     return c.Malformed(request, Failure(Reason.CRASHED, verb))
 
 
-def _parse_force(effector: str, x: float, y: float, others: list[str]) -> c.AddForce | None:
-    try:
-        values = tuple(map(read_amount, others)) or (x, y)
-    except ValueError:
-        return None
+def _parse_force(effector: str, x: float, y: float, others: list[str]) -> c.AddForce:
+    """The command runs with the values before the first unreadable one, which may be enough."""
+    values: list[c.Amount] = [] if others else [x, y]
+    with contextlib.suppress(ValueError):
+        for other in others[:2]:
+            values.append(read_amount(other))
     if effector in sensors.TWO_AXES:
-        return c.AddForce(effector, values[:2])
-    return c.AddForce(effector, values[1:2] if effector in sensors.VERTICAL else values[:1])
+        return c.AddForce(effector, tuple(values))
+    if effector not in sensors.VERTICAL:
+        return c.AddForce(effector, tuple(values[:1]))
+    # An unused first expression must still be readable, like a spare value in the text dialect.
+    spare = [value for value in values[:1] if isinstance(value, str)]
+    return c.AddForce(effector, (values[1], *spare) if len(values) == 2 else ())

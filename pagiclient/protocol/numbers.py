@@ -25,7 +25,9 @@ def read_number(field: str) -> float:
     if not _NUMBER.fullmatch(field):
         stray = re.search(r"[^\d\s.eE+-]", field)
         raise ValueError(f"Unknown char: {stray[0]}" if stray else "Invalid format.")
-    return float(field)
+    if math.isinf(single(number := float(field))) and "Infinity" not in field:
+        raise ValueError("Number overflow.")
+    return number
 
 
 def read_integer(field: str) -> int:

@@ -96,7 +96,7 @@ def _parse(request: str) -> c.Command:
             return c.ListStates()
         case "getActiveReflexes", _:
             return c.ListReflexes()
-    if verb in _VERBS or not verb:
+    if verb in _VERBS or not request.strip():
         raise ValueError("wrong number of fields")
     return c.Malformed(request, Failure(Reason.UNKNOWN_COMMAND, detail=request))
 
@@ -109,15 +109,16 @@ def read_amount(field: str) -> c.Amount:
 def created_item(
     name: str, image: str, x: float, y: float, mass: float, options: list[str]
 ) -> c.CreateItem:
-    """Read the four options that both dialects send as text."""
+    """Read the four options that both dialects send as text. Material and style are one digit."""
     if len(options) < 4:
         raise ValueError("Array index is out of range.")
     material = read_integer(options[0])
-    if material not in range(len(c.Material)):
-        raise ValueError(f"Physics option must be an integer from 0 to 5, you said {material}")
+    if material not in range(len(c.Material)) or len(options[0].strip()) > 1:
+        said = options[0].strip()
+        raise ValueError(f"Physics option must be an integer from 0 to 5, you said {said}")
     rotation, endorphins = read_number(options[1]), read_number(options[2])
     style = read_integer(options[3])
-    if style not in range(len(c.Style)):
+    if style not in range(len(c.Style)) or len(options[3].strip()) > 1:
         raise ValueError("Kinematic option must be an integer from 0 to 6")
     return c.CreateItem(name, image, x, y, mass, material, style, rotation, endorphins)
 

@@ -14,6 +14,18 @@ VALUES = {
     "(3+4": 7,
     "3*": 0,
     "": 0,
+    "4+5)": 9,
+    "2*((3+4))": 14,
+    "-BPx": 2.7,
+    "10*-BPx": 27,
+    "-BPx+1": 3.7,
+    "(1--BPx)*10": -17,
+    "--4": 4,
+    # An infinity on the way does no harm.
+    "5%(1/0)": 5,
+    "(4/(0^-1))+1": 1,
+    "(2^(-1/0))+3": 3,
+    "(1/(99^999))+2": 2,
     # The middle of a chain is dropped unread.
     "3+5*7": 21,
     "20-nonsense-1": 19,
@@ -27,7 +39,14 @@ def test_values(world, expression, value):
     assert math.degrees(*world.sense("A")) == pytest.approx(value)
 
 
-@pytest.mark.parametrize("expression", ["(4)*3", "/3", "(1+" * 3000, "1+" * 10_000])
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("(4)*3", "(-4)*3", "/3", "4++5", "4^*2", "3)+1", "(-(1+2)*4)+1", "3(4)"),
+        *("(1+" * 3000, "1+" * 10_000, "-" * 3000, "1" + "+1)" * 3000),
+    ],
+    ids=lambda text: text[:15],
+)
 def test_a_format_error_overtakes_the_queue(world, expression):
     assert world.send("print,a", f"addForce,BR,[{expression}]") == [
         "ERR,formattingError",
@@ -35,7 +54,7 @@ def test_a_format_error_overtakes_the_queue(world, expression):
     ]
 
 
-@pytest.mark.parametrize("expression", ["((1+2))", "2e-3", "Sz", "V31.0_vq1", "(" * 3000])
+@pytest.mark.parametrize("expression", ["((1+2))", "2e-3", "Sz", "V31.0_vq1", "(2)", "B8_e", "B0"])
 def test_an_unknown_aspect_fails_in_its_turn(world, expression):
     assert world.send("print,a", f"addForce,BR,[{expression}]") == ["print,OK", CRASH]
 

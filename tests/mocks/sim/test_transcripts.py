@@ -1,6 +1,7 @@
 """Play exchanges recorded from PAGI World's released game code."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -65,6 +66,33 @@ def test_every_repeatable_case_gives_the_recorded_lines(shared, monkeypatch, dia
     }
     assert len(scored) > 250
     assert misses == {}
+
+
+def without_physics(line):
+    """The sequences were recorded with the physics frozen, and their stack traces differ."""
+    line = re.sub(r"(loadTask,.*?,ERR,).*", r"\1", line)
+    line = re.sub(r"^(BP|LP|RP|S|getInfoAboutItem,[^,]*),[-\d].*", r"\1", line)
+    if re.match(r'{"name"|{"type":"(BP|LP|RP|S)","x"', line):
+        return line.partition(',"x"')[0]
+    return line if "loadTask" in line else comparable(line)
+
+
+def agrees(sequence):
+    game, lines = Game(CODECS[sequence["dialect"]]), []
+    for frame in sequence["frames"]:
+        for request in frame:
+            game.submit(request.encode().decode("latin-1"))  # as a socket would hand it over
+        lines += game.frame(0)
+    return [*map(without_physics, lines)] == [*map(without_physics, sequence["recv"])]
+
+
+@pytest.mark.parametrize(("valid", "least"), [(True, 0.995), (False, 0.985)])
+def test_random_sequences_give_the_recorded_lines(shared, monkeypatch, valid, least):
+    monkeypatch.chdir(shared / "pagi" / "files")
+    sequences = [case for case in read_cases(shared, "sequences") if case["valid"] is valid]
+    misses = [sequence["frames"] for sequence in sequences if not agrees(sequence)]
+    assert len(sequences) > 150
+    assert 1 - len(misses) / len(sequences) >= least, misses
 
 
 def test_pypagi_gets_the_kind_of_reply_that_it_waits_for(shared, tmp_path, monkeypatch):
