@@ -47,7 +47,8 @@ _faults = click.option(
     multiple=True,
     metavar="NAME=VALUE",
     callback=_read_faults,
-    help="Misbehave: a chance for lose, split, delay, drop or stall; reset_mutes; or a seed.",
+    help="Misbehave: a chance for lose, lose_on_write, split, delay, drop or stall; reset_mutes; "
+    "or a seed.",
 )
 
 
@@ -80,7 +81,7 @@ def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> Non
 
 @click.command()
 @click.argument("recording")
-@click.option("--loose", is_flag=True, help="Let requests come in any order.")
+@click.option("--loose", is_flag=True, help="Let requests come in any order, or be left out.")
 @click.option("--paced", is_flag=True, help="Keep the recorded pace.")
 @click.option(
     "--segment", type=click.IntRange(1), default=1, help="Which recorded connection to serve."
@@ -91,7 +92,8 @@ def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> Non
 def replay(recording: str, segment: int, each_segment: bool, **options: Any) -> None:
     """Answer controllers from a recording.
 
-    Each connection starts from the beginning. After a miss, the exit status is not zero.
+    Each connection starts from the beginning. The exit status is not zero after a miss, or,
+    without --loose, if recorded requests are left unplayed.
 
     \b
     Example:

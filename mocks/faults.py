@@ -24,9 +24,11 @@ class Faults:
     delay_seconds: float = 0.02
     stall_seconds: float = 0.3
     seed: int = 0
+    lose_on_write: float = 0.0
+    """The chance that a write loses a line, if it comes while a paced simulator is sending."""
 
     def __post_init__(self) -> None:
-        for name in ("lose", "split", "delay", "drop", "stall"):
+        for name in ("lose", "split", "delay", "drop", "stall", "lose_on_write"):
             if not 0 <= getattr(self, name) <= 1:
                 raise InputError(f"The fault {name} is a chance from 0 to 1.")
         if not (0 <= self.delay_seconds <= 3600 and 0 <= self.stall_seconds <= 3600):

@@ -15,11 +15,12 @@ from typing import Any
 import pytest
 
 from mocks.proxy.service import proxy
-from mocks.replay.service import replay
+from mocks.replay.service import Replay, replay
 from mocks.server import Server
 from mocks.sim.service import Simulation, simulator
 
 _PASSED = pytest.StashKey[bool]()
+_DRAFT = pytest.StashKey[tuple[Path, Path]]()  # a new recording, and where it belongs
 _REPLAY_OPTIONS = {"loose", "paced", "faults"}
 
 
@@ -29,29 +30,57 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="sim|HOST:PORT",
         help="make the recordings that pagi_replay lacks, from the simulator or from a world",
     )
+    parser.addoption(
+        "--pagi-record-again",
+        action="store_true",
+        help="with --pagi-record, also replace the recording of each test that passes",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "pagi(**options): options for pagi_sim and pagi_replay")
+    if config.getoption("--pagi-record-again"):
+        if config.getoption("--pagi-record") is None:
+            raise pytest.UsageError("--pagi-record-again needs --pagi-record=sim or HOST:PORT.")
+        if os.environ.get("CI"):
+            raise pytest.UsageError("--pagi-record-again is refused where CI is set.")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     """Fail the test itself on a replay miss, even if its controller swallowed the error."""
     server = getattr(item, "funcargs", {}).get("pagi_replay")
-    misses = getattr(server.service, "misses", []) if server else []
+    if not (server and isinstance(service := server.service, Replay)):
+        return (yield)
     try:
         yield
     except Exception as error:
-        if misses:
-            error.add_note(str(misses[0]))
+        service.finish(error)
         raise
     else:
-        if misses:
-            raise misses[0]
-        item.stash[_PASSED] = True
+        # Another fixture may send more while it is torn down, so the end of the block checks too.
+        is_unused = not server.has_clients() and service.unplayed and not service.unplayed.begun
+        if service.misses:
+            raise service.misses[0]
+        if service.unplayed:
+            service.unplayed.check_connections()
+            if is_unused:
+                service.unplayed.check_segments()
     finally:
-        misses.clear()  # reported once is enough
+        service.misses.clear()  # reported once is enough
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Keep a new recording only once its test has passed, teardown included."""
+    report = yield
+    if report.when == "call" or not report.passed:
+        item.stash[_PASSED] = report.passed and item.stash.get(_PASSED, True)
+    if report.when == "teardown" and item.stash.get(_PASSED, False) and _DRAFT in item.stash:
+        _keep(*item.stash[_DRAFT])
+    return report
 
 
 @pytest.fixture
@@ -62,13 +91,17 @@ def pagi_sim(request: pytest.FixtureRequest) -> Iterator[Server[Simulation]]:
 
 
 @pytest.fixture
-def pagi_replay(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Server[Any]]:
+def pagi_replay(
+    request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
+) -> Iterator[Server[Any]]:
     """A replay of `recordings/MODULE/TEST.jsonl`, which `--pagi-record` makes if it is missing."""
     path, options = _recording_path(request), _options(request)
-    if path.exists():
+    if path.exists() and not request.config.getoption("--pagi-record-again"):
         wanted = {name: options[name] for name in options.keys() & _REPLAY_OPTIONS}
         with replay(path, segment=None, **wanted) as replaying:
             yield replaying
+            if not request.node.stash.get(_PASSED, False):
+                replaying.service.unplayed = None  # the test has a failure or a skip of its own
         return
 
     world = request.config.getoption("--pagi-record")
@@ -78,7 +111,7 @@ def pagi_replay(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Serv
             "--pagi-record=HOST:PORT, and commit it.",
             pytrace=False,
         )
-    draft = tmp_path / "pagi-draft.jsonl"
+    draft = tmp_path_factory.mktemp("pagi") / path.name
     with ExitStack() as stack:
         if world == "sim":
             wanted = {name: options[name] for name in options.keys() - _REPLAY_OPTIONS}
@@ -88,9 +121,14 @@ def pagi_replay(request: pytest.FixtureRequest, tmp_path: Path) -> Iterator[Serv
         if not host or not port.isdigit():
             pytest.fail(f"--pagi-record takes sim or HOST:PORT, not {world!r}.", pytrace=False)
         yield stack.enter_context(proxy(draft, host, int(port)))
-    if request.node.stash.get(_PASSED, False) and draft.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(draft, path)
+    if draft.exists():
+        request.node.stash[_DRAFT] = draft, path
+
+
+def _keep(draft: Path, path: Path) -> None:
+    """The last step stays within one folder, so that the old file is never half overwritten."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Path(shutil.move(draft, path.with_suffix(".new"))).replace(path)
 
 
 def _options(request: pytest.FixtureRequest) -> dict[str, Any]:

@@ -7,15 +7,18 @@ import random
 import time
 from collections.abc import Iterable, Iterator
 
+from mocks import timing
+from mocks.client import Client
 from mocks.faults import Faults
-from mocks.server import Client
 from pagiclient.protocol.framing import to_bytes
 
-LINE_SECONDS = 0.001  # PAGI World waits this long for each client, before each line
+LINE_SECONDS = 0.0011  # for each client: PAGI World waits 1 ms, and sends 900 lines a second
 _log = logging.getLogger(__name__)
 
 
 class LineSender:
+    """Sends each line to every client that can hear. A service keeps one as its `outlet`."""
+
     def __init__(self, faults: Faults | None, paced: bool) -> None:
         self.faults = faults or Faults()
         self.resets = 0
@@ -24,6 +27,7 @@ class LineSender:
         self._random = random.Random(self.faults.seed)
         self._turn = asyncio.Lock()
         self._muted = False
+        self._written_to = False
         self._hearing: list[Client] = []  # in order of arrival
 
     @contextlib.contextmanager
@@ -44,6 +48,10 @@ class LineSender:
         """What the operator's Shift+Ctrl+R does: new clients are heard again."""
         self._muted = False
 
+    def note_write(self) -> None:
+        """Hear that a client has just written."""
+        self._written_to = True
+
     def stall(self) -> float:
         """How long this frame stalls; mostly 0."""
         return self.faults.stall_seconds if self._happens(self.faults.stall) else 0.0
@@ -56,26 +64,32 @@ class LineSender:
             return []
         lost = []
         async with self._turn:
+            self._written_to = False
+            due = time.perf_counter()  # a schedule, so that late wake-ups do not add up
             for line in lines:
-                if self._happens(self.faults.lose):
+                if self._paced:
+                    await _wait_for_line(due := due + LINE_SECONDS * len(clients))
+                if self._loses_line():
                     lost.append(line)
                 else:
                     await self._send_line(to_bytes([line]), clients)
         return lost
 
+    def _loses_line(self) -> bool:
+        written_to, self._written_to = self._written_to, False
+        lost_to_write = written_to and self._happens(self.faults.lose_on_write)
+        return lost_to_write or self._happens(self.faults.lose)
+
     async def _send_line(self, data: bytes, clients: list[Client]) -> None:
-        if self._paced:
-            time.sleep(LINE_SECONDS * len(clients))  # noqa: ASYNC251 - the loop's timers are too coarse
-            await asyncio.sleep(0)
         if self._happens(self.faults.drop):
             for client in clients:
                 client.drop()
         if self._happens(self.faults.delay):
-            await asyncio.sleep(self.faults.delay_seconds)
+            await timing.sleep(self.faults.delay_seconds)
         if self._happens(self.faults.split):
             cut = self._random.randrange(len(data))
             _write(clients, data[:cut])
-            await asyncio.sleep(LINE_SECONDS)
+            await timing.sleep(LINE_SECONDS)
             data = data[cut:]
         _write(clients, data)
 
@@ -93,6 +107,11 @@ class LineSender:
             self._muted = True
             if client in self._hearing:
                 del self._hearing[self._hearing.index(client) :]
+
+
+async def _wait_for_line(due: float) -> None:
+    time.sleep(max(0, due - time.perf_counter()))  # noqa: ASYNC251 - too short for a thread
+    await asyncio.sleep(0)
 
 
 def _write(clients: Iterable[Client], data: bytes) -> None:

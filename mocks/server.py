@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
+import errno
 import logging
-import os
 import socket
 import threading
 from collections.abc import Callable, Iterator
@@ -12,73 +12,23 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import pagiclient
-from pagiclient.errors import ConnectionFailed, PagiError
+from mocks.client import Client
+from pagiclient.errors import ConnectionFailed, InputError
 
 if TYPE_CHECKING:
     from pagiclient import SyncWorld, World
 
 MAX_CLIENTS = 64
-MAX_UNREAD = 2**24  # bytes that may wait for a client that has stopped reading
+_LAST_REQUESTS_WAIT = 1.0  # seconds
 _log = logging.getLogger(__name__)
 _Result = TypeVar("_Result")
 
 
-class Client:
-    """One accepted connection. Nothing that its peer does makes these calls raise."""
-
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self.was_reset = False
-        self._reader, self._writer = reader, writer
-
-    async def read(self) -> bytes:
-        """The next bytes, or none once the client has gone."""
-        try:
-            return await self._reader.read(2**16)
-        except OSError:
-            self.was_reset = True
-            return b""
-
-    def write(self, data: bytes) -> None:
-        transport = self._writer.transport
-        if transport.get_write_buffer_size() > MAX_UNREAD:
-            _log.warning("Dropped a client that stopped reading. PAGI World would have frozen.")
-            self.drop()
-        if not self.is_gone():
-            transport.write(data)
-
-    async def drain(self) -> None:
-        with contextlib.suppress(OSError):
-            await self._writer.drain()
-
-    def use_nagle(self) -> None:
-        with contextlib.suppress(OSError):
-            raw = self._writer.get_extra_info("socket")
-            raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 0)
-
-    def is_gone(self) -> bool:
-        return self._writer.is_closing()
-
-    def drop(self) -> None:
-        self._writer.transport.abort()
-
-    def hang_up(self) -> None:
-        """Close once all that was written has gone out."""
-        self._writer.close()
-
-    async def close_gently(self) -> None:
-        """Close, reading on for a moment: unread input would reset our last line away."""
-        with contextlib.suppress(OSError):
-            async with asyncio.timeout(1):
-                if not self.is_gone():
-                    self._writer.write_eof()
-                while await self.read():
-                    pass
-                self.hang_up()
-                await self._writer.wait_closed()
-
-
 class Service:
     """What stands behind a server's socket."""
+
+    needs_every_request = False
+    """Whether a server that is told to stop first gives its clients a moment to finish."""
 
     async def start(self) -> None:
         """Prepare. An error here stops the server before it takes a client."""
@@ -102,18 +52,27 @@ class Server(Generic[_Service]):
 
     def __init__(self, service: _Service, host: str, port: int) -> None:
         self.service = service
-        self.host, self.port = host, port
-        self._clients: set[Client] = set()
+        self.host, self._port = host, port
+        self._clients: dict[Client, asyncio.Task[None]] = {}
         self._ready: Future[asyncio.AbstractEventLoop] = Future()
         self._stop = asyncio.Event()
         self._crash: Exception | None = None
 
+    @property
+    def port(self) -> int:
+        """The port that it listens on. A free one is picked only when the block starts."""
+        if not self._port:
+            self._require_running()
+        return self._port
+
     def connect(self, **options: Any) -> AbstractAsyncContextManager["World"]:
         """`pagiclient.connect`, aimed at this server."""
+        self._require_running()
         return pagiclient.connect(self.host, self.port, **options)
 
     def connect_sync(self, **options: Any) -> "SyncWorld":
         """`pagiclient.connect_sync`, aimed at this server."""
+        self._require_running()
         return pagiclient.connect_sync(self.host, self.port, **options)
 
     def call(self, work: Callable[[_Service], _Result]) -> _Result:
@@ -122,18 +81,27 @@ class Server(Generic[_Service]):
         async def run() -> _Result:
             return work(self.service)
 
+        self._require_running()
         return asyncio.run_coroutine_threadsafe(run(), self._ready.result()).result()
+
+    def has_clients(self) -> bool:
+        """Whether anybody is connected, counting a connection that is just being accepted."""
+        self._require_running()
+        asyncio.run_coroutine_threadsafe(_let_connections_in(), self._ready.result()).result()
+        return bool(self._clients)
 
     def wait(self) -> None:
         """Block until Ctrl-C, or until the service fails."""
+        if not self._ready.done():
+            self._require_running()
         while self._thread.is_alive():
             self._thread.join(0.2)  # on Windows, a wait with no time-out cannot be interrupted
 
     def __enter__(self) -> Self:
         if self._ready.done():
-            raise PagiError("A server runs only once. Make a new one.")
-        listener = _listen(self.host, self.port)
-        self.host, self.port = listener.getsockname()[:2]
+            raise InputError("A server runs only once. Make a new one.")
+        listener = _listen(self.host, self._port)
+        self.host, self._port = listener.getsockname()[:2]
         self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)
         self._thread.start()
         self._ready.result()
@@ -147,6 +115,15 @@ class Server(Generic[_Service]):
         if self._crash is not None:
             raise self._crash
 
+    def _require_running(self) -> None:
+        if not self._ready.done():
+            raise ConnectionFailed(
+                "This server has not started. It runs inside a `with` block, as in "
+                "`with mocks.simulator() as server:`."
+            )
+        if not self._thread.is_alive():
+            raise ConnectionFailed("This server has stopped: its `with` block ended, or it failed.")
+
     def _run(self, listener: socket.socket) -> None:
         with listener:
             try:
@@ -156,37 +133,40 @@ class Server(Generic[_Service]):
 
     async def _serve(self, listener: socket.socket) -> None:
         await self.service.start()
-        tasks = {asyncio.create_task(self._run_service())}
-
-        def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-            tasks.add(task := asyncio.create_task(self._serve_client(Client(reader, writer))))
-            task.add_done_callback(tasks.discard)
-            task.add_done_callback(lambda _: writer.transport.abort())
-
-        server = await asyncio.start_server(accept, sock=listener)
+        running = asyncio.create_task(self._run_service())
+        server = await asyncio.start_server(self._accept, sock=listener)
         self._ready.set_result(asyncio.get_running_loop())
         await self._stop.wait()
+        if self.service.needs_every_request:
+            await _let_connections_in()
+            if self._clients:
+                await asyncio.wait(self._clients.values(), timeout=_LAST_REQUESTS_WAIT)
         server.close()
+        tasks = [running, *self._clients.values()]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if len(self._clients) >= MAX_CLIENTS:
+            _log.warning("Turned a client away: %d are connected.", MAX_CLIENTS)
+            writer.transport.abort()
+            return
+        client = Client(reader, writer)
+        task = self._clients[client] = asyncio.create_task(self._serve_client(client))
+        task.add_done_callback(lambda _: self._clients.pop(client))
+        task.add_done_callback(lambda _: writer.transport.abort())
 
     async def _run_service(self) -> None:
         with self._stopping_on_error():
             await self.service.run()
 
     async def _serve_client(self, client: Client) -> None:
-        if len(self._clients) >= MAX_CLIENTS:
-            _log.warning("Turned a client away: %d are connected.", MAX_CLIENTS)
-            return
-        self._clients.add(client)
         with self._stopping_on_error():
             try:
                 await self.service.serve_client(client)
             except ConnectionFailed as error:
                 _log.warning("Dropped a client: %s", error)
-            finally:
-                self._clients.remove(client)
             await client.close_gently()
 
     @contextlib.contextmanager
@@ -198,13 +178,22 @@ class Server(Generic[_Service]):
             self._stop.set()
 
 
+async def _let_connections_in() -> None:
+    for _ in range(10):  # accepting one takes the loop several turns
+        await asyncio.sleep(0)
+
+
 def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise InputError(f"A port is a number from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such host"
-        raise PagiError(
-            f"Cannot listen on {host}:{port}: {reason}. If the port is in use, stop the other "
-            "program or choose another; port 0 picks a free one."
+        # `os.strerror` does not know the codes of Windows sockets.
+        reason = str(error.strerror).partition(" (while attempting")[0]
+        if error.errno == errno.EADDRINUSE:
+            reason = "the port is already in use. Stop the other program or choose another port"
+        raise InputError(
+            f"Cannot listen on {host}:{port}: {reason}. Port 0 picks a free one."
         ) from error

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pagiclient.errors import ProtocolError
 from pagiclient.protocol.codec import Codec
-from pagiclient.protocol.housekeeping import BARRIER_PREFIX
+from pagiclient.protocol.housekeeping import is_barrier
 from pagiclient.protocol.matching import match
 from pagiclient.protocol.messages import Message, Unreadable
 from pagiclient.recording import Recorder, marks
@@ -31,6 +31,8 @@ class BatchRecorder:
 
     def sent(self, data: bytes) -> None:
         self._begin()
+        if data.startswith(b"\n") and not self._framer.unfinished and self._ends_in_barrier():
+            data = data.lstrip(b"\n")  # our client writes these only to acknowledge a reply
         if requests := self._framer.feed(data):
             if self._recv and not self._repeats_barrier(requests[0]):
                 self._write()
@@ -66,7 +68,10 @@ class BatchRecorder:
             return Unreadable(line)
 
     def _repeats_barrier(self, request: str) -> bool:
-        return BARRIER_PREFIX in request and request.strip() in map(str.strip, self._send[-1:])
+        return request.strip() in map(str.strip, self._send[-1:]) and self._ends_in_barrier()
+
+    def _ends_in_barrier(self) -> bool:
+        return bool(self._send) and is_barrier(self._codec.parse(self._send[-1]))
 
     def _add(self, side: list[str], lines: list[str]) -> None:
         self._last = time.monotonic()

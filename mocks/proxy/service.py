@@ -4,8 +4,9 @@ import asyncio
 import functools
 import os
 
+from mocks.client import MAX_UNREAD, Client
 from mocks.proxy.batches import QUIET, BatchRecorder
-from mocks.server import MAX_UNREAD, Client, Server, Service
+from mocks.server import Server, Service
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.world import connect
 from pagiclient.connection.link import Link
@@ -19,6 +20,8 @@ _WAIT_FOR_TURN = 1.0  # seconds that a new controller waits for the last one to 
 
 class Proxy(Service):
     """Takes one controller at a time, since each connection is a segment of one file."""
+
+    needs_every_request = True
 
     def __init__(self, recorder: Recorder, host: str, port: int, timeout: float) -> None:
         self._recorder = recorder
@@ -85,5 +88,18 @@ def proxy(
     host: str = DEFAULT_HOST,
     port: int = 0,
 ) -> Server[Proxy]:
-    """A server that stands in for a world and records what passes, to be used in a `with` block."""
+    """A server that stands in for a world and records what passes, to be used in a `with` block.
+
+    Args:
+        recording: A new .jsonl or .jsonl.gz file.
+        world_host: The address of the world.
+        world_port: The port of the world.
+        timeout: How many seconds the world may take to accept a connection.
+        host: The address to listen on.
+        port: The port to listen on; 0 picks a free one.
+
+    Raises:
+        RecordingError: The file exists, or cannot be written.
+        ConnectionFailed: When the block starts, if no world answers.
+    """
     return Server(Proxy(Recorder(recording), world_host, world_port, timeout), host, port)

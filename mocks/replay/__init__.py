@@ -1,5 +1,5 @@
 """Replay a recording.
 
-`steps` reads it as steps, `cursor` walks them, `misses` says why a request is not among them,
-`responder` answers one controller, and `service` puts that behind a socket.
+`steps` reads it, `cursor` walks the steps, `responder` answers one controller, and `service` puts
+that behind a socket. `unplayed` finds requests that never came, and `misses` words each failure.
 """

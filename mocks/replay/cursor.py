@@ -40,6 +40,11 @@ class StrictCursor:
         yield from self._advance().lines()
         self._note_served(command)
 
+    def requests_ahead(self) -> list[Command]:
+        """The next recorded requests, up to `WINDOW`. The cursor is of no use afterwards."""
+        rest = itertools.chain(filter(None, [self.upcoming]), self._steps)
+        return [*itertools.islice((s.command for s in rest if s.role is Role.REQUEST), WINDOW)]
+
     def close(self) -> None:
         self._steps.close()
 
@@ -53,9 +58,7 @@ class StrictCursor:
         self.count += 1
 
     def _miss(self, command: Command, skipped: list[Command]) -> ReplayMiss:
-        rest = itertools.chain(filter(None, [self.upcoming]), self._steps)
-        requests = (step.command for step in rest if step.role is Role.REQUEST)
-        ahead = [*itertools.islice(itertools.chain(skipped, requests), WINDOW)]
+        ahead = [*skipped, *self.requests_ahead()][:WINDOW]
         complete = self.count <= WINDOW and len(ahead) < WINDOW
         reason = explain_miss(command, self._served, ahead, complete)
         return ReplayMiss(f"request {self.count + 1}: {reason}")

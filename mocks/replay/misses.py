@@ -1,13 +1,30 @@
-"""Say how a request differs from the recording."""
+"""Say how a controller's requests differ from the recording."""
 
 import dataclasses
 import difflib
 from collections.abc import Sequence
 
+from pagiclient.errors import ReplayMiss
 from pagiclient.protocol.codec import TEXT
 from pagiclient.protocol.commands import Command
+from pagiclient.text import printable
 
 WINDOW = 10_000  # requests searched on each side, so that the answer comes at once
+
+
+def miss_in_segment(segment: int, reason: str) -> ReplayMiss:
+    """The message is one line of ASCII, since it may go out on the wire."""
+    message = printable(f"Replay miss in segment {segment}, {reason}")
+    return ReplayMiss(message.encode("ascii", "backslashreplace").decode())
+
+
+def explain_unplayed(played: int, ahead: Sequence[Command]) -> str:
+    count = f"{'at least ' if len(ahead) == WINDOW else ''}{len(ahead):,}"
+    verdict = "the controller stopped early" if played else "no controller sent it"
+    return (
+        f"request {played + 1}: {verdict}, which leaves {count} of the recorded requests "
+        f"unplayed. Next is {_quote(ahead[0])}. A loose replay lets requests be left out."
+    )
 
 
 def explain_miss(

@@ -2,11 +2,11 @@
 
 import dataclasses
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from mocks.replay.cursor import LooseCursor, StrictCursor
+from mocks.replay.repeats import RepeatedReadings
 from mocks.replay.steps import Line, Role, RoleReader, read_steps
 from pagiclient.errors import RecordingError, ReplayMiss
 from pagiclient.protocol import commands as c
@@ -21,7 +21,7 @@ LINES_AT_ONCE = 5000
 class Responder:
     """One connection's way through one segment."""
 
-    def __init__(self, path: Path, segment: int, loose: bool) -> None:
+    def __init__(self, path: Path, segment: int, loose: bool, loses_lines: bool) -> None:
         self._header, records = read_segment(path, segment)
         self.codec = CODECS[self._header.dialect]
         self.cursor = (LooseCursor if loose else StrictCursor)(read_steps(records, self.codec))
@@ -30,7 +30,7 @@ class Responder:
         self._framer = self.codec.request_framer()
         self._roles = RoleReader(self.codec)
         self._sends_barriers = False
-        self._lost: defaultdict[m.Key | None, list[str]] = defaultdict(list)
+        self._repeats = RepeatedReadings(self.codec) if loses_lines else None
 
     def respond(self, data: bytes) -> Iterator[list[Line]]:
         """Yield the lines that these bytes set free, in runs that each go out in one write."""
@@ -42,11 +42,9 @@ class Responder:
         return self._runs(self._idle_lines())
 
     def note_lost(self, lines: list[str]) -> None:
-        """Our client asks again for a reading that a fault took, which no recording foresees."""
-        for line in lines if self._sends_barriers and self.cursor.count else ():
-            reply = self.codec.decode(line)
-            if isinstance(reply, m.Reading | m.ItemInfo | m.Found | m.Listing):
-                self._lost[reply.key].append(line)
+        """Hear of the lines that a fault took."""
+        if self._repeats:
+            self._repeats.note_lost(lines)
 
     def _runs(self, lines: Iterator[Line]) -> Iterator[list[Line]]:
         run: list[Line] = []
@@ -90,12 +88,12 @@ class Responder:
 
     def _answer(self, request: str, command: c.Command) -> Iterator[Line]:
         self.begun = True
-        if self._lost and self._lost[command.key]:
-            return iter([Line(self._lost[command.key].pop(0))])
+        if self._repeats and (again := self._repeats.answer(command)):
+            return iter([again])
         lines = self.cursor.answer(command)
         if type(command) is c.LoadTask:
             return (self._with_path(line, self.codec.parse(request)) for line in lines)
-        return lines
+        return self._repeats.keep(command, lines) if self._repeats else lines
 
     def _with_path(self, line: Line, load: c.Command) -> Line:
         # The reply repeats the path, which was compared by its file name alone.
@@ -106,7 +104,9 @@ class Responder:
         return line
 
     def _answer_housekeeping(self, role: Role, command: c.Command) -> list[Line]:
-        step = self.cursor.take(role)
+        if self._repeats and role is Role.BARRIER:
+            self._repeats.end_batch()
+        step = None if self._repeats and self._repeats.is_repeating else self.cursor.take(role)
         if step and role is Role.PROBE:
             return step.lines()
         reply: m.Message

@@ -9,80 +9,105 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from mocks import timing
+from mocks.client import Client
 from mocks.faults import Faults
+from mocks.replay.misses import miss_in_segment
 from mocks.replay.responder import LINES_AT_ONCE, Responder
 from mocks.replay.steps import Line
+from mocks.replay.unplayed import UnplayedRequests
 from mocks.sender import LineSender
-from mocks.server import Client, Server, Service
+from mocks.server import Server, Service
 from pagiclient.address import DEFAULT_HOST
 from pagiclient.errors import RecordingError, ReplayMiss
 from pagiclient.protocol import messages as m
 from pagiclient.protocol.codec import CODECS
 from pagiclient.protocol.framing import to_bytes
 from pagiclient.recording import read_header, read_segment
-from pagiclient.text import printable
 
 _LISTENER_WAIT = 0.25  # seconds of silence after which a new controller is taken to be listening
 _log = logging.getLogger(__name__)
 
 
 class Replay(Service):
+    needs_every_request = True
+
     def __init__(
         self, path: Path, segment: int | None, loose: bool, paced: bool, faults: Faults | None
     ) -> None:
         self.header = read_header(path)
         read_segment(path, segment or 1)  # a missing one is an error now, not when a client comes
         self.misses: list[ReplayMiss] = []
+        self.unplayed = None if loose else UnplayedRequests(path, segment)
         self.outlet = LineSender(faults, paced=False)
         self._path, self._loose, self._paced = path, loose, paced
         self._segments = itertools.repeat(segment) if segment else itertools.count(1)
 
     async def serve_client(self, client: Client) -> None:
+        start = time.perf_counter()
+        if (data := await _read(client, _LISTENER_WAIT)) == b"":
+            return  # a mere check that the port is open uses up no segment
         codec = CODECS[self.header.dialect]
         segment = next(self._segments)
         try:
-            responder = Responder(self._path, segment, self._loose)
+            responder = Responder(self._path, segment, self._loose, self.outlet.faults.lose > 0)
             codec = responder.codec
-            with self.outlet.admit(client), contextlib.closing(responder.cursor):
-                await self._answer(responder, client)
+            with self.outlet.admit(client), self._checking_the_end(segment, responder, client):
+                while data != b"":
+                    runs = responder.idle() if data is None else responder.respond(data)
+                    await self._send(runs, start, responder, client)
+                    data = await _read(client, None if responder.begun else _LISTENER_WAIT)
         except (ReplayMiss, RecordingError) as error:
-            told = printable(f"Replay miss in segment {segment}, {error}")
-            miss = ReplayMiss(told.encode("ascii", "backslashreplace").decode())
-            self.misses.append(miss)
+            self.misses.append(miss := miss_in_segment(segment, str(error)))
             _log.warning("%s", miss)
             client.write(
                 to_bytes([codec.render(m.Failure(m.Reason.REPLAY_MISS, detail=str(miss)))])
             )
 
     def finish(self, error: BaseException | None) -> None:
-        if self.misses and error is None:
+        if error is not None:
+            if self.misses and not isinstance(error, ReplayMiss):
+                error.add_note(str(self.misses[0]))
+        elif self.misses:
             raise self.misses[0]
-        if self.misses and error is not None and not isinstance(error, ReplayMiss):
-            error.add_note(str(self.misses[0]))
+        elif self.unplayed:
+            self.unplayed.check_connections()
+            self.unplayed.check_segments()
 
-    async def _answer(self, responder: Responder, client: Client) -> None:
-        start = time.monotonic()
-        while (runs := await _next_runs(responder, client)) is not None:
-            if stall := self.outlet.stall():
-                await asyncio.sleep(stall)
-            for run in runs:
-                for t, lines in itertools.groupby(run, key=lambda line: line.t * self._paced):
-                    if self._paced or len(run) >= LINES_AT_ONCE:  # a long run must not hog the loop
-                        await asyncio.sleep(start + t - time.monotonic())
-                    lost = await self.outlet.send([line.text for line in lines], client)
-                    responder.note_lost(lost)
-                    await client.drain()
-                if client.is_gone():
-                    return
+    @contextlib.contextmanager
+    def _checking_the_end(
+        self, segment: int, responder: Responder, client: Client
+    ) -> Iterator[None]:
+        with contextlib.closing(responder.cursor):
+            try:
+                yield
+            finally:  # also when the server stops first
+                if self.unplayed:
+                    self.unplayed.note_end(segment, responder.cursor, client.was_dropped)
+
+    async def _send(
+        self, runs: Iterator[list[Line]], start: float, responder: Responder, client: Client
+    ) -> None:
+        if stall := self.outlet.stall():
+            await timing.sleep(stall)
+        for run in runs:  # read on even if the client has gone: it did send these requests
+            if len(run) >= LINES_AT_ONCE:
+                await asyncio.sleep(0)  # a long run must not hog the loop
+            for t, lines in itertools.groupby(run, key=lambda line: line.t * self._paced):
+                if self._paced and not client.is_gone():
+                    await timing.sleep_until(start + t)
+                lost = await self.outlet.send([line.text for line in lines], client)
+                responder.note_lost(lost)
+                await client.drain()
 
 
-async def _next_runs(responder: Responder, client: Client) -> Iterator[list[Line]] | None:
+async def _read(client: Client, timeout: float | None) -> bytes | None:
+    """None if the client stays silent for that long."""
     try:
-        async with asyncio.timeout(None if responder.begun else _LISTENER_WAIT):
-            data = await client.read()
+        async with asyncio.timeout(timeout):
+            return await client.read()
     except TimeoutError:
-        return responder.idle()
-    return responder.respond(data) if data else None
+        return None
 
 
 def replay(
@@ -97,8 +122,19 @@ def replay(
 ) -> Server[Replay]:
     """A server that answers from a recording, to be used in a `with` block.
 
-    Requests must come in the recorded order, unless `loose`. Lines go out at once, unless
-    `paced`. With `segment=None`, each connection gets the next segment. A miss is sent to the
-    controller, and raised as `ReplayMiss` when the block ends.
+    Args:
+        recording: The file to answer from.
+        loose: Let requests come in any order, and let some be left out. Otherwise all the
+            recorded requests must come, in the recorded order.
+        paced: Send each line at its recorded time, and not at once.
+        segment: Which recorded connection to serve. With None, each connection gets the next.
+        faults: What to do wrong on purpose.
+        host: The address to listen on.
+        port: The port to listen on; 0 picks a free one.
+
+    Raises:
+        RecordingError: The file is no recording, or has no such segment.
+        ReplayMiss: When the block ends, if a request was not in the recording, or if recorded
+            requests were left unplayed. An error that is already being raised goes first.
     """
     return Server(Replay(Path(recording), segment, loose, paced, faults), host, port)

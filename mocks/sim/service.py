@@ -1,15 +1,16 @@
 """Put the game behind a socket, and decide when its frames happen."""
 
-import asyncio
 import logging
 import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from mocks import timing
+from mocks.client import Client
 from mocks.faults import Faults
 from mocks.sender import LineSender
-from mocks.server import Client, Server, Service
+from mocks.server import Server, Service
 from mocks.sim.game import Game
 from pagiclient.address import DEFAULT_HOST
 from pagiclient.errors import InputError
@@ -57,16 +58,17 @@ class Paced(Simulation):
     """Frames follow the wall clock: 70 a second, or fewer while many lines go out."""
 
     async def run(self) -> None:
-        due = last = time.monotonic()
+        due = last = time.perf_counter()
         while True:
-            await asyncio.sleep(due - time.monotonic() + self.outlet.stall())
-            now = time.monotonic()
+            await timing.sleep_until(due + self.outlet.stall())
+            now = time.perf_counter()
             await self.outlet.send(self.game.frame(now - last))
-            due, last = max(due + FRAME, time.monotonic()), now
+            due, last = max(due + FRAME, time.perf_counter()), now
 
     async def serve_client(self, client: Client) -> None:
         with self.outlet.admit(client):
             while data := await client.read():
+                self.outlet.note_write()
                 for request in self.requests(data):
                     self.game.submit(request)
 
@@ -123,7 +125,18 @@ def simulator(
 ) -> Server[Simulation]:
     """A simulated PAGI World, to be used in a `with` block.
 
-    In lockstep it is fast and repeats exactly. Otherwise it keeps PAGI World's pace.
+    Args:
+        dialect: "text" or "json".
+        lockstep: Let commands drive time, which is fast and repeats exactly. Otherwise it keeps
+            PAGI World's pace.
+        task: A task file to start in.
+        faults: What to do wrong on purpose.
+        host: The address to listen on.
+        port: The port to listen on; 0 picks a free one.
+
+    Raises:
+        InputError: There is no such dialect.
+        TaskFileError: The task cannot be loaded.
     """
     kind = Lockstep if lockstep else Paced
     service = kind(dialect, None if task is None else Path(task), faults, paced=not lockstep)

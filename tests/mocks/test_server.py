@@ -96,7 +96,7 @@ def test_it_survives(dialect, abuse):
 
 
 def test_a_client_that_stops_reading_is_dropped(caplog, monkeypatch):
-    monkeypatch.setattr("mocks.server.MAX_UNREAD", 2**20)
+    monkeypatch.setattr("mocks.client.MAX_UNREAD", 2**20)
     with mocks.simulator() as server, Controller(server.port), server.connect_sync() as world:
         query = pagiclient.actions.QueryItem("x" * 4000)
         wait_until(lambda: world.attempt(*[query] * 100) and "stopped reading" in caplog.text)
@@ -107,7 +107,67 @@ def test_a_busy_port_is_one_clear_error(pagi):
     with mocks.simulator() as first:
         result = pagi("sim", "--port", first.port)
     assert result.exit_code == 1
-    assert f"Cannot listen on 127.0.0.1:{first.port}" in result.stderr
+    assert f"Cannot listen on 127.0.0.1:{first.port}: the port is already in use" in result.stderr
+
+
+def test_a_socket_error_is_told_in_the_systems_own_words(monkeypatch):
+    def refuse(*args, **options):  # as on Windows, whose socket codes `os.strerror` does not know
+        raise OSError(10049, "The address is not valid (while attempting to bind on address ...)")
+
+    monkeypatch.setattr("socket.create_server", refuse)
+    with pytest.raises(pagiclient.InputError, match=r":0: The address is not valid\. Port"):
+        mocks.simulator().__enter__()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda server: server.connect_sync(),
+        lambda server: server.connect(),
+        lambda server: server.port,
+        lambda server: server.call(print),
+        lambda server: server.wait(),
+    ],
+)
+def test_a_server_that_was_never_started_says_so(use):
+    with pytest.raises(pagiclient.ConnectionFailed, match=r"not started.*`with` block"):
+        use(mocks.simulator())
+
+
+def test_a_server_that_has_stopped_says_so():
+    with mocks.simulator() as server:
+        pass
+    with pytest.raises(pagiclient.ConnectionFailed, match="has stopped"):
+        server.connect_sync()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda: mocks.simulator("xml"), "not 'xml'"),
+        (lambda: mocks.simulator(port=70_000).__enter__(), "not 70000"),
+        (lambda: mocks.Faults(lose_on_write=2), "lose_on_write is a chance"),
+        (lambda: mocks.Faults(stall_seconds=-1), "0 to 3,600 seconds"),
+    ],
+)
+def test_a_mistaken_argument_is_an_input_error(mistake, words):
+    with pytest.raises(pagiclient.InputError, match=words):
+        mistake()
+
+
+def test_a_reset_silences_later_clients_until_it_is_unmuted():
+    with mocks.simulator(faults=mocks.Faults(reset_mutes=True)) as server:
+        with Controller(server.port) as killed:
+            killed.send("print,a\n")
+            killed.socket.recv(1, socket.MSG_PEEK)  # it closes with this reply unread
+        wait_until(lambda: server.service.outlet.resets)
+        with Controller(server.port) as unheard:
+            unheard.send("setState,ran,-1\n")
+            unheard.socket.shutdown(socket.SHUT_WR)
+            assert unheard.read() == ""
+        server.service.outlet.unmute()
+        with Controller(server.port) as heard:
+            assert heard.ask("getActiveStates") == "activeStates:ran"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import pytest
 
 import mocks
 import pagiclient
+from pagiclient.protocol.codec import CODECS
 from pagiclient.recording import Batch, Header, Mark, read_records
 from tests.support import Controller, json_request, unused_port, wait_until
 
@@ -93,3 +94,16 @@ def test_a_session_in_which_the_world_hitched_replays(path, dialect):
     assert any(batch.took > 0.3 for batch in read_records(path) if isinstance(batch, Batch))
     with mocks.replay(path) as server, server.connect_sync() as world:
         assert [world.sense("BP", "S", "A") for _ in range(4)] == seen
+
+
+def test_the_newline_that_acknowledges_a_reply_is_no_request(path, dialect):
+    encode = CODECS[dialect].encode
+    barriers = [encode(pagiclient.actions.QueryItem(f"pagi-sync-{n}")) for n in range(2)]
+    with (
+        mocks.simulator(dialect) as sim,
+        mocks.proxy(path, sim.host, sim.port) as proxy,
+        Controller(proxy.port) as controller,
+    ):
+        controller.ask(barriers[0])
+        controller.ask("\n" + barriers[1])
+    assert wire(path, "send") == barriers

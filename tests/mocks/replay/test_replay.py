@@ -1,4 +1,6 @@
 import json
+import signal
+import sys
 import time
 
 import pytest
@@ -6,7 +8,7 @@ import pytest
 import mocks
 import pagiclient
 from pagiclient import ReplayMiss
-from tests.support import Controller, json_request, serving
+from tests.support import Controller, json_request, serving, wait_until
 
 HEADER = {
     "format": "pagiclient-recording",
@@ -47,7 +49,7 @@ def recorded(tmp_path):
 @pytest.mark.parametrize("size", [1, 7, 1000])
 def test_requests_may_be_split_into_any_writes(recorded, size):
     stream = "sensorRequest,A\n\naddForce,BR,90.0\nsensorRequest,A\n"
-    with mocks.replay(recorded()) as server, Controller(server.port) as controller:
+    with mocks.replay(recorded(SESSION[:3])) as server, Controller(server.port) as controller:
         for start in range(0, len(stream), size):
             controller.send(stream[start : start + size])
         assert [controller.read() for _ in range(4)] == ["A,0", "BR,1", "SC,hello", "A,1.570796"]
@@ -181,11 +183,12 @@ def test_our_client_lives_the_same_story_again(tmp_path, dialect, loose, through
                 assert controller_story(world) == story
 
 
-def test_a_reading_that_a_fault_takes_is_given_when_it_is_asked_again(recorded):
+@pytest.mark.parametrize("seed", range(5))
+def test_a_reading_that_a_fault_takes_is_given_when_it_is_asked_again(recorded, seed):
     path = recorded(
         [(["sensorRequest,BP", "sensorRequest,S"], [f"BP,{n},0", "S,0,0"]) for n in range(8)]
     )
-    faults = mocks.Faults(lose=0.15, seed=4)
+    faults = mocks.Faults(lose=0.1, seed=seed)
     with mocks.replay(path, faults=faults) as server, server.connect_sync() as world:
         assert [world.sense("BP", "S")["BP"].x for _ in range(8)] == [*range(8)]
 
@@ -206,3 +209,82 @@ def test_json_requests_are_compared_by_meaning(recorded):
     path = recorded([([json_request("sensorRequest", "A")], [reply])], dialect="json")
     with serving("replay", path) as (_, port), Controller(port) as controller:
         assert controller.ask('{"stringContent": "A", "messageType": "sensorRequest"}') == reply
+
+
+PRINTS = [([f"print,{word}"], ["print,OK"]) for word in "abc"]
+
+
+def play(path, *connections, **options):
+    """Each connection prints its letters."""
+    with mocks.replay(path, **options) as server:
+        for letters in connections:
+            with Controller(server.port) as controller:
+                for letter in letters:
+                    controller.ask(f"print,{letter}")
+
+
+@pytest.mark.parametrize(
+    ("connections", "words"),
+    [
+        (["a"], "request 2: .*stopped early.* 2 of .*Next is `print,b`"),
+        (["abc", "ab"], "request 3: .*stopped early"),
+        ([], "request 1: no controller sent it.* 3 of"),
+        ([""], "request 1: no controller sent it"),
+    ],
+)
+def test_unplayed_requests_fail_a_strict_replay_only(recorded, connections, words):
+    with pytest.raises(ReplayMiss, match=words):
+        play(recorded(PRINTS), *connections)
+    play(recorded(PRINTS), *connections, loose=True)
+
+
+def test_a_controller_that_is_still_connected_has_stopped_early_too(recorded, monkeypatch):
+    monkeypatch.setattr("mocks.server._LAST_REQUESTS_WAIT", 0.01)
+    server = mocks.replay(recorded(PRINTS)).__enter__()
+    with Controller(server.port) as controller:
+        controller.ask("print,a")
+        with pytest.raises(ReplayMiss, match="stopped early"):
+            server.__exit__(None, None, None)
+
+
+def test_each_segment_must_be_played_and_a_port_check_takes_none(recorded):
+    path = recorded(PRINTS)
+    path.write_text(path.read_text() * 2)
+    play(path, "", "abc", "abc", segment=None)
+    play(path, "abc", segment=2)
+    with pytest.raises(ReplayMiss, match="segment 2, request 1"):
+        play(path, "abc", segment=None)
+
+
+def test_unplayed_requests_do_not_hide_another_error(recorded):
+    with pytest.raises(KeyError, match="mine"), mocks.replay(recorded(PRINTS)):
+        raise KeyError("mine")
+
+
+def test_requests_that_are_still_on_their_way_count_as_played(recorded):
+    path = recorded([(["say,P,bye,1,0,0"], [])])
+    for _ in range(20):
+        with mocks.replay(path) as server, Controller(server.port) as controller:
+            controller.send("say,P,bye,1,0,0\n")
+        assert server.service.unplayed.begun == {1}
+
+
+def test_a_controller_is_not_blamed_for_a_connection_that_a_fault_cut(recorded):
+    with (
+        mocks.replay(recorded(PRINTS), faults=mocks.Faults(drop=1)) as server,
+        Controller(server.port) as controller,
+    ):
+        controller.send("print,a\n")
+        wait_until(lambda: not server.has_clients())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.parametrize(("letters", "status"), [("ab", 1), ("abc", 0)])
+def test_the_command_fails_if_the_controller_stopped_early(recorded, letters, status):
+    with serving("replay", recorded(PRINTS)) as (process, port):
+        with Controller(port) as controller:
+            for letter in letters:
+                controller.ask(f"print,{letter}")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == status
+        assert ("Next is `print,c`" in process.stderr.read()) == bool(status)

@@ -1,0 +1,38 @@
+"""Answer the readings that our client asks for again, after a fault has taken one of them."""
+
+from collections.abc import Iterator
+
+from mocks.replay.steps import Line
+from pagiclient.protocol.codec import Codec
+from pagiclient.protocol.commands import Command
+
+
+class RepeatedReadings:
+    """No recording foresees that extra batch, so it gets the replies of the batch before it."""
+
+    def __init__(self, codec: Codec) -> None:
+        self._codec = codec
+        self._replies: dict[Command, str] = {}
+        self._batch_ended = self._lost_one = self.is_repeating = False
+
+    def keep(self, command: Command, lines: Iterator[Line]) -> Iterator[Line]:
+        """Pass on the lines that a request sets free, and remember a reading among them."""
+        for line in lines:
+            if command.is_read and self._codec.decode(line.text).key == command.key:
+                self._replies[command] = line.text
+            yield line
+
+    def note_lost(self, lines: list[str]) -> None:
+        self._lost_one |= any(line in self._replies.values() for line in lines)
+
+    def end_batch(self) -> None:
+        self._batch_ended = True
+
+    def answer(self, command: Command) -> Line | None:
+        """The earlier reply, if this request is part of such a batch."""
+        if self._batch_ended:
+            self.is_repeating, self._lost_one, self._batch_ended = self._lost_one, False, False
+            if not self.is_repeating:
+                self._replies.clear()
+        self.is_repeating = self.is_repeating and command in self._replies
+        return Line(self._replies[command]) if self.is_repeating else None
