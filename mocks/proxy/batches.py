@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from pagiclient.errors import ProtocolError
 from pagiclient.protocol.codec import Codec
-from pagiclient.protocol.housekeeping import is_barrier
+from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier
 from pagiclient.protocol.matching import match
 from pagiclient.protocol.messages import Message, Unreadable
 from pagiclient.recording import Recorder, marks
@@ -24,6 +24,8 @@ class BatchRecorder:
         self._recorder, self._codec = recorder, codec
         self._begin = functools.cache(begin)  # a mere check that the port is open is no segment
         self._framer = codec.request_framer()
+        self._purposes = PurposeReader(codec.dialect)
+        self._after_barrier = False
         self._send: list[str] = []
         self._recv: list[str] = []
         self._characters = 0
@@ -31,11 +33,14 @@ class BatchRecorder:
 
     def sent(self, data: bytes) -> None:
         self._begin()
-        if data.startswith(b"\n") and not self._framer.unfinished and self._ends_in_barrier():
+        if self._after_barrier and not self._framer.unfinished:
             data = data.lstrip(b"\n")  # our client writes these only to acknowledge a reply
         if requests := self._framer.feed(data):
-            if self._recv and not self._repeats_barrier(requests[0]):
+            commands = [*map(self._codec.parse, requests)]
+            purposes = [*map(self._purposes.read, requests, commands)]
+            if self._recv and purposes[0] is not Purpose.REPEATED_BARRIER:
                 self._write()
+            self._after_barrier = is_barrier(commands[-1])
             self._add(self._send, requests)
 
     def received(self, lines: list[str]) -> None:
@@ -66,12 +71,6 @@ class BatchRecorder:
             return self._codec.decode(line)
         except ProtocolError:  # the controller may understand decimal commas, though we do not
             return Unreadable(line)
-
-    def _repeats_barrier(self, request: str) -> bool:
-        return request.strip() in map(str.strip, self._send[-1:]) and self._ends_in_barrier()
-
-    def _ends_in_barrier(self) -> bool:
-        return bool(self._send) and is_barrier(self._codec.parse(self._send[-1]))
 
     def _add(self, side: list[str], lines: list[str]) -> None:
         self._last = time.monotonic()

@@ -7,9 +7,10 @@ from collections import deque
 from collections.abc import Generator, Iterator
 
 from mocks.replay.misses import WINDOW, explain_miss
-from mocks.replay.steps import Line, Role, Step
+from mocks.replay.steps import NO_REQUEST, Line, Step
 from pagiclient.errors import ReplayMiss
 from pagiclient.protocol.commands import Command
+from pagiclient.protocol.housekeeping import Purpose
 
 MAX_SKIP = 100_000  # recorded requests that a loose replay passes over in search of one
 
@@ -23,17 +24,17 @@ class StrictCursor:
         self.count = 0
         self._served: deque[Command] = deque(maxlen=WINDOW)
 
-    def take(self, role: Role) -> Step | None:
-        """The next step, if it has this role."""
-        return self._advance() if self.upcoming and self.upcoming.role is role else None
+    def take(self, purpose: Purpose) -> Step | None:
+        """The next step, if it has this purpose."""
+        return self._advance() if self.upcoming and self.upcoming.purpose is purpose else None
 
-    def pass_over(self, *roles: Role) -> Iterator[Line]:
+    def pass_over(self, *purposes: Purpose | None) -> Iterator[Line]:
         """Go past steps that the controller need not repeat."""
-        while self.upcoming and self.upcoming.role in roles:
+        while self.upcoming and self.upcoming.purpose in purposes:
             yield from self._advance().unasked
 
     def answer(self, command: Command) -> Iterator[Line]:
-        yield from self.pass_over(Role.UNASKED, Role.BARRIER, Role.PROBE)
+        yield from self.pass_over(NO_REQUEST, Purpose.BARRIER, Purpose.PROBE)
         step = self.upcoming
         if not (step and _same(step.command, command)):
             raise self._miss(command, [])
@@ -43,7 +44,7 @@ class StrictCursor:
     def requests_ahead(self) -> list[Command]:
         """The next recorded requests, up to `WINDOW`. The cursor is of no use afterwards."""
         rest = itertools.chain(filter(None, [self.upcoming]), self._steps)
-        return [*itertools.islice((s.command for s in rest if s.role is Role.REQUEST), WINDOW)]
+        return [*itertools.islice((s.command for s in rest if s.purpose is Purpose.OWN), WINDOW)]
 
     def close(self) -> None:
         self._steps.close()
@@ -88,7 +89,7 @@ class LooseCursor(StrictCursor):
     def _seek(self, command: Command) -> Iterator[Line]:
         skipped: list[Command] = []
         for _ in range(MAX_SKIP):
-            yield from self.pass_over(Role.UNASKED, Role.BARRIER, Role.PROBE)
+            yield from self.pass_over(NO_REQUEST, Purpose.BARRIER, Purpose.PROBE)
             if self.upcoming is None:
                 break
             step = self._advance()

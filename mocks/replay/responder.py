@@ -7,12 +7,12 @@ from pathlib import Path
 
 from mocks.replay.cursor import LooseCursor, StrictCursor
 from mocks.replay.repeats import RepeatedReadings
-from mocks.replay.steps import Line, Role, RoleReader, read_steps
+from mocks.replay.steps import NO_REQUEST, Line, read_request, read_steps
 from pagiclient.errors import RecordingError, ReplayMiss
 from pagiclient.protocol import commands as c
 from pagiclient.protocol import messages as m
 from pagiclient.protocol.codec import CODECS, JSON
-from pagiclient.protocol.housekeeping import SOURCE_QUERY
+from pagiclient.protocol.housekeeping import SOURCE_QUERY, Purpose, PurposeReader
 from pagiclient.recording import read_segment
 
 LINES_AT_ONCE = 5000
@@ -28,7 +28,7 @@ class Responder:
         self.begun = False
         self._loose = loose
         self._framer = self.codec.request_framer()
-        self._roles = RoleReader(self.codec)
+        self._purposes = PurposeReader(self.codec.dialect)
         self._sends_barriers = False
         self._repeats = RepeatedReadings(self.codec) if loses_lines else None
 
@@ -71,20 +71,20 @@ class Responder:
 
     def _lines(self, data: bytes) -> Iterator[Line]:
         for request in self._framer.feed(data):
-            role, command = self._roles.read(request)
-            if role is Role.REQUEST:
+            purpose, command = read_request(request, self.codec, self._purposes)
+            if purpose is Purpose.OWN:
                 yield from self._answer(request, command)
             else:
-                yield from self._answer_housekeeping(role, command)
+                yield from self._answer_housekeeping(purpose, command)
             # Our client expects nothing new in the middle of a batch.
-            if self.begun and not (self._sends_barriers and role is Role.REQUEST):
+            if self.begun and not (self._sends_barriers and purpose is Purpose.OWN):
                 yield from self._idle_lines()
         self._refuse_what_never_ends()
 
     def _idle_lines(self) -> Iterator[Line]:
         if self._sends_barriers:
-            return self.cursor.pass_over(Role.UNASKED)
-        return self.cursor.pass_over(Role.UNASKED, Role.BARRIER)
+            return self.cursor.pass_over(NO_REQUEST)
+        return self.cursor.pass_over(NO_REQUEST, Purpose.BARRIER)
 
     def _answer(self, request: str, command: c.Command) -> Iterator[Line]:
         self.begun = True
@@ -103,11 +103,11 @@ class Responder:
             return line._replace(text=self.codec.render(reply))
         return line
 
-    def _answer_housekeeping(self, role: Role, command: c.Command) -> list[Line]:
-        if self._repeats and role is Role.BARRIER:
+    def _answer_housekeeping(self, purpose: Purpose, command: c.Command) -> list[Line]:
+        if self._repeats and purpose is Purpose.BARRIER:
             self._repeats.end_batch()
-        step = None if self._repeats and self._repeats.is_repeating else self.cursor.take(role)
-        if step and role is Role.PROBE:
+        step = None if self._repeats and self._repeats.is_repeating else self.cursor.take(purpose)
+        if step and purpose is Purpose.PROBE:
             return step.lines()
         reply: m.Message
         match command:

@@ -2,24 +2,20 @@
 
 import dataclasses
 from collections.abc import Generator, Iterable, Iterator
-from enum import Enum, auto
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from pagiclient.protocol import commands as c
-from pagiclient.protocol import housekeeping
-from pagiclient.protocol.codec import JSON, Codec
+from pagiclient.protocol.codec import Codec
+from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_reserved
 from pagiclient.protocol.matching import match
 from pagiclient.protocol.messages import Message
 from pagiclient.recording import Batch, Mark
 
+NO_REQUEST = None  # in place of a purpose, where lines came while the controller sent nothing
 
-class Role(Enum):
-    REQUEST = auto()  # the only kind that is compared
-    PROBE = auto()
-    BARRIER = auto()
-    HOUSEKEEPING = auto()  # other housekeeping, and resynchronisation
-    UNASKED = auto()  # lines came while the controller sent nothing
+# The rest of our client's housekeeping depends on the connection, so it has no place in a replay.
+_STEP_PURPOSES = (Purpose.OWN, Purpose.PROBE, Purpose.BARRIER)
 
 
 class Line(NamedTuple):
@@ -29,7 +25,7 @@ class Line(NamedTuple):
 
 
 class Step(NamedTuple):
-    role: Role
+    purpose: Purpose | None
     command: c.Command
     t: float
     replies: list[Line]
@@ -41,32 +37,10 @@ class Step(NamedTuple):
         return sorted(self.replies + self.unasked, key=lambda line: line.position)
 
 
-class RoleReader:
-    """Tells a controller's own requests from the rest, alike when recorded and when replayed."""
-
-    def __init__(self, codec: Codec) -> None:
-        self._codec = codec
-        self._opening = True
-        self._greeting = False
-        self._last_barrier: c.Command | None = None
-
-    def read(self, request: str) -> tuple[Role, c.Command]:
-        command = self._codec.parse(request)
-        if housekeeping.is_barrier(command):
-            # The one that ends a handshake, or is sent again, marks no moment in the session.
-            counts = not self._greeting and command != self._last_barrier
-            self._greeting, self._last_barrier = False, command
-            return Role.BARRIER if counts else Role.HOUSEKEEPING, command
-        # Later on, the same bytes are a JSON controller's own question.
-        if request == housekeeping.PROBE and (self._opening or self._codec is not JSON):
-            return Role.PROBE, command
-        if housekeeping.is_housekeeping(command):
-            self._greeting = True
-            return Role.HOUSEKEEPING, command
-        if not request or (self._codec is JSON and request.strip() == "}"):
-            return Role.HOUSEKEEPING, command
-        self._opening = self._greeting = False
-        return Role.REQUEST, without_folders(command)
+def read_request(request: str, codec: Codec, purposes: PurposeReader) -> tuple[Purpose, c.Command]:
+    """A request as it is compared, alike when recorded and when replayed."""
+    command = codec.parse(request)
+    return purposes.read(request, command), without_folders(command)
 
 
 def without_folders(command: c.Command) -> c.Command:
@@ -82,23 +56,23 @@ def without_folders(command: c.Command) -> c.Command:
 
 
 def read_steps(records: Iterable[Batch | Mark], codec: Codec) -> Generator[Step, None, None]:
-    roles, position = RoleReader(codec), 0
+    purposes, position = PurposeReader(codec.dialect), 0
     for batch in records:
         if isinstance(batch, Batch):
-            yield from _batch_steps(batch, position, codec, roles)
+            yield from _batch_steps(batch, position, codec, purposes)
             position += len(batch.recv)
 
 
-def _batch_steps(batch: Batch, start: int, codec: Codec, roles: RoleReader) -> Iterator[Step]:
+def _batch_steps(batch: Batch, start: int, codec: Codec, purposes: PurposeReader) -> Iterator[Step]:
     t = batch.t + batch.took
-    steps = [Step(*roles.read(request), t, [], []) for request in batch.send]
+    steps = [Step(*read_request(request, codec, purposes), t, [], []) for request in batch.send]
     messages = [*map(codec.decode, batch.recv)]
     asked = [
         codec.parse(request) if type(step.command) is c.LoadTask else step.command  # echoed whole
         for step, request in zip(steps, batch.send, strict=True)
     ]
     if not steps:
-        steps = [Step(Role.UNASKED, c.Ignored(), t, [], [])]
+        steps = [Step(NO_REQUEST, c.Ignored(), t, [], [])]
 
     # A line that answers nothing goes out with the reply before it.
     step = steps[0]
@@ -111,11 +85,11 @@ def _batch_steps(batch: Batch, start: int, codec: Codec, roles: RoleReader) -> I
             step.unasked.append(line)
 
     for step in steps:
-        if step.role is not Role.HOUSEKEEPING:
+        if step.purpose in _STEP_PURPOSES:
             yield step
         elif step.unasked:
-            yield step._replace(role=Role.UNASKED)
+            yield step._replace(purpose=NO_REQUEST)
 
 
 def _is_stray_housekeeping(message: Message) -> bool:
-    return message.key is not None and housekeeping.is_reserved(message.key[1])
+    return message.key is not None and is_reserved(message.key[1])

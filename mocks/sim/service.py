@@ -17,7 +17,7 @@ from pagiclient.errors import InputError
 from pagiclient.facts import FRAME
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Ignored, QueryItem
-from pagiclient.protocol.housekeeping import PROBE, is_barrier, is_housekeeping
+from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier
 from pagiclient.protocol.json_requests import READ_SIZE
 
 _log = logging.getLogger(__name__)
@@ -92,7 +92,7 @@ class _LockstepFrames:
 
     def __init__(self, simulation: Simulation) -> None:
         self._game, self._outlet = simulation.game, simulation.outlet
-        self._greeting = True
+        self._purposes = PurposeReader(simulation.codec.dialect)
         self._last_barrier: str | None = None
         self._last_echo: list[str] = []
 
@@ -100,6 +100,7 @@ class _LockstepFrames:
         if self._last_echo and request.strip() == self._last_barrier:
             return self._last_echo
         command = self._game.submit(request)
+        purpose = self._purposes.read(request, command)
         if isinstance(command, QueryItem) and is_barrier(command):
             lines = self._frame()
             self._last_barrier = request.strip()
@@ -107,8 +108,7 @@ class _LockstepFrames:
             return lines
         if self._last_barrier is not None or isinstance(command, Ignored):
             return []
-        self._greeting = self._greeting and (request == PROBE or is_housekeeping(command))
-        return self._game.frame(0) if self._greeting else self._frame()
+        return self._frame() if purpose is Purpose.OWN else self._game.frame(0)
 
     def _frame(self) -> list[str]:
         return self._game.frame(self._outlet.stall() or FRAME)

@@ -107,3 +107,16 @@ def test_the_newline_that_acknowledges_a_reply_is_no_request(path, dialect):
         controller.ask(barriers[0])
         controller.ask("\n" + barriers[1])
     assert wire(path, "send") == barriers
+
+
+def test_a_paced_session_without_quick_acknowledgements_replays(path, dialect, monkeypatch):
+    monkeypatch.delattr("socket.TCP_QUICKACK", raising=False)
+    with (
+        mocks.simulator(dialect, lockstep=False) as sim,
+        mocks.proxy(path, sim.host, sim.port) as proxy,
+        proxy.connect_sync() as world,
+    ):
+        seen = [world.sense("BP", "S", "A", "LP", "RP") for _ in range(4)]
+    assert all(request.strip(" ")[:1] not in "\n" for request in wire(path, "send"))
+    with mocks.replay(path) as server, server.connect_sync() as world:
+        assert [world.sense("BP", "S", "A", "LP", "RP") for _ in range(4)] == seen
