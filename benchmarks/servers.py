@@ -1,4 +1,4 @@
-"""The simulator's speed on the floating task, and a replay of a gigabyte."""
+"""The simulator's speed on the floating task, its pace, and a replay of a gigabyte."""
 
 import itertools
 import socket
@@ -14,6 +14,8 @@ from pagiclient.recording import Batch, read_records
 
 GIGABYTE = 10**9
 FRAMES_A_SECOND = 70
+# Measured on PAGI World's game code, on Linux: by readings a batch, and by use of TCP_QUICKACK.
+GAME_ROUND_TRIPS = {(7, False): 20, (23, False): 18, (7, True): 70, (23, True): 25}
 
 
 def batches_of(path: Path) -> list[Batch]:
@@ -27,6 +29,34 @@ def times_real_time(path: Path, dialect: str) -> float:
         collectors.collect("floating", path, seed=1, port=server.port)
         seconds = time.perf_counter() - start
     return len(batches_of(path)) / FRAMES_A_SECOND / seconds
+
+
+def round_trips_a_second(port: int, readings: int, acknowledges: bool) -> float:
+    """A bare controller that writes one batch, then waits for all of its replies."""
+    with socket.create_connection(("127.0.0.1", port), timeout=10) as world:
+        start, trips = time.perf_counter(), 0
+        while (seconds := time.perf_counter() - start) < 2:
+            world.sendall(b"sensorRequest,A\n" * readings + b"getInfoAboutItem,end\n")
+            lines = 0
+            while lines <= readings:
+                lines += world.recv(2**16).count(b"\n")
+                if acknowledges:
+                    world.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+            trips += 1
+    return trips / seconds
+
+
+def pace() -> Iterator[Result]:
+    with serving(PAGI, "sim", "--port", 0) as (port, _):
+        for (readings, acknowledges), real in GAME_ROUND_TRIPS.items():
+            rate = round_trips_a_second(port, readings, acknowledges)
+            how = "at once" if acknowledges else "late"
+            yield Result(
+                f"The paced simulator, {readings} readings a batch, acknowledged {how}",
+                f"{rate:.0f} round trips/s",
+                target=f"within 15% of the game code's {real}",
+                met=abs(rate / real - 1) <= 0.15,
+            )
 
 
 def replay_a_gigabyte(sample: Path, *options: str) -> tuple[float, float]:
@@ -54,6 +84,7 @@ def replay_a_gigabyte(sample: Path, *options: str) -> tuple[float, float]:
 
 
 def run() -> Iterator[Result]:
+    yield from pace()
     with tempfile.TemporaryDirectory() as folder:
         for dialect, target in (("text", 50), ("json", 30)):
             path = Path(folder, f"{dialect}.jsonl")
