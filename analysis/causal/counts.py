@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 _Count = TypeVar("_Count")
 
 MAX_COUNT = 10**9
+MAX_INTERVALS = 100_000  # each takes milliseconds
 
 
 def count_table(cause: ArrayLike, effect: ArrayLike) -> tuple[int, int, int, int]:
@@ -84,7 +85,7 @@ def by_direction(tables: Counts, direction: str | None) -> Iterator[tuple[str, C
 
 def as_counts(*columns: ArrayLike | None) -> Counts:
     """Stack the four counts, broadcast to one shape, or name the first that is no count."""
-    checked = [_checked(name, column) for name, column in zip(COUNTS, columns, strict=True)]
+    checked = [checked_count(name, column) for name, column in zip(COUNTS, columns, strict=True)]
     try:
         return np.array(np.broadcast_arrays(*checked), dtype=np.int64)
     except ValueError:
@@ -92,7 +93,7 @@ def as_counts(*columns: ArrayLike | None) -> Counts:
         raise InputError(f"the four counts have shapes that do not match: {shapes}") from None
 
 
-def _checked(name: str, column: ArrayLike | None) -> NDArray[np.number]:
+def checked_count(name: str, column: ArrayLike | None) -> NDArray[np.number]:
     values = np.asarray(column)
     if values.dtype.kind not in "iuf":
         values = np.vectorize(_number_or_nan, otypes=[float])(values)
@@ -114,6 +115,13 @@ def _number_or_nan(cell: str) -> float:
         return np.nan
     except OverflowError:
         return np.inf
+
+
+def check_interval_count(tables: int) -> None:
+    if tables > MAX_INTERVALS:
+        raise InputError(
+            f"intervals are limited to {MAX_INTERVALS:,} different tables, not {tables:,}"
+        )
 
 
 def mirrored(counts: Iterable[_Count]) -> tuple[_Count, ...]:

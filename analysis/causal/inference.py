@@ -153,11 +153,10 @@ def _measure(
     log_prior_odds: float | None,
 ) -> Any:
     if counts[1] is counts[2] is counts[3] is None and hasattr(counts[0], "columns"):
-        from analysis.causal.frames import causal_table  # only this way in needs pandas
+        from analysis.causal.results import Model, with_results  # only this way in needs pandas
 
-        return causal_table(
-            counts[0], direction, prior_name, alpha=alpha, beta=beta, log_prior_odds=log_prior_odds
-        )[measure]
+        model = Model(direction, prior_name, alpha, beta, log_prior_odds)
+        return with_results(counts[0], model, with_person=False)[measure]
 
     prior = named_prior(prior_name, alpha, beta)
     is_strength, shift = measure == "strength", 0.0

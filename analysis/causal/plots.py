@@ -1,6 +1,6 @@
-"""Pictures of priors, posteriors, learning and fits."""
+"""Pictures of priors and posteriors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -8,16 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
-from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
 
 from analysis import style
-from analysis.causal.constants import DIRECTIONS
+from analysis.causal.columns import counts_of
+from analysis.causal.constants import DIRECTIONS, PAIR_COUNTS
 from analysis.causal.counts import Counts, as_counts
 from analysis.causal.evidence import generative_share
-from analysis.causal.frames import causal_table, running_counts
 from analysis.causal.posterior import log_densities
-from analysis.causal.priors import DATA_PRIOR, PERSON_PRIOR, PRIORS, Prior, named_prior
+from analysis.causal.priors import PRIORS, Prior, named_prior
+from analysis.causal.two_causes import weigh_pair
 from analysis.errors import InputError
 
 _NO_DATA = np.zeros(4, dtype=np.int64)
@@ -26,8 +25,12 @@ _DENSITY = "Density, as a share of the panel's highest"
 
 
 def plot_priors(priors: Iterable[str] = PRIORS) -> Figure:
-    """Draw each prior over (w0, w1), for a generative and for a preventive cause."""
-    priors = list(priors)
+    """Draw each prior over (w0, w1), for a generative and for a preventive cause.
+
+    Raises:
+        InputError: A prior is unknown.
+    """
+    priors = [priors] if isinstance(priors, str) else list(priors)
     figure = style.new_figure(1 + 2.5 * len(priors), 5.2)
     panels = figure.subplots(2, len(priors), squeeze=False)
     for row, direction in zip(panels, DIRECTIONS, strict=False):
@@ -50,7 +53,10 @@ def plot_posterior(
     alpha: float | None = None,
     beta: float | None = None,
 ) -> Figure:
-    """Draw the prior over (w0, w1) beside one table's posterior, supposing a link."""
+    """Draw the prior over (w0, w1) beside one table's posterior, supposing a link.
+
+    The arguments and errors are those of `causal_support`, with one number for each count.
+    """
     table, model = as_counts(e1_c1, e0_c1, e1_c0, e0_c0), named_prior(prior, alpha, beta)
     if table.ndim > 1:
         raise InputError("a posterior is drawn for one table, so each count must be one number")
@@ -76,30 +82,19 @@ def plot_posterior(
     return figure
 
 
-def plot_learning(
-    cause: ArrayLike,
-    effect: ArrayLike,
-    direction: str | None = None,
-    priors: Sequence[str] = (DATA_PRIOR, PERSON_PRIOR),
-) -> Figure:
-    """Draw support trial by trial, from whether the cause and the effect were present in each."""
-    counts = running_counts(cause, effect)
-    return plot_growth(*(causal_table(counts, direction, prior) for prior in priors))
-
-
-def plot_growth(*results: pd.DataFrame) -> Figure:
-    """Draw the support in results of `causal_table` whose rows are running counts."""
+def plot_strengths(results: pd.DataFrame) -> Figure:
+    """Draw the posterior of each candidate's strength, from results for two causes."""
     figure = style.new_figure()
-    axes = figure.subplots()
-    for result, ink, dashes in zip(results, style.PALETTE, ["-", "--", "-.", ":"], strict=False):
-        if result.empty:
-            raise InputError("there are no trials to draw")
-        first = result.iloc[0]
-        label = f"{first['direction']}, {first['prior']} ({first['strength_is']})"
-        axes.plot(range(1, len(result) + 1), result["support"], dashes, color=ink, label=label)
-    axes.set(xlabel="Trials seen", ylabel="Support (log odds of a link)")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.axhline(0, color=style.GREY, linewidth=0.8)
+    axes, strengths = figure.subplots(), np.linspace(0, 1, 2001)
+    rows = zip(counts_of(results, PAIR_COUNTS).T, results.to_dict("records"), strict=True)
+    for (table, row), ink, dashes in zip(rows, style.PALETTE[4:], ["-", "--"], strict=False):
+        directions, prior = (row["direction"], row["other_direction"]), named_prior(row["prior"])
+        density = weigh_pair(table, directions, prior, with_shape=True)[1].density()
+        name = style.literal(row.get("cause", "candidate"))
+        label = f"Cause {name}: {row['direction']}, support {row['support']:z.2f}"
+        axes.plot(strengths, density(strengths), dashes, color=ink, linewidth=2, label=label)
+    axes.set(xlabel="Strength, if it is a cause", ylabel="Posterior density", xlim=(0, 1), ylim=0)
+    axes.set_title(f"Prior: {prior.label} ({prior.strength_is})", fontsize="medium")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False)
     return figure

@@ -8,13 +8,18 @@ from scipy.interpolate import PchipInterpolator
 from scipy.optimize import brentq
 from scipy.special import roots_sh_legendre, xlog1py
 
-from analysis.causal.counts import Counts, Floats, as_counts, distinct, mirrored
+from analysis.causal.counts import (
+    Counts,
+    Floats,
+    as_counts,
+    check_interval_count,
+    distinct,
+    mirrored,
+)
 from analysis.causal.evidence import generative_share
 from analysis.causal.peaks import log_area, peaks
 from analysis.causal.priors import Prior, named_prior
 from analysis.errors import InputError
-
-MAX_TABLES = 100_000  # each takes milliseconds
 
 _NODES, _WEIGHTS = roots_sh_legendre(40)
 _FENCE = np.hstack([0, _NODES, 1])
@@ -33,11 +38,13 @@ def strength_interval(
     alpha: float | None = None,
     beta: float | None = None,
     level: float = 0.95,
+    progress: Callable[[int, int], None] | None = None,
 ) -> tuple[Floats, Floats]:
     """The ends of the central credible interval of the candidate's strength, to within 1e-4.
 
-    `level` is the share of the posterior that it holds. The other arguments and the errors are
-    those of `causal_strength`.
+    `level` is the share of the posterior that it holds, and `progress` is called with the number
+    of different tables done, and of all. The other arguments and the errors are those of
+    `causal_strength`.
 
     >>> low, high = strength_interval(112, 38, 75, 75)
     >>> print(f"{low:.2f} to {high:.2f}")
@@ -48,14 +55,13 @@ def strength_interval(
     model = named_prior(prior, alpha, beta)
     counts = as_counts(e1_c1, e0_c1, e1_c0, e0_c0)
     tables, places = distinct(counts.reshape(4, -1))
-    if tables.shape[1] > MAX_TABLES:
-        raise InputError(
-            f"intervals are limited to {MAX_TABLES:,} different tables, not {tables.shape[1]:,}"
-        )
+    check_interval_count(tables.shape[1])
     shares, levels = generative_share(tables, direction, model), [(1 - level) / 2, (1 + level) / 2]
     ends = np.empty((len(shares), 2))
     for row, share in enumerate(shares):
         ends[row] = _quantiles(tables[:, row], model, share, levels)
+        if progress:
+            progress(row + 1, len(shares))
     if direction != "unknown":
         ends = np.sort(abs(ends))  # a known preventer's strength has no sign
     low, high = ends[places].T.reshape(2, *counts.shape[1:])

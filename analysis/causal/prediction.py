@@ -40,7 +40,7 @@ def effect_chance(
         InputError: As in `causal_support`, or `cause` or `effect` is not true or false.
 
     >>> round(effect_chance(8, 0, 0, 8), 3), round(effect_chance(8, 0, 0, 8, cause=False), 3)
-    (0.901, 0.101)
+    (0.9, 0.111)
     """
     check_odds(log_prior_odds)
     model, counts = named_prior(prior, alpha, beta), as_counts(e1_c1, e0_c1, e1_c0, e0_c0)

@@ -1,9 +1,15 @@
 """Say in words what a result means."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+
+from analysis.causal.columns import count_names, counts_of
+from analysis.causal.constants import COUNTS
+from analysis.causal.priors import DATA_PRIOR, PERSON_PRIOR, named_prior
+from analysis.causal.results import PERSON_COLUMNS
 
 # Kass and Raftery's (1995) names for odds beyond 150, 20 and 3 to 1.
 _GRADES = ((150, "very strong"), (20, "strong"), (3, "positive"), (1, "weak"))
@@ -14,37 +20,78 @@ _VERBS = {"generative": "produces", "preventive": "prevents", "unknown": "produc
 def prior_caveat(prior: str) -> str:
     return (
         f"The {prior} prior models a person's judgement and is biased on purpose. "
-        "To estimate the real strength, use the uniform prior."
+        f"To estimate the real strength, use the {DATA_PRIOR} prior."
     )
 
 
-def describe(result: "pd.Series[Any]", log_prior_odds: float = 0.0) -> str:
-    """A few sentences on one row of `causal_table`. The prior odds are no evidence."""
-    evidence, prior = result["support"] - log_prior_odds, result["prior"]
-    claim = f"the candidate {_VERBS[result['direction']]} the effect"
-    if abs(evidence) < _EVEN:
-        verdict = f"there is no evidence for or against the claim that {claim} (even odds)"
-    else:
-        grade = next(name for odds, name in _GRADES if abs(evidence) > math.log(odds))
-        side = "for" if evidence > 0 else "against"
-        verdict = f"there is {grade} evidence {side} the claim that {claim} ({_odds(evidence)})"
-    if log_prior_odds:
-        before, after = map(_leaning, (log_prior_odds, result["support"]))
-        verdict += f". The odds were set at {before} before the data, and are now {after}"
+def describe(results: pd.DataFrame, cause: str | None, effect: str | None) -> Iterator[str]:
+    """A paragraph on each row of `causal_table`: what the data show, then what a person sees."""
+    tables = counts_of(results, count_names(results)).T
+    for table, (_, row) in zip(tables, results.iterrows(), strict=True):
+        if len(table) == len(COUNTS):
+            names = cause or "the candidate", effect or "the effect"
+            seen = _rates(table.tolist(), *names)
+        else:
+            names = row.get("cause", "the candidate"), row.get("effect", "the effect")
+            seen = _beside(table, names[0], row.get("other_cause", "the other candidate"))
+        yield " ".join([seen, *_conclusions(row, f" {_VERBS[row['direction']]} ".join(names))])
 
-    strength = f"{result['strength']:.2f}"
-    if "strength_low" in result:
-        strength += f" (95% interval {result['strength_low']:.2f} to {result['strength_high']:.2f})"
-    if result["direction"] == "unknown":
+
+def _rates(table: list[int], cause: str, effect: str) -> str:
+    a, b, c, d = table
+    rates = (
+        f"The table has {effect} in {a:,} of {a + b:,} cases with {cause}, "
+        f"and in {c:,} of {c + d:,} without."
+    )
+    if a + b and c + d:
+        return rates
+    return f"{rates} With nothing to compare, what follows rests on the prior."
+
+
+def _beside(table: Any, cause: str, other: str) -> str:
+    from analysis.causal.two_causes import is_seen_apart  # slow to import
+
+    weighed = f"Over {table.sum():,} trials, {cause} is weighed with {other} taken into account."
+    if is_seen_apart(table):
+        return weighed
+    return f"{weighed} It never varies while {other} stays the same, so much rests on the prior."
+
+
+def _conclusions(row: "pd.Series[Any]", claim: str) -> Iterator[str]:
+    prior, odds = named_prior(row["prior"]), row.get("log_prior_odds", 0.0)
+    verdict = _verdict(row["support"] - odds, f"the claim that {claim}")  # odds are no evidence
+    strength = f"{row['strength']:z.2f}"
+    if isinstance(row.get("strength_low"), float):
+        strength += f" (95% interval {row['strength_low']:z.2f} to {row['strength_high']:z.2f})"
+    if row["direction"] == "unknown":
         strength += ", on a scale from -1 (always prevents) to 1 (always produces)"
-    if result["strength_is"] == "estimate":
-        return (
-            f"Under the {prior} prior {verdict}. If it does, its estimated strength is {strength}."
+
+    if prior.span:
+        yield f"For a learner with the {prior.label} prior there is {verdict}."
+        yield f"If it does, that learner would judge its strength to be {strength}."
+    else:
+        yield f"The data give {verdict}."
+        yield f"If it does, its estimated strength is {strength}."
+    if odds:
+        before, after = map(_leaning, (odds, row["support"]))
+        yield f"The odds were set at {before} before the data, and are now {after}."
+
+    support, judged = (row.get(name) for name in PERSON_COLUMNS)
+    if prior.span:
+        yield prior_caveat(prior.label)
+    elif isinstance(support, float) and not math.isnan(support):
+        expects = named_prior(PERSON_PRIOR).family.description
+        yield (
+            f"A person who expects {expects} (the {PERSON_PRIOR} prior) would see "
+            f"{_verdict(support - odds, 'that claim')}, and judge the strength to be {judged:z.2f}."
         )
-    return (
-        f"For a learner with the {prior} prior {verdict}. If it does, that learner would judge its "
-        f"strength to be {strength}. {prior_caveat(prior)}"
-    )
+
+
+def _verdict(evidence: float, claim: str) -> str:
+    if abs(evidence) < _EVEN:
+        return f"no evidence for or against {claim} (even odds)"
+    grade = next(name for odds, name in _GRADES if abs(evidence) > math.log(odds))
+    return f"{grade} evidence {'for' if evidence > 0 else 'against'} {claim} ({_odds(evidence)})"
 
 
 def _leaning(log_odds: float) -> str:

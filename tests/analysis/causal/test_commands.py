@@ -4,7 +4,7 @@ import json
 import pandas as pd
 import pytest
 
-from analysis.causal import lu_ratings, priors, replicate_causal
+from analysis import lu_ratings
 
 PERFECT = "--e1-c1", 8, "--e0-c1", 0, "--e1-c0", 0, "--e0-c0", 8
 
@@ -25,14 +25,84 @@ def words(text):
     return " ".join(text.split())
 
 
-def test_a_typed_table_gets_a_sentence_that_tells_judgement_from_estimate(pagi):
-    judged = words(pagi("support", *PERFECT).stdout)
+def typed(*counts):
+    return [part for pair in zip(PERFECT[::2], counts, strict=True) for part in pair]
+
+
+def test_the_sentence_gives_first_the_data_and_then_a_person(pagi):
+    data, person = words(pagi("support", *typed(30, 70, 10, 90)).stdout).split("A person")
+    assert "strong evidence for the claim that the candidate produces the effect (89 to 1)" in data
+    assert "very strong evidence against" in person
+    assert "for the claim that the candidate prevents" in words(
+        pagi("support", *typed(10, 90, 60, 40)).stdout
+    )
+
+
+def test_a_chosen_prior_gets_a_sentence_that_tells_judgement_from_estimate(pagi):
+    judged = words(pagi("support", *PERFECT, "--prior", "ns").stdout)
     assert "17.848" in judged
-    assert "very strong evidence for" in judged
     assert "biased on purpose" in judged
     estimated = words(pagi("support", *PERFECT, "--prior", "uniform", "--interval").stdout)
     assert "estimated strength is 0.89 (95% interval" in estimated
-    assert "biased" not in estimated
+    assert "person" not in estimated
+
+
+TRIALS = "Subject,age,A,B,E,k\n" + "\n".join(
+    f"{who},{age},{row}"
+    for who, age in (("p1", "young"), ("p2", "old"))
+    for row in ("0,0,0,5", "1,0,1,4", "1,1,0,7", "0,1,1,2", "1,0,1,3")
+)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--cause A --effect E",
+        "--cause A --effect E=0 --prior ss+ --alpha 2.718281828 --beta 3 --direction unknown",
+        "--column cause=A --column effect=E --column count=k --log-prior-odds -2 --interval",
+        "--cause A --effect E --by age --participant none --totals --prior ns",
+        "--cause A --cause B --effect E --count k --interval --log-prior-odds 1",
+        "--cause A --cause B --effect E --direction generative --direction preventive",
+    ],
+)
+def test_csv_that_is_fed_back_gives_the_same_result(pagi, tmp_path, options):
+    (tmp_path / "trials.csv").write_text(TRIALS)
+    first, second = tmp_path / "first.csv", tmp_path / "second.csv"
+    first.write_text(pagi("support", tmp_path / "trials.csv", *options.split(), "--csv").stdout)
+    second.write_text(pagi("support", first, "--csv").stdout)
+    pd.testing.assert_frame_equal(pd.read_csv(second), pd.read_csv(first))
+
+
+def test_counts_under_other_names_are_named_in_errors_and_can_be_fed_back(pagi, tmp_path):
+    path, option = tmp_path / "counts.csv", ("--column", "e1_c1=hits")
+    path.write_text("hits,e0_c1,e1_c0,e0_c0\n-8,0,0,8\n")
+    assert "Row 1, column 'hits' is -8" in pagi("support", path, *option).stderr
+    path.write_text("hits,e0_c1,e1_c0,e0_c0\n8,0,0,8\n")
+    path.write_text(pagi("support", path, *option, "--csv").stdout)
+    assert rows_of(pagi("support", path, "--json"))["support"][0] == pytest.approx(8.019, abs=5e-4)
+
+
+def test_two_causes_get_a_sentence_and_a_curve_each(pagi, tmp_path):
+    path, plot = tmp_path / "trials.csv", tmp_path / "strengths.svg"
+    path.write_text("_A,$B$,E" + "\n0,0,0\n1,1,1" * 8)
+    options = "--cause", "_A", "--cause", "$B$", "--effect", "E", "--plot", plot
+    text = words(pagi("support", path, *options).stdout)
+    assert "It never varies while $B$ stays the same" in text
+    assert "the claim that $B$ produces E" in text
+    assert "Cause $B$: generative" in plot.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "support"),
+    [
+        ("preventive-trials", "--cause cue --effect reward", 7.611),
+        ("frequencies", "--cause pill --effect rash --count count", 70.977),
+        ("blocking", "--cause B --cause A --effect E", 9.148),
+    ],
+)
+def test_tables_from_the_field(pagi, shared, name, options, support):
+    rows = rows_of(pagi("support", shared / "cases" / f"{name}.csv", *options.split(), "--json"))
+    assert rows["support"].iloc[-1] == pytest.approx(support, abs=5e-4)
 
 
 def test_evidence_against_and_no_evidence(pagi):
@@ -40,13 +110,13 @@ def test_evidence_against_and_no_evidence(pagi):
     assert "against the claim that the candidate prevents the effect (9.00 to 1)" in words(
         against.stdout
     )
-    assert "even odds" in words(pagi("support", *PERFECT, "--e1-c1", 0).stdout)
+    assert "even odds" in words(pagi("support", *typed(0, 0, 0, 8)).stdout)
 
 
 def test_json_is_alone_on_stdout(pagi):
     result = pagi("support", *PERFECT, "--log-prior-odds", -1, "--json")
-    assert rows_of(result)["support"][0] == pytest.approx(16.848, abs=5e-4)
-    assert "biased on purpose" in words(result.stderr)
+    assert rows_of(result)["support"][0] == pytest.approx(7.019, abs=5e-4)
+    assert "The data give" in words(result.stderr)
 
 
 def test_a_file_keeps_its_rows_and_columns(pagi, tmp_path):
@@ -55,7 +125,7 @@ def test_a_file_keeps_its_rows_and_columns(pagi, tmp_path):
         "Who;E0 C0;e1 c0;E0_C1;e1c1;Direction\nZoë;4;12;0;16;generative\n;12;4;16;0;Preventive\n",
         encoding="utf-8",
     )
-    result = pagi("support", path, "--json")
+    result = pagi("support", path, "--prior", "NS", "--json")
     assert [row["Who"] for row in json.loads(result.stdout)] == ["Zoë", None]
     assert list(rows_of(result)["support"]) == pytest.approx([0.050, 10.591], abs=5e-4)
     assert "biased on purpose" in result.stderr
@@ -97,13 +167,6 @@ def test_an_unused_column_needs_no_name_of_its_own(pagi, tmp_path):
     assert row.to_dict() == {"note": "a", "column_2": "b", "note_3": "c"}
 
 
-def test_studies_are_labels(pagi, ratings):
-    studies = [lu_ratings().assign(study=name) for name in ("1.1", "1.10", "Pilot", "pilot")]
-    pd.concat(studies).assign(pay=["1,000", "500"] * 12).to_csv(ratings, index=False)
-    rows = rows_of(pagi("fit", ratings, "--model", "ns", "--resamples", 100, "--json"))
-    assert dict(zip(rows["study"], rows["n"], strict=True)) == {"1.1": 6, "1.10": 6, "Pilot": 12}
-
-
 @pytest.mark.parametrize("last", ["4,4,-4,4,ns", "4,4,x,4,ns", "4,4,4,4,flat"])
 def test_rows_that_were_left_out_still_count(pagi, tmp_path, last):
     path = tmp_path / "counts.csv"
@@ -112,9 +175,9 @@ def test_rows_that_were_left_out_still_count(pagi, tmp_path, last):
 
 
 def test_prior_odds_are_shown_and_are_no_evidence(pagi):
-    nothing = *PERFECT, "--e1-c1", 0, "--e0-c0", 0, "--log-prior-odds", 5
+    nothing = *typed(0, 0, 0, 0), "--log-prior-odds", 5
     text = words(pagi("support", *nothing).stdout)
-    assert "there is no evidence" in text
+    assert "The data give no evidence" in text
     assert "set at 148 to 1 in favour before the data, and are now 148 to 1 in favour" in text
     assert rows_of(pagi("support", *nothing, "--json"))["log_prior_odds"][0] == 5
 
@@ -135,12 +198,12 @@ def test_trials_give_support_after_each(pagi, tmp_path, header, options):
     path, plot = tmp_path / "trials.csv", tmp_path / "learning.svg"
     path.write_text(header + "\n1.00,yes\n0.00,no" * 8)
     rows = rows_of(pagi("support", path, *options, "--plot", plot, "--json"))
-    assert rows["support"][15] == pytest.approx(17.848, abs=5e-4)
+    assert rows["ns_support"][15] == pytest.approx(17.848, abs=5e-4)
     assert "Trials seen" in plot.read_text(encoding="utf-8")
 
 
 def test_one_table_draws_its_posterior(pagi, tmp_path):
-    pagi("support", *PERFECT, "--alpha", 10, "--plot", tmp_path / "posterior.svg")
+    pagi("support", *PERFECT, "--prior", "ns", "--alpha", 10, "--plot", tmp_path / "posterior.svg")
     assert "ns alpha=10" in (tmp_path / "posterior.svg").read_text(encoding="utf-8")
 
 
@@ -149,11 +212,15 @@ def test_one_table_draws_its_posterior(pagi, tmp_path):
     [
         (PERFECT[:4], "Missing: --e1-c0, --e0-c0"),
         (("ratings.csv", *PERFECT), "not both"),
-        ((*PERFECT, "--e1-c1", -2), "'e1_c1' is -2"),
+        (typed(-2, 0, 0, 8), "'e1_c1' is -2"),
         (("absent.csv",), "No such file"),
         (("ratings.csv", "--plot", "ratings.csv"), "must end in"),
         (("ratings.csv", "--plot", "out.png"), "not 6 rows"),
-        (("ratings.csv", "--cause", "drug"), "no column drug"),
+        (("ratings.csv", "--cause", "drug"), "no column 'drug'"),
+        ((*PERFECT, "--by", "age"), "--by is for a TABLE"),
+        ((*PERFECT, "--prior", "flat"), "not 'flat'"),
+        ((*PERFECT, "--alpha", 10), "uniform prior has no alpha"),
+        ((*PERFECT, *["--direction", "generative"] * 2), "--direction once"),
     ],
 )
 def test_mistakes_get_one_message(pagi, ratings, monkeypatch, arguments, message):
@@ -166,36 +233,5 @@ def test_mistakes_get_one_message(pagi, ratings, monkeypatch, arguments, message
 
 def test_a_plot_never_replaces_the_table(pagi, ratings):
     table = ratings.rename(ratings.with_suffix(".svg"))
-    assert "the table itself" in pagi("fit", "--plot", table, table).stderr
+    assert "the table itself" in pagi("support", "--plot", table, table).stderr
     assert table.read_text().startswith("direction,")
-
-
-def test_fit_prints_scores_and_draws_them(pagi, ratings):
-    plot = ratings.with_suffix(".png")
-    text = words(pagi("fit", ratings, "--model", "ns", "--model", "uniform", "--plot", plot).stdout)
-    assert "0.968" in text
-    assert "0.677 -0.291" in text
-    assert "Caution: only 6 rows" in text
-    assert plot.read_bytes().startswith(b"\x89PNG")
-
-
-def test_fit_accounts_for_every_published_rating(pagi, shared):
-    paths = list((shared / "causal" / "human").glob("*.csv"))
-    assert paths
-    for path in paths:
-        rows = rows_of(pagi("fit", path, "--resamples", 100, "--json")).query("model == 'ns'")
-        assert (rows["n"] + rows["left_out"]).sum() == len(pd.read_csv(path))
-
-
-def test_replication(pagi):
-    verdicts = rows_of(pagi("replicate", "causal", "--json"))["verdict"]
-    assert list(verdicts) == ["holds"] * 4 + ["cannot be recomputed"] * 3
-    text = words(pagi("replicate", "causal").stdout)
-    for figures in "0.146 / 1.891", "-2.016 / 3.385", "-5.718 / 8.687", "10.591 / 2.215":
-        assert figures in text
-
-
-def test_the_claims_fail_for_a_flat_prior(monkeypatch):
-    flat = priors.named_prior("uniform")
-    monkeypatch.setattr("analysis.causal.frames.named_prior", lambda *_: flat)
-    assert set(replicate_causal().claims["verdict"][:4]) == {"does not hold"}

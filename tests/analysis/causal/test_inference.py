@@ -10,8 +10,21 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from scipy.special import digamma
 
-from analysis.causal import causal_strength, causal_support, inference, posterior
-from analysis.causal.names import COUNTS, DIRECTIONS, PRIORS
+from analysis.causal import (
+    COUNTS,
+    DIRECTIONS,
+    PRIORS,
+    causal_direction,
+    causal_strength,
+    causal_support,
+    count_table,
+    counts,
+    frames,
+    inference,
+    posterior,
+    prediction,
+    priors,
+)
 from analysis.errors import InputError
 
 MILLION = 10**6
@@ -66,9 +79,9 @@ def test_a_table_at_ceiling_whose_terms_start_next_to_their_pole(grid):
 @pytest.mark.parametrize("n", [1, 600, MILLION])
 def test_closed_forms_under_the_uniform_prior(n):
     harmonic = digamma(n + 2) + np.euler_gamma
-    assert causal_support(n, 0, 0, 0, prior="uniform") == close(np.log(harmonic), 1e-8)
-    assert causal_support(0, n, n, 0, prior="uniform") == close(-np.log(n + 1), 1e-8)
-    assert causal_strength(0, n, n, 0, prior="uniform") == close(1 / (n + 2))
+    assert causal_support(n, 0, 0, 0) == close(np.log(harmonic), 1e-8)
+    assert causal_support(0, n, n, 0, "generative") == close(-np.log(n + 1), 1e-8)
+    assert causal_strength(0, n, n, 0, "generative") == close(1 / (n + 2))
 
 
 def test_a_million_cases_against_adding_every_term():
@@ -91,10 +104,28 @@ def test_no_data_leaves_the_prior_odds(direction, prior):
     assert causal_support(0, 0, 0, 0, direction, prior, log_prior_odds=-2) == close(-2, 1e-14)
 
 
-def test_the_default_prior_is_biased_where_the_uniform_one_is_not():
+def test_ns_is_biased_where_the_default_prior_is_not():
     table = 112, 38, 75, 75  # both strengths are 0.5
-    assert causal_strength(*table) < 0.2
-    assert causal_strength(*table, prior="uniform") == pytest.approx(0.48, abs=0.01)
+    assert causal_strength(*table, prior="ns") < 0.2
+    assert causal_strength(*table) == pytest.approx(0.48, abs=0.01)
+
+
+@pytest.mark.parametrize("prior", PRIORS)
+def test_with_no_direction_each_table_takes_its_own(grid, prior):
+    tables = {(3, 7, 1, 9): "generative", (1, 9, 6, 4): "preventive", (2, 6, 1, 3): "generative"}
+    expected = [grid(table, direction, prior) for table, direction in tables.items()]
+    counts = np.transpose(list(tables))
+    assert list(causal_direction(*counts)) == list(tables.values())
+    assert causal_support(*counts, prior=prior) == close([e.support for e in expected])
+    assert causal_strength(1, 9, 6, 4, prior=prior) == close(expected[1].strength)
+
+
+def test_count_table():
+    assert count_table([1, 1, 1, 0, 0, 0, 0], np.array([1, 0, 0, 0, 0, 0, 0], bool)) == (1, 2, 0, 4)
+    assert count_table([], []) == (0, 0, 0, 0)
+    for cause, message in ([1, 2], "only True and False"), (["no", "no"], "only"), ([1], "every"):
+        with pytest.raises(InputError, match=message):
+            count_table(cause, [1, 0])
 
 
 def test_results_take_the_form_of_the_input():
@@ -133,10 +164,13 @@ def test_what_is_no_count_is_refused_by_row_and_column(bad):
         ({"prior": ["ns"]}, "prior must be one word"),
         ({"direction": "up"}, "generative, preventive, unknown, not 'up'"),
         ({"direction": np.array(["generative"] * 2)}, "direction must be one word"),
-        ({"alpha": -1}, "0 or more"),
-        ({"alpha": np.nan}, "0 or more"),
-        ({"alpha": 701}, "at most 700"),
+        ({"prior": "ns", "alpha": -1}, "0 or more"),
+        ({"prior": "ns", "alpha": np.nan}, "0 or more"),
+        ({"prior": "ns alpha=701"}, "at most 700"),
         ({"prior": "uniform", "alpha": 3}, "has no alpha"),
+        ({"prior": "ns gamma=2"}, "spelt like"),
+        ({"prior": "ns alpha=1 alpha=2"}, "spelt like"),
+        ({"prior": "ns alpha=steep"}, "alpha must be a number"),
         ({"beta": 3}, "has no beta"),
         ({"log_prior_odds": np.inf}, "finite"),
         ({"e1_c1": [1, 2], "e0_c1": [1, 2, 3]}, "shapes that do not match"),
@@ -147,7 +181,7 @@ def test_bad_arguments_are_named(arguments, message):
         causal_support(**dict.fromkeys(COUNTS, 1) | arguments)
 
 
-@pytest.mark.parametrize("module", [inference, posterior])
+@pytest.mark.parametrize("module", [counts, frames, inference, posterior, prediction, priors])
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(module)
     assert attempted

@@ -29,17 +29,12 @@ def test_ns_expects_a_strong_preventer_of_a_strong_background():
 
 
 def test_learning_ends_at_the_support_of_the_whole_table():
-    ns, uniform, _ = causal.plot_learning([1, 0] * 8, [1, 0] * 8).axes[0].lines
+    uniform, ns, _ = causal.plot_learning([1, 0] * 8, [1, 0] * 8).axes[0].lines
     assert ns.get_xydata()[-1] == pytest.approx([16, 17.848], abs=5e-4)
     assert uniform.get_xydata()[-1] == pytest.approx([16, 8.019], abs=5e-4)
 
 
-def test_the_scatter_shows_the_correlation_in_its_title():
-    panel = causal.plot_fit(causal.fit_ratings(causal.lu_ratings(), "ns")).axes[0]
-    assert "r = 0.97" in panel.get_title()
-    assert np.corrcoef(panel.collections[0].get_offsets().T)[0, 1] == pytest.approx(0.968, abs=5e-4)
-
-
-def test_our_own_tables_are_labelled_as_ours():
-    titles = [axes.get_title() for axes in causal.plot_predictions(causal.replicate_causal()).axes]
-    assert ["our own" in title for title in titles[:3]] == [True, False, True]
+def test_the_stretch_in_which_the_trials_so_far_look_preventive_is_shaded():
+    axes = causal.plot_learning([1, 0, 1, 1, 0, 0], [0, 1, 1, 1, 0, 0]).axes[0]
+    (stretch,) = axes.collections[0].get_paths()
+    assert tuple(stretch.get_extents().intervalx) == (1.5, 4.5)

@@ -1,0 +1,32 @@
+"""`pagi replicate causal`."""
+
+import click
+
+from analysis.cli.common import analysis_command, print_frame
+from analysis.cli.plots import PlotFile, plot_option
+from pagiclient.cli import TableFormat, remark, table_format_options
+
+
+@analysis_command
+@plot_option("the predictions")
+@table_format_options
+def replicate_causal(plot: PlotFile | None, table_format: TableFormat) -> None:
+    """Check the claims of Lu et al. (2006) about generic priors.
+
+    \b
+    Example:
+      pagi replicate causal --plot predictions.png
+    """
+    from analysis.papers import lu
+
+    result = lu.replicate_causal()
+    if plot:
+        plot.save(lu.plot_predictions(result))
+    if table_format:
+        print_frame(result.claims, table_format)
+    else:
+        for claim, verdict, evidence in result.claims.itertuples(index=False):
+            click.echo(click.wrap_text(f"{claim}."))
+            click.echo(click.wrap_text(f"{verdict.upper()}. {evidence}", 78, "  ", "  ") + "\n")
+    if not plot:
+        remark("Add --plot predictions.png to draw the predictions.")
