@@ -6,6 +6,7 @@ import errno
 import logging
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager
@@ -95,7 +96,7 @@ class Server(Generic[_Service]):
         if not self._ready.done():
             self._require_running()
         while self._thread.is_alive():
-            self._thread.join(0.2)  # on Windows, a wait with no time-out cannot be interrupted
+            time.sleep(0.2)  # Ctrl-C during `join` would mark the thread as ended while it runs
 
     def __enter__(self) -> Self:
         if self._ready.done():
