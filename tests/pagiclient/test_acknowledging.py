@@ -8,6 +8,7 @@ import pytest
 
 import pagiclient
 from pagiclient import actions
+from pagiclient.connection.acknowledger import SendingTime
 from pagiclient.recording import Batch, read_records
 from tests.support import ScriptedWorld
 
@@ -61,3 +62,20 @@ async def test_an_empty_line_is_written_only_when_the_world_must_have_finished(
     assert len(waits) == 3
     assert min(waits) > LINES * 0.0012
     assert all(all(batch.send) for batch in read_records(path) if isinstance(batch, Batch))
+
+
+def test_the_wait_follows_a_world_that_a_second_client_slows_but_not_hiccups():
+    def early_writes(seconds_per_line):
+        early = 0
+        for needed in seconds_per_line:
+            was_early = wait.of(LINES) < LINES * needed
+            wait.learn(was_early=was_early)
+            early += was_early
+        return early
+
+    wait = SendingTime()
+    early_writes([0.001, 0.05, 0.05] * 9)
+    assert wait.of(LINES) == pytest.approx(LINES * 0.0012 + 0.001)
+    assert early_writes([0.002] * 1000) < 20
+    early_writes([0.001] * 2000)
+    assert wait.of(LINES) == pytest.approx(LINES * 0.0012 + 0.001)
