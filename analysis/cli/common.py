@@ -10,7 +10,7 @@ import click
 
 from analysis.errors import InputError
 from pagiclient import errors
-from pagiclient.cli import TableFormat, print_table
+from pagiclient.cli import TableFormat, print_table, progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +28,10 @@ class _Command(click.Command):
             return super().invoke(ctx)
         except InputError as error:
             raise errors.InputError(str(error)) from error
+        except MemoryError:
+            raise errors.InputError(
+                "There is not enough memory for this. Use fewer rows or columns."
+            ) from None
 
 
 def analysis_command(function: Callable[..., object]) -> click.Command:
@@ -81,7 +85,10 @@ def read_table_argument(
                 f"--column takes our name first, and {ours!r} is not one. "
                 f"This command knows {', '.join(expect)}."
             )
-    return read_table(path, expect, typed=typed, as_written=as_written, columns=columns)
+    with progress(f"Reading {path.name}") as report:
+        return read_table(
+            path, expect, typed=typed, as_written=as_written, columns=columns, progress=report
+        )
 
 
 def plot_option(what: str) -> Callable[[Command], Command]:

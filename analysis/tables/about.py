@@ -1,5 +1,7 @@
 """What an export says about its own columns. A description that does not fit is ignored."""
 
+import csv
+import io
 import json
 from pathlib import Path
 from typing import Any
@@ -32,6 +34,12 @@ def companion_of(path: Path) -> bytes | None:
         return companion.read_bytes() if 0 < companion.stat().st_size <= _MAX_BYTES else None
     except OSError:
         return None
+
+
+def about_of_sheet(text: bytes) -> str:
+    """The same from a workbook's sheet `columns`, given as CSV."""
+    rows = csv.DictReader(io.StringIO(text[:_MAX_BYTES].decode(errors="replace"), newline=None))
+    return json.dumps({"columns": [{key: row[key] or None for key in row} for row in rows]})
 
 
 def with_about(frame: pd.DataFrame, text: str | bytes | None) -> pd.DataFrame:

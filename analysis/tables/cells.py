@@ -1,5 +1,7 @@
 """Questions about a column of text, answered by Arrow without a Python loop."""
 
+import itertools
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -8,12 +10,15 @@ def matches(cells: pa.Array, pattern: str) -> pa.Array:
     return pc.match_substring_regex(cells, f"^({pattern})$")
 
 
-def all_match(cells: pa.Array, pattern: str) -> bool:
+def all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
     """Whether some cells are not null, and all of those match."""
-    # The first few cells usually settle that they do not.
-    if not pc.all(matches(cells[:100], pattern), min_count=0).as_py():
-        return False
-    return bool(pc.all(matches(cells, pattern)).as_py())
+    # One search through joined cells is far quicker than one in each. The first few often fail.
+    for start, end in itertools.pairwise([0, *range(2000, len(cells), 100_000), len(cells)]):
+        filled = cells[start:end].drop_null().combine_chunks()
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(filled)], filled), "\0")
+        if len(filled) and not matches(joined, rf"(({pattern})\x00)*({pattern})")[0].as_py():
+            return False
+    return bool(cells.null_count < len(cells))
 
 
 def is_ascii(cells: pa.Array) -> bool:

@@ -1,7 +1,8 @@
 """Give columns of text their types. A column is numbers only if every filled cell is one."""
 
 import unicodedata
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from analysis.errors import InputError
 from analysis.tables.cells import all_match, first, is_ascii, matches
 
 # These mean "no value" only among numbers: beside other text, NA may be North America.
-GAPS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", ".")
+GAPS = ("", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none", "-", ".")
 WHOLE = r"-?(0|[1-9]\d*)"  # 007 is a label
 
 _INFINITY = "(?i:inf|infinity)"
@@ -36,35 +37,32 @@ def typed_columns(
     place: Callable[[int], str],
     usual_mark: str | None,
     passing: Container[str],
-) -> dict[str, pa.Array]:
-    """Convert trimmed text, emptying `columns` on the way to spare memory.
+) -> Iterator[tuple[str, pa.Array]]:
+    """Convert trimmed text, in any order, emptying `columns` on the way to spare memory.
 
     `place` names a row's place in the file. `usual_mark` is the decimal mark to expect if no cell
     in the table shows which is in use. Columns in `passing` stay text and are never refused; only
     a sure decimal comma becomes a point.
     """
-    typed: dict[str, pa.Array] = {}
-    unsettled: dict[str, pa.Array] = {}  # the columns that have decimals or thousands
-    marks: dict[str, str | None] = {}
+    marks: dict[str, str | None] = {}  # of the columns that have decimals or thousands
     for name in list(columns):
-        text = columns.pop(name)
-        cells = _without_gaps(text)
-        is_whole = all_match(cells, WHOLE)
-        if not is_whole and all_match(cells, ANY_NUMBER):
-            fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
-            unsettled[name], marks[name] = cells, fitting[0] if len(fitting) == 1 else None
-        if name in passing:
-            typed[name] = _labels(text)
-        elif is_whole or name in marks:
-            typed[name] = _whole_numbers(cells) if is_whole else cells
+        cells = text = columns.pop(name)
+        forms = _number_forms(text) or _number_forms(cells := _without_gaps(text))
+        if forms and forms != [""]:
+            marks[name] = forms[0] if len(forms) == 1 else None
+            columns[name] = text if name in passing else cells
+        elif name not in passing and forms:
+            yield name, _whole_numbers(cells)
+        elif name not in passing and all_match(text, "(?i:true|false)"):
+            yield name, _cast(text, np.bool_)
         else:
-            is_boolean = all_match(text, "(?i:true|false)")
-            typed[name] = text.cast(pa.bool_()) if is_boolean else _labels(text)
+            yield name, _labels(text)
 
     shown = {mark for name, mark in marks.items() if mark and name not in passing}
     shown = shown or set(filter(None, marks.values()))
     for name, own_mark in marks.items():
-        cells = unsettled.pop(name)
+        text = columns.pop(name)
+        cells = _without_gaps(text) if name in passing else text
         mark = own_mark or ("," if shown == {","} else ".")
         if own_mark:
             doubt = _lone_thousands(cells, mark)
@@ -72,19 +70,19 @@ def typed_columns(
             doubt = _mixed_marks(cells) or _unsure_decimals(cells, mark, mark in shown, usual_mark)
         if name in passing:
             if mark == "," and not doubt and all_match(cells, rf"{WHOLE}(,\d+)?{_EXPONENT}"):
-                typed[name] = pc.replace_substring(typed[name], ",", ".")
+                text = pc.replace_substring(text, ",", ".")
+            yield name, _labels(text)
         elif doubt:
             row, problem = doubt
             raise InputError(f"{place(row)}, column {name!r}: {cells[row].as_py()!r} {problem}")
         else:
-            typed[name] = _numbers(cells, mark)
-    return typed
+            yield name, _numbers(cells, mark)
 
 
 def typed_if_lossless(text: pa.Array) -> pa.Array:
     """Make plain decimals numbers, unless that would merge cells such as 1.1 and 1.10."""
     if all_match(text, "true|false"):
-        return text.cast(pa.bool_())
+        return text.cast(pa.bool_()) if text.null_count else _cast(text, np.bool_)
     cells = _without_gaps(text)
     if all_match(cells, WHOLE):
         return _whole_numbers(cells)
@@ -92,7 +90,8 @@ def typed_if_lossless(text: pa.Array) -> pa.Array:
     if not all_match(cells, rf"{WHOLE}(\.\d+)?([eE][+-]\d\d)?"):
         return text
     numbers = cells.cast(pa.float64())
-    return numbers if pc.count_distinct(numbers) == pc.count_distinct(cells) else text
+    is_lossless = pc.count_distinct(numbers) == pc.count_distinct(cells)
+    return _cast(numbers, np.float64) if is_lossless else text
 
 
 def plain_numbers(text: pa.Array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -101,6 +100,14 @@ def plain_numbers(text: pa.Array) -> tuple[NDArray[np.float64], NDArray[np.bool_
     is_number = matches(cells, _PLAIN)
     numbers = pc.if_else(is_number, cells, None).cast(pa.float64())
     return np.array(numbers), ~np.asarray(is_number.fill_null(True))
+
+
+def _number_forms(cells: pa.Array) -> list[str]:
+    """The decimal marks that the cells may have: "" for whole numbers, and none for text."""
+    if all_match(cells, WHOLE):
+        return [""]
+    fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
+    return fitting or (list(_NUMBER) if all_match(cells, ANY_NUMBER) else [])
 
 
 def _mixed_marks(cells: pa.Array) -> Doubt | None:
@@ -126,7 +133,7 @@ def _unsure_decimals(
     """A column of the likes of 1.250, which only the rest of the table can explain."""
     is_marked = matches(cells, _DECIMALS_OR_THOUSANDS)
     marked = cells.filter(is_marked)
-    is_likely = is_shown or (mark == usual_mark and not all_match(marked, ".*000"))
+    is_likely = is_shown or (mark == usual_mark and not all_match(marked, r"[-+.,\d]*000"))
     # Whatever writes eight as 8 does not write one and a half as 1.500.
     is_uneven = pc.any(pc.ends_with(marked, "0")).as_py() and pc.any(matches(cells, WHOLE)).as_py()
     if is_likely and not is_uneven:
@@ -158,20 +165,29 @@ def _without_gaps(text: pa.Array) -> pa.Array:
 def _numbers(cells: pa.Array, mark: str) -> pa.Array:
     if mark == ".":
         try:
-            return cells.cast(pa.float64())
+            return _cast(cells, np.float64)
         except pa.ArrowInvalid:
             pass  # there are thousands separators
     cells = pc.replace_substring(pc.replace_substring_regex(cells, _GROUPING[mark], ""), mark, ".")
-    return _whole_numbers(cells) if all_match(cells, WHOLE) else cells.cast(pa.float64())
+    return _whole_numbers(cells) if all_match(cells, WHOLE) else _cast(cells, np.float64)
 
 
 def _whole_numbers(cells: pa.Array) -> pa.Array:
     """Numbers too long to keep every digit, such as some ids, stay text."""
     try:
-        numbers = cells.cast(pa.int64())
-        return numbers.cast(pa.float64()) if numbers.null_count else numbers
+        if cells.null_count:
+            return _cast(cells.cast(pa.int64()), np.float64)
+        return _cast(cells, np.int64)
     except pa.ArrowInvalid:
         return cells
+
+
+def _cast(cells: pa.Array, kind: type[np.generic]) -> NDArray[Any]:
+    """Convert a chunk at a time, so that the column is never held twice."""
+    values, end = np.empty(len(cells), kind), 0
+    for chunk in cells.chunks:
+        values[end : (end := end + len(chunk))] = chunk.cast(pa.from_numpy_dtype(kind))
+    return values
 
 
 def _labels(text: pa.Array) -> pa.Array:
