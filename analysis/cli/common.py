@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
-_PICTURES = (".png", ".svg", ".pdf")
 _COLUMNS = "analysis.columns"  # where the context keeps --column
 _ROWS_AT_ONCE = 10_000
 
@@ -42,7 +41,7 @@ def analysis_command(function: Callable[..., object]) -> click.Command:
 def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
     """Add TABLE and `--column`, which `read_table_argument` reads."""
     kind = click.Path(dir_okay=False, path_type=Path)
-    # TABLE is parsed first, so that other options can be checked against it.
+    # TABLE is parsed first, so that --column can tell whether there is one.
     table = click.argument("table", type=kind, required=required, is_eager=True)
     column = click.option(
         "--column",
@@ -89,29 +88,6 @@ def read_table_argument(
         return read_table(
             path, expect, typed=typed, as_written=as_written, columns=columns, progress=report
         )
-
-
-def plot_option(what: str) -> Callable[[Command], Command]:
-    return click.option(
-        "--plot",
-        type=click.Path(dir_okay=False, path_type=Path),
-        callback=_check_picture,
-        help=f"Draw {what} in this file ({', '.join(_PICTURES)}).",
-    )
-
-
-def _check_picture(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """Refuse before the work starts, and never write over data."""
-    if path is None:
-        return None
-    if path.suffix.lower() not in _PICTURES:
-        raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
-    if not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}")
-    table = ctx.params.get("table")
-    if isinstance(table, Path) and path.exists() and path.samefile(table):
-        raise click.BadParameter("that is the table itself")
-    return path
 
 
 def print_frame(frame: pd.DataFrame, table_format: TableFormat) -> None:

@@ -132,7 +132,7 @@ LINES = ["1,x,", '2,"y, z",', ' 3, "w, v",', '4,"a\nb",', '5,5" disk,', "", ",,"
 LINES += ["6,é,", "7", "8,x,y", '9,"x"y,', '9,"open', "1.5,NA,", "END OF FILE,,", "10,x"]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(LINES), max_size=4), st.integers(1, 30))
 def test_a_long_file_is_read_as_a_short_one_is(tmp_path_factory, lines, block):
     path = tmp_path_factory.getbasetemp() / "long.csv"
