@@ -1,6 +1,5 @@
 """Recordings in, one table out, with its provenance."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from collectors.tables import events, sensors, tasks, trajectories
-from collectors.tables.rows import Described, column_type
-from collectors.task import Column, require
+from collectors.tables.joining import check_same_task, join
+from collectors.tables.rows import Described, column_type, settle_types
+from collectors.task import require
 from pagiclient.recording import Header, Record, read_records
 
 Recordings = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -22,10 +22,6 @@ _MAKERS: dict[str, _Maker] = {
     "sensors": sensors.sensors,
     "events": events.events,
 }
-_RECORDING = Column(
-    "derived", "", "Which of the joined recordings the row is from, from 1.", role="bookkeeping"
-)
-_log = logging.getLogger(__name__)
 
 
 class Table(NamedTuple):
@@ -43,20 +39,15 @@ def make_table(recordings: Recordings, name: str) -> Table:
     require(len({p.resolve() for p in paths}) == len(paths), "A recording is named twice.")
 
     parts, provenance = [], []
-    columns: dict[str, Column] = {}
-    for number, path in enumerate(paths, start=1):
+    for path in paths:
         headers: list[Header] = []
-        part, part_columns = _MAKERS[name](_noting_headers(path, headers), path)
-        columns.update(part_columns)
-        if len(paths) > 1:
-            part = part.append_column("recording", pa.repeat(number, len(part)))
-        parts.append(part)
+        parts.append(_MAKERS[name](_noting_headers(path, headers), path))
         provenance.append(_provenance(path, headers))
     if name in ("trials", "counts"):
-        _check_joinable(provenance)
+        check_same_task(provenance)
 
-    data = pa.concat_tables(parts, promote_options="permissive")
-    columns["recording"] = _RECORDING
+    data, columns = parts[0] if len(parts) == 1 else join(parts, provenance)
+    data = settle_types(data, columns)
     described = [
         {"name": field.name, **columns[field.name]._asdict(), "type": column_type(field.type)}
         for field in data.schema
@@ -77,10 +68,3 @@ def _provenance(path: Path, headers: list[Header]) -> dict[str, Any]:
     for fact in ("source", "dialect"):  # a resumed run may have met another world
         facts[fact] = "+".join(dict.fromkeys(getattr(header, fact) for header in headers))
     return facts | {"segments": len(headers)}
-
-
-def _check_joinable(provenance: list[dict[str, Any]]) -> None:
-    names = sorted({facts["task"] for facts in provenance})
-    require(len(names) == 1, f"Trials of different tasks cannot be joined: {', '.join(names)}.")
-    if len({facts["seed"] for facts in provenance}) < len(provenance):
-        _log.warning("Some of these recordings share a seed, so their trials repeat each other.")

@@ -1,7 +1,10 @@
 """Gather rows into Arrow's compact columns, a few at a time, so that memory stays small."""
 
+import contextlib
 import itertools
+import json
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -14,6 +17,7 @@ Described = tuple[pa.Table, Mapping[str, Column]]
 NUMBER, WHOLE = pa.float64(), pa.int64()
 TEXT = pa.dictionary(pa.int32(), pa.string())
 MAP = pa.list_(pa.list_(TEXT))
+_STORED_AS = {"number": NUMBER, "integer": WHOLE, "boolean": pa.bool_(), "text": pa.string()}
 _ROWS_AT_ONCE = 2000
 
 
@@ -32,15 +36,60 @@ def lay_out(rows: Iterable[Row], layout: Layout) -> Described:
 
 
 def gather(rows: Iterable[Row], types: Mapping[str, pa.DataType | None]) -> pa.Table:
-    """A type of None is left to the values."""
+    """A type of None is left to the values, and is text if no other holds them all."""
     remaining, parts = iter(rows), []
     while some := list(itertools.islice(remaining, _ROWS_AT_ONCE)):
-        columns = map(pa.array, zip(*some, strict=True), types.values())
-        parts.append(pa.table([*columns], names=[*types]))
+        columns = map(_array, zip(*some, strict=True), types.values())
+        parts.append(pa.table([*columns], names=[*map(as_text, types)]))
     if not parts:
-        return pa.schema({name: kind or pa.float64() for name, kind in types.items()}).empty_table()
-    table = pa.concat_tables(parts, promote_options="permissive")
-    unknown = pa.types.is_null  # a column with no value at all
-    return table.cast(
-        pa.schema(f.with_type(pa.float64()) if unknown(f.type) else f for f in table.schema)
-    )
+        return pa.schema({name: kind or pa.null() for name, kind in types.items()}).empty_table()
+    return stack(parts)
+
+
+def stack(parts: Sequence[pa.Table]) -> pa.Table:
+    """One table under another. A column becomes text if no other type holds all its values."""
+    try:
+        return pa.concat_tables(parts, promote_options="permissive")
+    except pa.ArrowException:
+        names = dict.fromkeys(name for part in parts for name in part.column_names)
+        return pa.table({name: _stack_column(name, parts) for name in names})
+
+
+def _stack_column(name: str, parts: Sequence[pa.Table]) -> pa.ChunkedArray:
+    pieces = [part[name] if name in part.column_names else pa.nulls(len(part)) for part in parts]
+    try:
+        tables = [pa.table({name: piece}) for piece in pieces]
+        return pa.concat_tables(tables, promote_options="permissive")[name]
+    except pa.ArrowException:
+        return pa.chunked_array(_texts(piece.to_pylist()) for piece in pieces)
+
+
+def _array(values: Sequence[Any], kind: pa.DataType | None) -> pa.Array:
+    if kind is not None:
+        return pa.array(values, kind)
+    found = {*map(type, values)} - {type(None)}
+    if found <= {int, float} or found in ({bool}, {str}):
+        with contextlib.suppress(pa.ArrowException, OverflowError, UnicodeError):
+            return pa.array(values)
+    return _texts(values)
+
+
+def _texts(values: Iterable[object]) -> pa.Array:
+    return pa.array([None if value is None else as_text(value) for value in values], pa.string())
+
+
+def as_text(value: object) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()
+
+
+def settle_types(table: pa.Table, columns: Mapping[str, Column]) -> pa.Table:
+    """Give its declared type to a column that has no values, or only whole ones of its numbers."""
+
+    def settled(field: pa.Field) -> pa.Field:
+        declared = columns[field.name].type
+        if pa.types.is_null(field.type) or (declared == "number" and field.type == WHOLE):
+            return field.with_type(_STORED_AS[declared or "number"])
+        return field
+
+    return table.cast(pa.schema(map(settled, table.schema)), safe=False)

@@ -1,5 +1,6 @@
 """The tables of a task: its trials, and the counts that `pagi support` takes."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,11 +8,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from collectors.tables.rows import Described, gather
+from collectors.tables.rows import WHOLE, Described, Row, as_text, gather
 from collectors.task import Column
 from pagiclient import RecordingError
 from pagiclient.recording import Header, Mark, Record, marks
 
+_log = logging.getLogger(__name__)
 _SIDES = {
     "mass": ("heavy", "light"),
     "area": ("large", "small"),
@@ -35,7 +37,7 @@ _SPLITS = {
 
 def trials(records: Iterator[Record], path: Path) -> Described:
     header = _task_header(records, path)
-    columns = {name: Column(**about) for name, about in header.columns.items()}  # type: ignore[arg-type]
+    columns = {as_text(name): Column(**about) for name, about in header.columns.items()}  # type: ignore[arg-type]
     return _finished_trials(records, header, path), columns
 
 
@@ -62,18 +64,35 @@ def _task_header(records: Iterator[Record], path: Path) -> Header:
 
 
 def _finished_trials(records: Iterator[Record], header: Header, path: Path) -> pa.Table:
-    names = [*header.columns]
-    done = (r for r in records if type(r) is Mark and r.mark == marks.TRIAL)
-    try:
-        table = gather(([mark.data[name] for name in names] for mark in done), dict.fromkeys(names))
-    except KeyError as error:
-        raise RecordingError(f"A trial in {path} lacks its column {error}.") from error
-    except (pa.ArrowException, OverflowError) as error:
-        raise RecordingError(f"The trials in {path} do not form a table: {error}.") from error
-    numbers = np.asarray(table["trial"])
-    if len(np.unique(numbers)) < len(numbers):
-        raise RecordingError(f"{path} holds a trial twice. Export joined runs as separate files.")
-    return table.take(np.argsort(numbers))
+    table = gather(_trial_rows(records, [*header.columns], path), dict.fromkeys(header.columns))
+    return table.sort_by("trial") if table["trial"].type == WHOLE else table
+
+
+def _trial_rows(records: Iterator[Record], names: list[str], path: Path) -> Iterator[Row]:
+    """A number that one connection gave twice is kept twice: nothing says which row is right."""
+    earlier: set[int] = set()
+    latest: set[int] = set()
+    incomplete = 0
+    for record in records:
+        if type(record) is Header:
+            earlier |= latest
+            latest.clear()
+        elif type(record) is Mark and record.mark == marks.TRIAL:
+            if not record.holds(names):
+                incomplete += 1
+                continue
+            if record.is_a(marks.TRIAL):
+                latest.add(number := record.data["trial"])
+                if number in earlier:
+                    raise RecordingError(
+                        f"{path} holds a trial twice. Export joined runs as separate files."
+                    )
+            yield [record.data[name] for name in names]
+    if incomplete:
+        _log.warning(
+            "%d %s marks in %s lack some of a trial's columns, so they are no rows of its table.",
+            *(incomplete, marks.TRIAL, path),
+        )
 
 
 def median_splits(floating_trials: pa.Table) -> pa.Table:

@@ -1,5 +1,6 @@
 """The marks that are part of the format. Any other name is the user's own."""
 
+from collections.abc import Mapping
 from typing import Any
 
 TRIAL = "pagi:trial"
@@ -9,10 +10,24 @@ TANK = "pagi:tank"
 UNFINISHED = "pagi:unfinished"
 
 
-def is_sound(name: str, data: dict[str, Any]) -> bool:
-    """Whether a mark holds what its readers rely on."""
-    if name in (TRIAL, SPOILT):
-        return type(data["trial"]) is int
+def flaw(name: str, data: Mapping[str, Any]) -> str | None:
+    """What a mark lacks of all that its readers rely on, if anything."""
+    if name in (TRIAL, SPOILT) and not _is_trial_number(data.get("trial")):
+        return "a whole number as its trial"
     if name == WATCH:
-        return data["gravity"] > 0 and all(type(n) is int for n in {**data["items"]}.values())
-    return True
+        items = data.get("items")
+        if not (isinstance(items, dict) and all(map(_is_trial_number, items.values()))):
+            return "items, which gives a trial's number for each name"
+        if not _is_between(data.get("gravity"), 1e-6, 1e6):
+            return "a gravity from 0.000001 to 1,000,000"
+        if not _is_between(data.get("speed", 0), 0, 1e6):
+            return "a speed from 0 to 1,000,000"
+    return None
+
+
+def _is_trial_number(value: object) -> bool:
+    return type(value) is int and abs(value) < 2**63
+
+
+def _is_between(value: Any, least: float, most: float) -> bool:
+    return type(value) in (int, float) and bool(least <= value <= most)

@@ -1,7 +1,7 @@
 """The three kinds of record, and their JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple, get_args
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, get_args
 from pagiclient.errors import RecordingError
 from pagiclient.protocol.codec import Dialect
 from pagiclient.protocol.messages import Source
-from pagiclient.recording import marks
+from pagiclient.recording import marks, storage
 
 FORMAT = "pagiclient-recording"
 VERSION = 1
@@ -56,11 +56,37 @@ class Mark(NamedTuple):
     mark: str
     data: dict[str, Any]
 
+    def is_a(self, name: str) -> bool:
+        """Whether it has this name, and holds all that the format promises under that name."""
+        return self.mark == name and marks.flaw(name, self.data) is None
+
+    def holds(self, keys: Iterable[str]) -> bool:
+        return all(map(self.data.__contains__, keys))
+
 
 Record = Header | Batch | Mark
 
 
 def to_line(record: Record) -> bytes:
+    """Raises `RecordingError` for a header or a mark that would not read back."""
+    if isinstance(record, Batch):
+        return _line(record)
+    try:
+        line = _line(record)
+        read_back = from_line(line)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise RecordingError(f"A recording holds only what JSON can: {error}.") from error
+    if len(line) > storage.MAX_RECORD:
+        raise RecordingError(f"A record can have at most {storage.MAX_RECORD:,} bytes.")
+    if isinstance(read_back, Mark) and (flaw := marks.flaw(read_back.mark, read_back.data)):
+        raise RecordingError(
+            f"A {read_back.mark} mark needs {flaw}. For a note of your own, choose a name that "
+            "does not start with pagi:."
+        )
+    return line
+
+
+def _line(record: Record) -> bytes:
     fields: dict[str, Any] = {name: getattr(record, name) for name in record.__match_args__}
     if isinstance(record, Header):
         # A list, since JSON does not promise to keep the order of an object's keys.
@@ -82,10 +108,7 @@ def from_line(line: bytes) -> Record:
             "".join(list.__add__(send, recv))  # the quickest proof that both are lists of strings
             return Batch(float(fields["t"]), float(fields["took"]), send, recv)
         if "mark" in fields:
-            mark = Mark(float(fields["t"]), str(fields["mark"]), {**fields["data"]})
-            if not marks.is_sound(mark.mark, mark.data):
-                raise ValueError(f"it is not a sound {mark.mark} mark")
-            return mark
+            return Mark(float(fields["t"]), str(fields["mark"]), {**fields["data"]})
         return _header(fields)
     except KeyError as error:
         raise ValueError(f"it lacks {error}") from error

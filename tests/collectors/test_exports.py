@@ -126,8 +126,6 @@ def test_forgetting_the_output_does_not_overwrite_the_last_recording(pagi, proxi
         ('"unit":', '"units":'),
         ('"trials":3', '"trials":"3"'),
         ('"name":"trial"', '"name":"number"'),
-        ('"data":{"trial":1', '"data":{"trial":"one"'),
-        ('"gravity":9.81', '"gravity":0'),
     ],
 )
 def test_a_slip_in_a_hand_edited_recording_names_its_line(tmp_path, old, new):

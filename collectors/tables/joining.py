@@ -1,0 +1,55 @@
+"""Stack the tables of several recordings, with columns that tell the recordings apart."""
+
+import json
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from collectors.tables.rows import Described, as_text, gather, stack
+from collectors.task import Column, require
+from collectors.values import are_same
+
+Provenance = Sequence[Mapping[str, Any]]
+
+_RECORDING = Column(
+    "derived", "", "Which of the joined recordings the row is from, from 1.", role="bookkeeping"
+)
+_SEED = Column("chosen", "", "The seed of the row's recording.", role="bookkeeping")
+_log = logging.getLogger(__name__)
+
+
+def join(parts: Sequence[Described], provenance: Provenance) -> Described:
+    """An added column whose name is taken gets `run_` before it."""
+    data = stack([table for table, _ in parts])
+    columns: dict[str, Column] = {}
+    for _, described in parts:  # a recording that knows a column's role speaks for the others
+        columns |= {n: c for n, c in described.items() if c.role or n not in columns}
+    part_of_row = np.repeat(np.arange(len(parts)), [len(table) for table, _ in parts])
+    for name, column, values in _differences(provenance):
+        name = as_text(name)
+        while name in columns:
+            name = f"run_{name}"
+        per_part = gather(zip(values), {name: None}).column(0)
+        data, columns[name] = data.append_column(name, per_part.take(part_of_row)), column
+    return data, columns
+
+
+def check_same_task(provenance: Provenance) -> None:
+    names = sorted({facts["task"] for facts in provenance})
+    require(len(names) == 1, f"Trials of different tasks cannot be joined: {', '.join(names)}.")
+    runs = {json.dumps([facts["seed"], facts["settings"]], sort_keys=True) for facts in provenance}
+    if len(runs) < len(provenance):
+        _log.warning("Some of these recordings share a seed, so their trials repeat each other.")
+
+
+def _differences(provenance: Provenance) -> Iterator[tuple[str, Column, Sequence[object]]]:
+    yield "recording", _RECORDING, range(1, len(provenance) + 1)
+    if any(facts["task"] for facts in provenance):
+        yield "seed", _SEED, [facts["seed"] for facts in provenance]
+    for name in dict.fromkeys(name for facts in provenance for name in facts["settings"]):
+        values = [facts["settings"].get(name) for facts in provenance]
+        if not all(are_same(value, values[0]) for value in values):
+            description = f"The setting {name} of the row's recording."
+            yield name, Column("chosen", "", description, role="feature"), values
