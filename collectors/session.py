@@ -11,18 +11,22 @@ from collectors.clock import Clock
 from collectors.pictures import Picture
 from collectors.worlds import raise_unless_lost
 from pagiclient import (
+    Command,
     CommandFailed,
+    Interference,
     InvalidCommand,
+    ItemInfo,
     PagiError,
     Style,
     Vector,
     VisionMap,
     World,
+    expect,
 )
-from pagiclient.client.channel import expect
-from pagiclient.protocol.commands import Command, CreateItem, DestroyItem, QueryItem, Sense
+from pagiclient.actions import CreateItem, DestroyItem, QueryItem, Sense
 from pagiclient.recording import marks
 
+_TRIPS_TO_LISTEN = 10
 _log = logging.getLogger(__name__)
 
 
@@ -35,6 +39,8 @@ class Session:
         self.tally: Counter[str] = Counter()
         self._scratch, self._images = scratch, images
         self._clock: Clock | None = None
+        self._has_listened = False
+        self._uncleared: list[DestroyItem] = []
 
     @property
     def clock(self) -> Clock:
@@ -53,27 +59,80 @@ class Session:
         raise_unless_lost(await self.world.attempt(*commands))
 
     @contextlib.asynccontextmanager
+    async def alone(self) -> AsyncIterator[None]:
+        """Send nothing more, and raise `Interference`, once another controller changes the world.
+
+        That holds back a task's own clean-up too, which might undo the other's work.
+        """
+
+        def check() -> tuple[()]:
+            self.world.check_sole_control()
+            return ()
+
+        try:
+            with self.world.every_trip(check, lambda outcomes: None):
+                yield
+        except Exception:
+            self.world.check_sole_control()  # which would explain the error
+            raise
+        finally:
+            with contextlib.suppress(PagiError):
+                if self._uncleared and not await self._hears_another_task():
+                    await self.world.attempt(*self._uncleared)
+
+    @contextlib.asynccontextmanager
     async def using(self, *item_names: str) -> AsyncIterator[None]:
         """Run the clock, and destroy these items both first and last.
 
-        The names are fixed, so this also clears away what a killed run left behind.
+        The names are fixed, so this also clears away what a killed run left behind. Within
+        another such block, the clock just goes on.
         """
-        clearing = [DestroyItem(name) for name in (*item_names, clock.NAME)]
+        await self._require_no_other_task()
+        starts_clock = self._clock is None
+        names = (*item_names, clock.NAME) if starts_clock else item_names
+        clearing = [DestroyItem(name) for name in names]
         await self.world.attempt(*clearing)
         try:
-            self._clock = Clock(self.world, self.image(clock.PICTURE))
-            await self.clock.start()
-            yield
+            async with self._clock_running() if starts_clock else contextlib.nullcontext():
+                yield
         finally:
             try:
                 await self.world.attempt(*clearing)
+            except Interference:
+                self._uncleared += clearing
             except PagiError:
                 _log.info("The task's items are still in the world. Its next run clears them.")
+
+    @contextlib.asynccontextmanager
+    async def _clock_running(self) -> AsyncIterator[None]:
+        self._clock = Clock(self.world, self.image(clock.PICTURE))
+        try:
+            async with self._clock.running():
+                yield
+        finally:
+            self._clock = None
+
+    async def _require_no_other_task(self) -> None:
+        """Tasks share their items' names, so the later of two must leave before it touches one."""
+        if not self._has_listened and await self._hears_another_task():
+            raise Interference(
+                "Another controller is running a task in this world, and would spoil this one's "
+                "trials. Wait until it has finished, or use a world on another port."
+            )
+        self._has_listened = True
+
+    async def _hears_another_task(self) -> bool:
+        """Every client hears every line, and a task reads its clock in each round trip."""
+        await self.world.pending_events()
+        await self.world.tick(_TRIPS_TO_LISTEN)
+        heard = await self.world.pending_events()
+        return any(isinstance(line, ItemInfo) and line.name == clock.NAME for line in heard)
 
     async def why_unseen(self, picture: Picture) -> str | None:
         """Why the world cannot open this picture, if so. Finding out may leave a stray block."""
         if self._images is None and not self.world.is_local and self.world.source != "replay":
             return "The world cannot see this machine's files."
+        await self._require_no_other_task()
         try:
             trial = CreateItem(clock.NAME, self.image(picture), 150, 0, style=Style.FIXED_GHOST)
             await self.do(trial, QueryItem(clock.NAME), DestroyItem(clock.NAME))
@@ -104,8 +163,9 @@ class Session:
                 await guy.turn_to(angle)
 
     async def watch(self, trial_of_item: Mapping[str, int]) -> None:
-        """Note whose trajectories follow, and that their time starts now. Renew the clock first."""
-        await self.world.mark(marks.WATCH, items=trial_of_item, gravity=self.clock.gravity)
+        """Note whose trajectories follow, and that their time starts at the last round trip."""
+        timing = {"gravity": self.clock.gravity, "speed": self.clock.speed}
+        await self.world.mark(marks.WATCH, items={**trial_of_item}, **timing)
 
     async def _names_in_view(self) -> list[str]:
         (view,) = await self.world.run(Sense("MDN"))

@@ -55,13 +55,16 @@ def draws(seed: int, trial: int) -> random.Random:
 class Task:
     """Override `columns` and `trial`; the rest as needed. The fields are the settings."""
 
-    name: ClassVar[str]  # by default, that of the class
+    name: ClassVar[str]  # by default that of the class, and never that of a parent
     default_trials: ClassVar[int] = 100
     at_once: ClassVar[int] = 1  # how many trials `trials` is given together
     keeps_wall_time: ClassVar[bool] = False  # if so, an embedded simulator keeps it too
 
     def __init_subclass__(cls) -> None:
-        cls.name = getattr(cls, "name", cls.__name__.lower())
+        # Under its parent's name, its trials could be added to a recording of other physics.
+        cls.name = vars(cls).get("name", cls.__name__.lower())
+        while cls.name in (getattr(parent, "name", None) for parent in cls.__mro__[1:]):
+            cls.name += "-derived"
         taken = _RUNNER_OPTIONS & inspect.get_annotations(cls).keys()
         require(
             not taken, f"A setting cannot be named {', '.join(taken)}: every run has that option."
@@ -85,8 +88,19 @@ class Task:
         raise NotImplementedError
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
-        """Run up to `at_once` trials."""
+        """Run several trials together, and return a row or a `Spoilt` for each number.
+
+        With `at_once = 3`, the numbers are the unfinished ones among 1 to 3, then 4 to 6, and
+        so on. Place a trial by its number, so that its company makes no difference to it.
+        """
         return {number: await self.trial(session, number) for number in numbers}
+
+    def could_have_made(self, seed: int, row: Row) -> bool:
+        """Whether a recorded trial may be this task's, and not that of one derived from it.
+
+        It is asked before going on with a recording whose task's name leaves that open.
+        """
+        return True
 
 
 def require(condition: bool, problem: str) -> None:

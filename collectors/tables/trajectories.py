@@ -14,6 +14,7 @@ from collectors.tables.item_reports import read_item_reports
 from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, gather, lay_out
 from collectors.tables.wire import WHEN
 from collectors.task import Column
+from pagiclient.facts import STEP
 from pagiclient.protocol.codec import CODECS, Codec
 from pagiclient.protocol.messages import Vector
 from pagiclient.recording import Batch, Header, Record, marks
@@ -47,6 +48,7 @@ class _Watch:
     start: int
     items: Mapping[str, int]
     gravity: float
+    speed: float  # of the clock's item
     kept: set[int] = field(default_factory=set)
 
     def trial_of(self, name: str) -> int:
@@ -56,10 +58,11 @@ class _Watch:
 
     def seconds(self, clock_speeds: NDArray[np.float64]) -> NDArray[np.float64]:
         """The time before the clock's first reading, and then at each."""
-        gains: NDArray[np.float64] = np.diff(np.concatenate(([0, 0], clock_speeds)))
-        renewed = np.flatnonzero(gains < 0)
-        gains[renewed] = clock_speeds[renewed - 1]
-        return np.round(np.cumsum(gains) / self.gravity, 3)
+        counter = clock.StepCounter(self.gravity, self.speed)
+        steps: NDArray[np.float64] = np.cumsum(
+            [0.0, *map(counter.steps_until, clock_speeds.tolist())]
+        )
+        return (steps * STEP).round(3)
 
 
 @dataclass
@@ -93,13 +96,17 @@ def _stretches(records: Iterator[Record]) -> Iterator[_Stretch]:
         elif isinstance(record, Header):
             yield stretch
             stretch = _Stretch(stretch.segment + 1, CODECS[record.dialect])
-        elif record.mark == marks.WATCH:
+        elif record.is_a(marks.WATCH):
             if len(stretch.lines) > _LINES_AT_ONCE:
                 yield stretch
                 stretch = _Stretch(stretch.segment, stretch.codec)
-            watch = _Watch(len(stretch.ends), record.data["items"], record.data["gravity"])
+            note = record.data
+            watch = _Watch(len(stretch.ends), note["items"], note["gravity"], note.get("speed", 0))
             stretch.watches.append(watch)
-        elif record.mark == marks.TRIAL and stretch.watches:
+        elif record.mark == marks.WATCH and stretch.watches and stretch.watches[-1].kept:
+            # It is malformed, but what follows does not belong to the finished trials.
+            stretch.watches.append(_Watch(len(stretch.ends), {}, gravity=1, speed=0))
+        elif record.is_a(marks.TRIAL) and stretch.watches:
             stretch.watches[-1].kept.add(record.data["trial"])
     yield stretch
 

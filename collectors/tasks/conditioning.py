@@ -9,7 +9,7 @@ from collectors.pictures import Picture
 from collectors.session import Session
 from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
 from pagiclient import Reward, Style
-from pagiclient.protocol.commands import CreateItem, DestroyItem, DropItem
+from pagiclient.actions import CreateItem, DestroyItem, DropItem
 
 _CUE = "pagi-cue"
 _PICTURE = Picture(40, 40, (230, 159, 0))
@@ -64,6 +64,9 @@ class Conditioning(Task):
             return cue, by_background or cue_acts
         return cue, by_background and not cue_acts
 
+    def could_have_made(self, seed: int, row: Row) -> bool:
+        return (row["cue"], row["reward"]) == self.plan(seed, row["trial"])
+
     async def trial(self, session: Session, number: int) -> Row:
         world = session.world
         show, feed = self.plan(session.seed, number)
@@ -75,7 +78,7 @@ class Conditioning(Task):
 
         await world.pending_events()  # older rewards are not this trial's
         food = [DropItem("apple", guy.x, guy.y + _FOOD_HEIGHT)] if feed else []
-        await session.clock.trip(*food)
+        await world.attempt(*food)
         await session.clock.wait(_SECONDS_TO_EAT)
         rewards = [e.amount for e in await world.pending_events() if isinstance(e, Reward)]
         await world.attempt(DestroyItem(_CUE))

@@ -1,9 +1,7 @@
 """Piaget's floating task.
 
-PAGI World has no water that an experiment could rely on, so the controller plays its part. Each
-force on an item delivers exactly one physics step of impulse, whatever the frame rate. So after
-each round trip we pay every object the impulse that water would have given it since the last,
-and the world's own physics does the rest. What happened is then read back from the world.
+PAGI World has no water that an experiment could rely on, so the controller plays its part (see
+`water`), and the world's own physics does the rest. What happened is read back from the world.
 """
 
 import contextlib
@@ -18,16 +16,17 @@ from collectors import clock
 from collectors.pictures import Picture
 from collectors.session import Session
 from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
+from collectors.tasks import water
 from collectors.tasks.tank import LANES, LARGEST_SIDE, PARTS, Tank
-from pagiclient import ItemInfo, PagiError, Style, Vector, VisionMap
-from pagiclient.client.channel import expect
+from pagiclient import ItemInfo, PagiError, Style, Vector, VisionMap, expect
+from pagiclient.actions import CreateItem, DestroyItem, PushItem, QueryItem, Sense
 from pagiclient.facts import PIXELS_PER_UNIT, STEP
-from pagiclient.protocol.commands import CreateItem, DestroyItem, PushItem, QueryItem, Sense
 from pagiclient.protocol.sensors import DETAILED
 from pagiclient.recording import marks
 
-DRAG = 4.0  # per second
 LONGEST_GAP = 0.15  # seconds that an object may go without the water's support
+_NEAR = 0.55  # height changes up to here may decide an outcome
+_TOLERANCE = 0.045  # by which the world's pace may be calculated to have changed one of those
 _NAMES = [f"pagi-object-{lane + 1}" for lane in range(LANES)]
 _SMALLEST_AREA, _LARGEST_AREA = 0.04, (LARGEST_SIDE / PIXELS_PER_UNIT) ** 2
 _LIGHTEST = 0.1  # of the water's density; anything lighter is thrown out of the tank
@@ -73,6 +72,13 @@ class Specimen(NamedTuple):
     def side(self) -> float:
         return self.picture.width / PIXELS_PER_UNIT
 
+    def features(self) -> Row:
+        return {
+            "mass": self.mass,
+            "area": self.picture.width * self.picture.height / PIXELS_PER_UNIT**2,
+            **dict(zip(("red", "green", "blue"), self.picture.colour, strict=True)),
+        }
+
 
 @dataclass
 class _Swimmer:
@@ -81,6 +87,7 @@ class _Swimmer:
     trial: int
     lane: int
     specimen: Specimen
+    support: water.Support
     image: str
     x: float
     y: float
@@ -93,6 +100,9 @@ class _Swimmer:
 
     def create(self, style: Style) -> CreateItem:
         return CreateItem(self.name, self.image, self.x, self.y, self.specimen.mass, style=style)
+
+    def push(self, impulse: float) -> PushItem:
+        return PushItem(self.name, 0, impulse / STEP)
 
 
 @dataclass
@@ -129,6 +139,28 @@ class Floating(Task):
         )
         require(0.1 <= self.seconds <= 60, "An object can be watched for 0.1 to 60 seconds.")
         require(0 < self.threshold <= 0.5, "The threshold must be above 0 and at most 0.5.")
+        self._require_an_outcome(gravity=9.81)
+
+    def _require_an_outcome(self, gravity: float) -> None:
+        def rise(mass: float, area: float) -> float:
+            support = water.Support(
+                mass, _side(area) / PIXELS_PER_UNIT, self.water_density, gravity
+            )
+            return support.calculate_rise(water.even_trips(self.seconds))
+
+        require(
+            (fall := -rise(1e12, self.min_area)) > self.threshold,
+            f"Nothing could sink: in {self.seconds:g} s and a gravity of {gravity:g}, the densest "
+            f"of things falls {fall:.2f}, and the threshold is {self.threshold:g}. Give it more "
+            "seconds, or lower the threshold.",
+        )
+        most, least = rise(self.min_mass, self.max_area), rise(self.max_mass, self.min_area)
+        require(
+            max(most, -least) > self.threshold,
+            f"Nothing could float or sink: in a gravity of {gravity:g}, the height changes would "
+            f"lie between {least:.2f} and {most:.2f}, and the threshold is {self.threshold:g}. "
+            "Widen the masses or the areas, give it more seconds, or lower the threshold.",
+        )
 
     def columns(self) -> Mapping[str, Column]:
         return _COLUMNS
@@ -137,17 +169,24 @@ class Floating(Task):
         """Mass and area are drawn apart, so that either says something about the outcome."""
         rng = draws(seed, trial)
         mass = float(f"{rng.uniform(self.min_mass, self.max_mass):.5g}")
-        side = round(math.sqrt(rng.uniform(self.min_area, self.max_area)) * PIXELS_PER_UNIT)
+        side = _side(rng.uniform(self.min_area, self.max_area))
         red, green, blue = (1 + int(rng.random() * 255) for _ in range(3))
         return Specimen(mass, Picture(side, side, (red, green, blue)))
 
+    def could_have_made(self, seed: int, row: Row) -> bool:
+        chosen = self.specimen(seed, row["trial"]).features()
+        density = chosen["mass"] / chosen["area"] / self.water_density
+        impossible = "sink" if density < 0.7 else "float" if density > 1.3 else None
+        return chosen.items() <= row.items() and row["outcome"] != impossible
+
     def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
+        yield from (self.specimen(seed, trial).picture for trial in range(trials, 0, -1))
         yield from (clock.PICTURE, *(part.picture for part in PARTS))
-        yield from (self.specimen(seed, trial).picture for trial in range(1, trials + 1))
 
     @contextlib.asynccontextmanager
     async def stage(self, session: Session) -> AsyncIterator[None]:
         async with session.using(*_NAMES, *(part.name for part in PARTS)), session.upright() as guy:
+            self._require_an_outcome(session.clock.gravity)
             self._tank = Tank(round(guy.x, 4), round(guy.y, 4))
             await session.do(
                 *(
@@ -159,62 +198,74 @@ class Floating(Task):
             yield
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
-        swimmers = []
-        for lane, trial in enumerate(numbers):
-            specimen = self.specimen(session.seed, trial)
-            corner = self._tank.start(lane, specimen.side)
-            swimmers.append(
-                _Swimmer(trial, lane, specimen, session.image(specimen.picture), *corner)
-            )
-        unused = [DestroyItem(name) for name in _NAMES[len(numbers) :]]
-        if unused:
-            await session.world.attempt(*unused)
+        swimmers = [self._swimmer(session, trial) for trial in numbers]
+        if unused := sorted({*_NAMES} - {swimmer.name for swimmer in swimmers}):
+            await session.world.attempt(*map(DestroyItem, unused))
 
         before = await _look(session, swimmers, "start")
-        seconds = await self._let_swim(session, swimmers)
+        trips = await self._let_swim(session, swimmers)
+        self._spoil_if_pace_mattered(swimmers, trips)
+        seconds = sum(trip.steps for trip in trips) * STEP
         after = await _look(session, swimmers, "end")
         return {
             s.trial: s.spoilt or self._row(s, seconds) | before[s.name] | after[s.name]
             for s in swimmers
         }
 
-    async def _let_swim(self, session: Session, swimmers: list[_Swimmer]) -> float:
-        """Returns how long they swam."""
-        clock = session.clock
-        # Each payment comes a round trip late, so the first step's is made in advance.
-        owed = [self._support(s, clock.gravity * STEP, rise=0) for s in swimmers]
-        await clock.trip(*(s.create(Style.UPRIGHT) for s in swimmers), *owed, renew=True)
-        await session.watch({s.name: s.trial for s in swimmers})
-        start, owed = clock.now, []
-        while clock.now - start < self.seconds - STEP / 100:
-            outcomes = await clock.trip(*owed, *(s.query for s in swimmers))
-            if clock.gap > LONGEST_GAP:
-                raise Spoilt(f"a round trip took over {LONGEST_GAP} s of the world's time")
-            for swimmer, outcome in zip(swimmers, outcomes[: len(owed)], strict=False):
-                if isinstance(outcome, PagiError):
-                    swimmer.spoilt = Spoilt("the world did not confirm a force")
-            readings, owed = outcomes[len(owed) :], []
-            for swimmer, reading in zip(swimmers, readings, strict=True):
-                item = expect(reading, ItemInfo)
-                rise, swimmer.x, swimmer.y = item.y - swimmer.y, item.x, item.y
-                owed.append(self._support(swimmer, clock.gravity * clock.gap, rise))
-        return clock.now - start
+    def _swimmer(self, session: Session, trial: int) -> _Swimmer:
+        lane, specimen = (trial - 1) % LANES, self.specimen(session.seed, trial)
+        gravity, image = session.clock.gravity, session.image(specimen.picture)
+        support = water.Support(specimen.mass, specimen.side, self.water_density, gravity)
+        return _Swimmer(
+            trial, lane, specimen, support, image, *self._tank.start(lane, specimen.side)
+        )
 
-    def _support(self, swimmer: _Swimmer, speed_gained: float, rise: float) -> PushItem:
-        """Buoyancy less drag, over a time in which a falling body gains `speed_gained`."""
-        mass, side = swimmer.specimen.mass, swimmer.specimen.side
-        submerged = side * min(max(self._tank.surface - swimmer.y, 0), side)
-        impulse = self.water_density * submerged * speed_gained - DRAG * mass * rise
-        return PushItem(swimmer.name, 0, impulse / STEP)
+    async def _let_swim(self, session: Session, swimmers: list[_Swimmer]) -> list[water.Trip]:
+        """Returns the round trips that it took, from the one that released them."""
+        world, clock = session.world, session.clock
+        await clock.align()
+        trips = [water.Trip(0, water.advance(clock.recent))]
+        owed = {s.trial: s.push(s.support.first_impulse(trips[0])) for s in swimmers}
+        await session.do(*(s.create(Style.UPRIGHT) for s in swimmers), *owed.values())
+        await session.watch({s.name: s.trial for s in swimmers})
+        start, owed, queries = clock.steps, {}, [s.query for s in swimmers]
+        while not water.is_over(clock.steps - start, self.seconds):
+            steps, readings = clock.steps, clock.readings
+            outcomes = await world.attempt(*owed.values(), *queries)
+            trips.append(trip := water.Trip(clock.steps - steps, water.advance(clock.recent)))
+            if trip.steps * STEP > LONGEST_GAP:
+                raise Spoilt(f"a round trip took over {LONGEST_GAP} s of the world's time")
+            if clock.readings != readings + 1 and trip.advance > 2 * STEP:
+                raise Spoilt("a reply was lost in a slow world, so a payment could not be timed")
+            paid, items, owed = dict(zip(owed, outcomes, strict=False)), outcomes[len(owed) :], {}
+            for swimmer, reading in zip(swimmers, items, strict=True):
+                if isinstance(paid.get(swimmer.trial), PagiError):
+                    swimmer.spoilt = Spoilt("the world did not confirm a force")
+                item = expect(reading, ItemInfo)
+                swimmer.x, swimmer.y = item.x, item.y
+                if impulse := swimmer.support.impulse(item.y - swimmer.start_y, item.vy, trip):
+                    owed[swimmer.trial] = swimmer.push(impulse)
+        return trips
+
+    def _spoil_if_pace_mattered(self, swimmers: list[_Swimmer], trips: list[water.Trip]) -> None:
+        even = [*water.even_trips(self.seconds)]
+        for swimmer in swimmers if trips != even else ():
+            support, here = swimmer.support, swimmer.y - swimmer.start_y
+            if not support.touched_floor:  # a landing cannot be calculated, since engines differ
+                here = support.calculate_rise(trips)
+            there = support.calculate_rise(even)
+            near = min(abs(here), abs(there)) < _NEAR or here * there < 0
+            if near and abs(here - there) > _TOLERANCE:
+                swimmer.spoilt = Spoilt(
+                    "the world was so slow or uneven that its pace moved the object by "
+                    f"{abs(here - there):.2f}"
+                )
 
     def _row(self, swimmer: _Swimmer, seconds: float) -> Row:
         change = round(swimmer.y - swimmer.start_y, 4)
         moved = "float" if change > 0 else "sink"
-        picture = swimmer.specimen.picture
         return {
-            "mass": swimmer.specimen.mass,
-            "area": picture.width * picture.height / PIXELS_PER_UNIT**2,
-            **dict(zip(("red", "green", "blue"), picture.colour, strict=True)),
+            **swimmer.specimen.features(),
             "outcome": moved if abs(change) > self.threshold else "stationary",
             "height_change": change,
             "start_y": swimmer.start_y,
@@ -222,6 +273,11 @@ class Floating(Task):
             "seconds": round(seconds, 3),
             "lane": swimmer.lane + 1,
         }
+
+
+def _side(area: float) -> int:
+    """In pixels."""
+    return round(math.sqrt(area) * PIXELS_PER_UNIT)
 
 
 async def _look(session: Session, swimmers: list[_Swimmer], when: str) -> dict[str, Row]:

@@ -10,13 +10,11 @@ from dataclasses import dataclass
 from collectors.readings import FIELDS, fields_of
 from collectors.session import Session
 from collectors.task import Column, Row, Task, draws, require, setting
-from pagiclient import Angle, Reading, Vector, actions
-from pagiclient.client.channel import expect
-from pagiclient.client.steering import BODY, speed_up
+from pagiclient import Angle, Command, Reading, Vector, actions, check, expect
+from pagiclient.actions import Sense
 from pagiclient.protocol import sensors
-from pagiclient.protocol.checks import check
-from pagiclient.protocol.commands import Command, Sense
 
+_BODY = (Sense("BP"), Sense("S"), Sense("A"))
 _ROAMING_RANGE = 5.0  # units either side of where he began, so that he stays on the floor
 _SECONDS_PER_GOAL = 3.0
 _SECONDS_PER_JUMP = 10.0
@@ -90,7 +88,7 @@ class Sensors(Task):
         self._slot += missed + 1
         session.tally["missed"] += missed
 
-        steering = [s for s in BODY if self.explore and s not in self._senses]
+        steering = [s for s in _BODY if self.explore and s not in self._senses]
         outcomes = await session.world.attempt(*self._moves, *self._senses, *steering)
         readings = {r.code: r for r in (expect(o, Reading) for o in outcomes[len(self._moves) :])}
         if self.explore:
@@ -109,7 +107,9 @@ class Sensors(Task):
         wanted = max(-3.0, min(3.0, goal - expect(body["BP"], Vector).x))
         rng = draws(seed, sample)
         moves = [
-            speed_up(wanted - expect(body["S"], Vector).x, expect(body["A"], Angle).degrees),
+            actions.speed_up(
+                wanted - expect(body["S"], Vector).x, expect(body["A"], Angle).degrees
+            ),
             actions.push_hand("left", rng.uniform(-60, 60), rng.uniform(-60, 60)),
             actions.push_hand("right", rng.uniform(-60, 60), rng.uniform(-60, 60)),
         ]

@@ -27,7 +27,7 @@ PARTS = (
     Part("pagi-tank-right", Picture(10, 150, _GLASS), 2.1, 1.72, Style.FIXED),
     WATER,
 )
-_WIDTH, _DEPTH = WATER.picture.width / PIXELS_PER_UNIT, WATER.picture.height / PIXELS_PER_UNIT
+_WIDTH, DEPTH = WATER.picture.width / PIXELS_PER_UNIT, WATER.picture.height / PIXELS_PER_UNIT
 
 
 class Tank(NamedTuple):
@@ -36,11 +36,7 @@ class Tank(NamedTuple):
     x: float
     y: float
 
-    @property
-    def surface(self) -> float:
-        return self.y + WATER.y + _DEPTH
-
     def start(self, lane: int, side: float) -> tuple[float, float]:
         """The lower left corner of a square that hangs half way down a lane."""
         x = self.x + WATER.x + _WIDTH * (lane + 0.5) / LANES
-        return round(x - side / 2, 4), round(self.surface - _DEPTH / 2 - side / 2, 4)
+        return round(x - side / 2, 4), round(self.y + WATER.y + DEPTH / 2 - side / 2, 4)

@@ -10,7 +10,7 @@ import math
 from collections import deque
 
 from pagiclient import actions
-from pagiclient.actions import speed_up as speed_up
+from pagiclient.actions import speed_up
 from pagiclient.client.channel import Channel, expect
 from pagiclient.errors import GoalNotReached
 from pagiclient.protocol.commands import Command, Sense, Side

@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 import shutil
@@ -10,6 +11,7 @@ import mocks
 import pagiclient
 from pagiclient.recording import read_header
 from tests.support import ScriptedWorld, serving, unused_port
+from tests.taskfiles import FLOOR, write_task
 
 CHOSEN = ["trial", "mass", "area", "red", "green", "blue"]
 
@@ -54,6 +56,67 @@ def test_the_slowest_world_and_the_widest_settings_still_obey_him(path):
         assert_archimedes(collect(path, server, trials=150, water_density=5, **extremes), water=5)
 
 
+def under_gravity(folder, gravity, **options):
+    task = write_task(folder / "gravity.tsk", FLOOR, gravity=(0.0, -gravity))
+    return mocks.simulator(task=task, **options)
+
+
+@pytest.mark.parametrize(
+    ("gravity", "settings"),
+    [
+        (9.81, {"min_mass": 0.85, "max_mass": 1.15, "min_area": 0.49, "max_area": 0.51}),
+        (20.0, {"min_mass": 3.2, "max_mass": 3.7, "min_area": 1.65, "max_area": 1.69}),
+    ],
+    ids=["ordinary", "near the floor"],
+)
+def test_the_world_s_pace_hardly_moves_an_object(tmp_path, gravity, settings):
+    def heights(chance, seconds):
+        faults = mocks.Faults(stall=chance, stall_seconds=seconds)
+        with under_gravity(tmp_path, gravity, faults=faults) as server:
+            return collect(tmp_path / f"{chance}-{seconds}", server, **settings).height_change
+
+    even = heights(0, 0)
+    assert (near := even.abs() < 0.5).sum() >= 4
+    for pace in (1, 1 / 23), (1, 0.1), (0.5, 0.1):
+        assert (heights(*pace) - even)[near].abs().max() < 0.06
+
+
+def test_a_pace_that_would_bias_a_short_watch_is_refused(path):
+    with (
+        mocks.simulator(faults=mocks.Faults(stall=1, stall_seconds=0.14)) as server,
+        pytest.raises(pagiclient.PagiError, match="so slow or uneven"),
+    ):
+        collect(path, server, seconds=0.4)
+
+
+def test_gravity_in_which_nothing_could_sink_in_time_is_refused(tmp_path, path):
+    with (
+        under_gravity(tmp_path, 0.5) as server,
+        pytest.raises(pagiclient.InputError, match=r"Nothing could sink.* gravity of 0\.5"),
+    ):
+        collect(path, server)
+
+
+def test_the_temporary_folder_may_have_any_name(tmp_path, path, monkeypatch):
+    (folder := tmp_path / "José, Jr").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    assert_archimedes(collect(path, trials=3))
+
+
+def test_a_long_run_starts_without_drawing_every_object(path):
+    class Stopped(collectors.TASKS["floating"]):
+        def specimen(self, seed, trial):
+            assert next(drawn) < 2000
+            return super().specimen(seed, trial)
+
+        async def trials(self, session, numbers):
+            raise pagiclient.PagiError(f"began with {numbers}")
+
+    drawn = itertools.count()
+    with pytest.raises(pagiclient.PagiError, match=r"began with \[1, 2, 3\]"):
+        collectors.collect(Stopped, path, trials=10_000_000)
+
+
 def test_a_watch_that_outlasts_the_clock_s_item_keeps_time(path):
     trials = collect(path, seconds=8, trials=3, seed=2)
     assert_archimedes(trials)
@@ -62,9 +125,7 @@ def test_a_watch_that_outlasts_the_clock_s_item_keeps_time(path):
 
 
 def test_outcomes_come_from_the_world_and_not_from_density(path, monkeypatch):
-    monkeypatch.setattr(
-        "mocks.simulation.Game.submit", without_forces(mocks.simulation.Game.submit)
-    )
+    monkeypatch.setattr("mocks.sim.Game.submit", without_forces(mocks.sim.Game.submit))
     assert set(collect(path).outcome) == {"sink"}
 
 
@@ -183,20 +244,25 @@ def test_images_can_be_written_beforehand_and_are_tried_first(pagi, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "option",
+    ("options", "words"),
     [
-        ("--trials", 0),
-        ("--seed", -1),
-        ("--min-mass", 3),
-        ("--max-area", 4),
-        ("--water-density", "nan"),
-        ("--water-density", 50),
-        ("--timeout", 0),
+        ("--trials 0", "from 1 to 10,000,000 trials"),
+        ("--seed -1", "A seed is"),
+        ("--min-mass 3", "the least first"),
+        ("--max-area 4", "fills a lane"),
+        ("--water-density nan", "above 0"),
+        ("--water-density 50", "thrown out"),
+        ("--timeout 0", "timeout must be above 0"),
+        ("--seconds 0.1", "Nothing could sink"),
+        ("--seconds 0.3 --threshold 0.5", "Nothing could sink"),
+        ("--min-mass 1 --max-mass 1 --min-area 0.49 --max-area 0.51", "Nothing could float or"),
+        ("--seconds 0.4 --min-mass 0.9 --max-mass 1.2 --min-area 0.5 --max-area 0.5", "float or"),
     ],
     ids=str,
 )
-def test_bad_settings_are_refused_before_anything_is_written(pagi, path, option):
-    result = pagi("collect", "floating", "--out", path, *option)
+def test_bad_settings_are_refused_before_anything_is_written(pagi, path, options, words):
+    result = pagi("collect", "floating", "--out", path, *options.split())
+    assert words in result.stderr
     assert (result.exit_code, path.exists()) == (1, False)
 
 

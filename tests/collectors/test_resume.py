@@ -1,6 +1,9 @@
+import dataclasses
+import gzip
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ import pytest
 import collectors
 import mocks
 import pagiclient
+from collectors.tasks import Floating
 from pagiclient.recording import read_records
 from tests.support import PAGI, wait_until
 
@@ -116,3 +120,86 @@ def test_a_finished_run_is_left_alone_unless_it_is_extended(short_run):
     assert short_run.read_bytes() == before
     collectors.collect("floating", short_run, resume=True, trials=4)
     assert [*collectors.load(short_run).trial] == [1, 2, 3, 4]
+
+
+def csv_of(path):
+    collectors.export(path, out := path.with_suffix(".csv"))
+    return out.read_bytes()
+
+
+@pytest.mark.parametrize(("task", "trials"), [("floating", 7), ("conditioning", 4)])
+def test_in_lockstep_a_resumed_run_equals_an_unbroken_one(tmp_path, task, trials):
+    collectors.collect(task, whole := tmp_path / "whole.jsonl", trials=trials, seed=1)
+    lines = whole.read_text().splitlines(keepends=True)
+    ends = [i + 1 for i, line in enumerate(lines) if "pagi:trial" in line]
+    for end in ends[0], ends[2] + 20:  # among the marks of a group, and in the middle of a trial
+        (cut := tmp_path / f"cut-{end}.jsonl").write_text("".join(lines[:end]) + lines[end][:9])
+        collectors.collect(task, cut, resume=True)
+        assert csv_of(cut) == csv_of(whole)
+    with mocks.simulator() as server:
+        options = {"out": tmp_path / "grown.jsonl", "port": server.port}
+        collectors.collect(task, trials=2, seed=1, **options)
+        collectors.collect(task, trials=trials, resume=True, **options)
+    assert csv_of(options["out"]) == csv_of(whole)
+
+
+@pytest.mark.parametrize("resume", [False, True])
+def test_an_empty_recording_is_started_afresh(tmp_path, resume):
+    (path := tmp_path / "run.jsonl").touch()
+    collectors.collect("conditioning", path, trials=1, resume=resume)
+    assert len(collectors.load(path)) == 1
+
+
+class Salty(Floating):
+    pass
+
+
+@dataclasses.dataclass
+class Brine(Floating):
+    salt: float = 0.1
+
+
+def test_a_derived_task_and_its_parent_never_share_a_recording(tmp_path, short_run):
+    with pytest.raises(pagiclient.RecordingError, match="holds the floating task"):
+        collectors.collect(Salty, short_run, resume=True, trials=3)
+    collectors.collect(Salty, tmp_path / "salty.jsonl", trials=1)
+    with pytest.raises(pagiclient.RecordingError, match="holds the salty task"):
+        collectors.collect("floating", tmp_path / "salty.jsonl", resume=True, trials=3)
+    assert type("Floating", (Floating,), {}).name != "floating"
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A recording that version 0.1.0 made, with one edit."""
+
+    def edit(old="", new=""):
+        text = gzip.decompress(Path(__file__).with_name("version-1.jsonl.gz").read_bytes()).decode()
+        assert old in text
+        (tmp_path / "old.jsonl").write_text(text.replace(old, new))
+        return tmp_path / "old.jsonl"
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("edit", "maker", "other", "words"),
+    [
+        ((), Floating, Brine, "holds the floating task"),
+        (('"settings":{', '"settings":{"salt":0.2,'), Brine, Floating, "has the setting salt"),
+    ],
+)
+def test_a_released_recording_goes_on_only_as_what_made_it(released, edit, maker, other, words):
+    path = released(*edit)
+    with pytest.raises(pagiclient.RecordingError, match=words):
+        collectors.collect(other, path, resume=True, trials=7)
+    for trials in 7, 8:
+        collectors.collect(maker, path, resume=True, trials=trials)
+    assert [*collectors.load(path).trial] == [*range(1, 9)]
+
+
+@pytest.mark.parametrize(
+    "edit", [('"mass":', '"mass":1'), ('"outcome":"sink"', '"outcome":"float"')]
+)
+def test_a_released_recording_of_other_physics_is_told_by_its_trials(released, edit):
+    with pytest.raises(pagiclient.RecordingError, match="would have gone differently"):
+        collectors.collect("floating", released(*edit), resume=True, trials=7)
