@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import functools
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.causal import PRIORS
+from analysis.causal import DATA_PRIOR, PRIORS
 from analysis.cli.common import analysis_command, print_frame, read_table_argument, table_argument
 from analysis.cli.plots import PlotFile, plot_option
-from pagiclient.cli import TableFormat, print_table, progress, remark, table_format_options
+from pagiclient.cli import TableFormat, progress, remark, table_format_options
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from analysis.explanations import Explanation
 
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -31,9 +33,10 @@ def _jobs(default: int) -> _Decorator:
 
 
 _target = click.option("--target", help="The column of outcomes. [default: outcome]")
-_columns = click.option(
-    "--feature", "columns", multiple=True, help="A column to use; repeat it. [default: all numeric]"
+_feature = click.option(
+    "--feature", "named", multiple=True, help="A column to use; repeat it. [default: all that suit]"
 )
+_by = click.option("--by", metavar="COLUMN", help="Treat the rows with each of its values apart.")
 _iterations = _count_option("--iterations", 1000, "Iterations at each setting.")
 _seed = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
@@ -43,7 +46,8 @@ _seed = click.option(
 @analysis_command
 @table_argument()
 @_target
-@_columns
+@_feature
+@_by
 @click.option(
     "--candidates",
     type=click.Choice(["single", "pairs", "constructed"]),
@@ -51,7 +55,9 @@ _seed = click.option(
     show_default=True,
     help="Columns, pairs of them, or columns with their ratios and products.",
 )
-@_count_option("--n-examples", (5, 10, 20), "Examples to learn from; repeat it.", multiple=True)
+@_count_option(
+    "--n-examples", None, "Examples to learn from; repeat it.  [default: 5, 10, 20]", multiple=True
+)
 @_count_option("--epochs", (2, 20), "Passes over them; repeat it.", multiple=True)
 @_iterations
 @click.option("--learning-rate", type=float, help="[default: 0.5]")
@@ -74,7 +80,8 @@ _seed = click.option(
 def features(
     table: Path,
     target: str | None,
-    columns: tuple[str, ...],
+    named: tuple[str, ...],
+    by: str | None,
     plot: PlotFile | None,
     table_format: TableFormat,
     **options: Any,
@@ -89,43 +96,47 @@ def features(
       pagi features trials.csv --candidates constructed --n-examples 20 --epochs 20
       pagi features iris.csv --target species
     """
-    import analysis.features
+    from analysis.cli.groups import read_groups
+    from analysis.features import feature_wins
 
-    given = {name: value for name, value in options.items() if value is not None}
-    wins = analysis.features.feature_wins(*_read(table, target, columns), **given)
+    given = {name: value for name, value in options.items() if value not in (None, ())}
+    groups = read_groups(table, target, named, by)
+    with progress("Training networks") as report:
+        wins = groups.apply(functools.partial(feature_wins, **given), report)
     if plot:
-        plot.save(analysis.features.plot_wins(wins))
+        from analysis.features import plot_wins
+
+        plot.save(plot_wins(wins, by and wins.columns[0]))
     print_frame(wins, table_format)
 
 
 def _parse_object(
     ctx: click.Context, option: click.Parameter, settings: tuple[str, ...]
-) -> dict[str, float]:
-    thing = {}
+) -> dict[str, str]:
+    thing: dict[str, str] = {}
     for setting in settings:
-        name, _, value = setting.rpartition("=")
-        try:
-            thing[name.strip()] = float(value)
-        except ValueError:
-            name = ""
-        if not name or "=" in name:
-            raise click.BadParameter(f"write one COLUMN=NUMBER in each, not {setting!r}")
+        name, _, value = map(str.strip, setting.partition("="))
+        if not (name and value) or "=" in value:
+            raise click.BadParameter(f"write one COLUMN=VALUE in each, not {setting!r}")
+        if thing.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is given two values")
     return thing
 
 
 @analysis_command
 @table_argument()
 @_target
-@_columns
+@_feature
+@_by
 @click.option(
     "--predict",
     "thing",
-    metavar="COLUMN=NUMBER",
+    metavar="COLUMN=VALUE",
     multiple=True,
     callback=_parse_object,
     help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
 )
-@click.option("--prior", type=click.Choice(list(PRIORS)), default="ns", show_default=True)
+@click.option("--prior", type=click.Choice(list(PRIORS)), default=DATA_PRIOR, show_default=True)
 @click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
 @_count_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
 @_seed
@@ -134,8 +145,9 @@ def _parse_object(
 def explain(
     table: Path,
     target: str | None,
-    columns: tuple[str, ...],
-    thing: dict[str, float],
+    named: tuple[str, ...],
+    by: str | None,
+    thing: dict[str, str],
     table_format: TableFormat,
     **options: Any,
 ) -> None:
@@ -148,17 +160,39 @@ def explain(
     Examples:
       pagi explain trials.csv
       pagi explain trials.csv --predict mass=1.5 --predict area=0.4
+      pagi explain answers.csv --target correct --by group
     """
-    import analysis.explanations
+    import pandas as pd
 
-    found = analysis.explanations.explain(*_read(table, target, columns), **options)
-    bar = f"the bar of {found.bar:.2f}, which {options['shuffles']:,} shuffles set"
-    remark(f"Cause-effect pairs with support over {bar}: {len(found.pairs) or 'none'}.")
-    if thing:
-        prediction = found.predict(thing)
-        print_table(prediction._fields, [prediction], table_format)
-    else:
-        print_frame(found.pairs, table_format)
+    from analysis import explanations
+    from analysis.cli.groups import read_groups
+    from analysis.tables import require_column
+
+    groups = read_groups(table, target, named, by)
+    thing = {require_column(groups.table, name): value for name, value in thing.items()}
+    if (
+        (people := groups.columns.participant)
+        and people != groups.by
+        and groups.table[people].nunique() > 1
+    ):
+        remark(f"Participants: {people}. Differences between them are not taken for causes.")
+
+    def answer(rows: pd.DataFrame, target: str, features: list[str], **more: Any) -> pd.DataFrame:
+        found = explanations.explain(rows, target, features, **more, **options)
+        if not by:
+            remark(_summary(found, options["shuffles"]))
+        return pd.DataFrame([found.predict(thing)], dtype=object) if thing else found.pairs
+
+    with progress("Searching shuffled outcomes") as report:
+        answers = groups.apply(answer, report)
+    print_frame(answers, table_format)
+
+
+def _summary(found: Explanation, shuffles: int) -> str:
+    if math.isinf(found.bar):
+        return "Nothing to explain: it takes two outcomes, and a feature that varies."
+    bar = f"the bar of {found.bar:.2f}, which {shuffles:,} shuffles set"
+    return f"Cause-effect pairs with support over {bar}: {len(found.pairs) or 'none'}."
 
 
 @analysis_command
@@ -175,13 +209,13 @@ def replicate_floating(
     """Check the floating-task paper's three claims on a table of trials.
 
     Each claim gets a verdict under each reading of the paper: it holds or fails if its whole 95%
-    interval is on one side of the threshold, and is otherwise undecided.
+    interval is on one side of the threshold, and is otherwise undecided. The reading 'literal'
+    follows the paper's words; `pagi features` departs from them, and is 'same scale'.
 
     \b
     Example:
       pagi replicate floating trials.csv --plot figure.png
     """
-    import analysis.features
     from analysis.papers import licato
 
     needed = (*licato.PROPERTIES, "outcome")
@@ -189,19 +223,12 @@ def replicate_floating(
     with progress("Resampling the objects") as report:
         result = licato.replicate_floating(trials, progress=report, **options)
     if plot:
-        plot.save(analysis.features.plot_wins(result.wins))
+        from analysis.features import plot_wins
+
+        plot.save(plot_wins(result.wins))
+    remark(licato.DEPARTURE)
     for name, claim in licato.CLAIMS.items():
         remark(f"({name}) {claim.text}")
     print_frame(result.verdicts, table_format)
     if not plot:
         remark("Add --plot figure.png to redraw the paper's figure.")
-
-
-def _read(
-    path: Path, target: str | None, columns: tuple[str, ...]
-) -> tuple[pd.DataFrame, str | None, tuple[str, ...] | None]:
-    from analysis.features.columns import choose_columns, listed
-
-    frame = read_table_argument(path, (target or "outcome", *columns))
-    remark(f"Features: {listed(choose_columns(frame, target, columns or None).features)}.")
-    return frame, target, columns or None

@@ -1,3 +1,3 @@
+from .explaining import explain as explain
 from .explanation import Explanation as Explanation
 from .explanation import Prediction as Prediction
-from .explanation import explain as explain

@@ -1,90 +1,121 @@
 """Every yes/no cause that the search tries.
 
-A ladder is one quantity with its cut points, read upward or downward. A family is one ladder, or
-two that must both hold, and it has a cause for each choice of cuts. None of this looks at the
-outcomes, so that shuffled outcomes meet exactly the same search.
+A split sorts the rows into bins by one quantity, and offers conditions that each hold in some of
+the bins. A family is one split, or two that must both hold, and it has a cause for each choice of
+conditions. None of this looks at the outcomes, so shuffled outcomes meet exactly the same search.
 """
 
 import itertools
 import math
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.features.candidates import Construct, Values, constructs
+from analysis.explanations.conditions import Condition, Cut, Match, OneOf, columns_of, values_of
+from analysis.features.candidates import Values, constructs
+from analysis.features.values import is_answers
 
 ONE, TWO, RELATION = STAGES = ("one property", "two properties", "relation")
 
-_FINE_STEPS = 128
-_COARSE_STEPS = 10  # for two properties, whose cuts multiply
+
+class _Detail(NamedTuple):
+    steps: int  # of a number
+    labels: int  # up to so many are tried in every combination; more, each against the rest
 
 
-class Condition(NamedTuple):
-    quantity: Hashable  # a column's name, or a `Construct`
-    above: bool
-    cut: float
-
-    def __str__(self) -> str:
-        return f"{self.quantity} {'>' if self.above else '<='} {self.cut:.15g}"
-
-    def holds(self, features: pd.DataFrame) -> NDArray[np.bool_]:
-        return np.asarray((_values(self.quantity, features) > self.cut) == self.above)
+_FINE = _Detail(128, 8)
+_COARSE = _Detail(10, 4)  # for two properties, whose conditions multiply
 
 
-class Ladder(NamedTuple):
+class NumberSplit(NamedTuple):
+    """A quantity with its cut points, read upward or downward."""
+
     quantity: Hashable
     above: bool
     gaps: Values  # the values on either side of each cut, from the loosest cut to the strictest
-    rungs: NDArray[np.uint8]  # how many cuts each row passes
+    bins: NDArray[np.uint8]  # how many cuts each row passes
 
-    def condition(self, rung: int) -> Condition:
-        return Condition(self.quantity, self.above, round_between(*self.gaps[rung].tolist()))
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of conditions, and of bins."""
+        return len(self.gaps), len(self.gaps) + 1
+
+    def condition(self, number: int) -> Condition:
+        return Cut(self.quantity, self.above, round_between(*self.gaps[number].tolist()))
+
+    def add_up(self, counts: NDArray[Any]) -> NDArray[Any]:
+        """Turn counts by bin, on the first axis, into counts by condition."""
+        return counts[:0:-1].cumsum(axis=0)[::-1]  # a row that passes a cut passes all looser ones
+
+
+class LabelSplit(NamedTuple):
+    """Conditions on labels, with the bins in which each holds."""
+
+    conditions: Sequence[Condition]
+    members: NDArray[np.bool_]  # (condition, bin)
+    bins: NDArray[np.uint8]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.members.shape
+
+    def condition(self, number: int) -> Condition:
+        return self.conditions[number]
+
+    def add_up(self, counts: NDArray[Any]) -> NDArray[Any]:
+        return np.tensordot(self.members.astype(float), counts, axes=1).astype(counts.dtype)
+
+
+Split = NumberSplit | LabelSplit
 
 
 class Family(NamedTuple):
     stage: str
-    ladders: tuple[Ladder, ...]
+    splits: tuple[Split, ...]
 
     def columns(self) -> list[Hashable]:
-        return [column for ladder in self.ladders for column in columns_of(ladder.quantity)]
+        return [column for part in self.cause(0) for column in columns_of(part)]
 
     def cause(self, number: int) -> tuple[Condition, ...]:
-        rungs = np.unravel_index(number, [len(ladder.gaps) for ladder in self.ladders])
-        return tuple(map(Ladder.condition, self.ladders, map(int, rungs)))
+        places = np.unravel_index(number, [split.shape[0] for split in self.splits])
+        return tuple(s.condition(int(at)) for s, at in zip(self.splits, places, strict=True))
 
-    def tally(self, groups: NDArray[np.intp], n_groups: int) -> NDArray[np.intp]:
-        """Count the rows that have each cause, by (cause, group).
+    def tally(
+        self, groups: NDArray[np.intp], n_groups: int, weights: Values | None = None
+    ) -> NDArray[Any]:
+        """Count the rows that have each cause, or sum their weights, by (cause, group).
 
         The last axis of `groups` runs over the rows, so many groupings can be counted at once.
         """
-        shape = [len(ladder.gaps) + 1 for ladder in self.ladders]
-        cells = np.ravel_multi_index([ladder.rungs for ladder in self.ladders], shape)
+        shape = [split.shape[1] for split in self.splits]
+        cells = np.ravel_multi_index([split.bins for split in self.splits], shape)
         bins = (cells * n_groups + groups).ravel()
-        counts = np.bincount(bins, minlength=math.prod(shape) * n_groups).reshape(*shape, -1)
-        for axis in range(len(shape)):  # a row that passes a cut passes all looser ones
-            counts = np.delete(np.flip(np.flip(counts, axis).cumsum(axis), axis), 0, axis)
+        counts = np.bincount(bins, weights, math.prod(shape) * n_groups).reshape(*shape, -1)
+        for axis, split in enumerate(self.splits):
+            counts = split.add_up(counts.swapaxes(0, axis)).swapaxes(0, axis)
         return counts.reshape(-1, n_groups)
 
 
 def families(features: pd.DataFrame) -> list[Family]:
-    def alone(stage: str, quantity: Hashable) -> list[Family]:
-        return [Family(stage, (ladder,)) for ladder in _ladders(quantity, features, _FINE_STEPS)]
+    """All that are made of the columns, each of which must vary."""
 
-    coarse = [_ladders(column, features, _COARSE_STEPS) for column in features.columns]
+    def splits(column: Hashable, detail: _Detail) -> Sequence[Split]:
+        if isinstance(features[column].dtype, pd.CategoricalDtype):
+            return _label_splits(column, features[column], detail)
+        return _number_splits(column, features, detail)
+
+    coarse = [splits(column, _COARSE) for column in features.columns]
     both = itertools.starmap(itertools.product, itertools.combinations(coarse, 2))
-    relations = (way for made in constructs(features) for way in made.ways(features))
+    made = (way for each in constructs(features) for way in each.ways(features))
+    relations = (split for way in made for split in _number_splits(way, features, _FINE))
     return [
-        *(family for column in features.columns for family in alone(ONE, column)),
-        *(Family(TWO, ladders) for ladders in itertools.chain.from_iterable(both)),
-        *(family for made in relations for family in alone(RELATION, made)),
+        *(Family(ONE, (split,)) for name in features.columns for split in splits(name, _FINE)),
+        *(Family(TWO, pair) for pair in itertools.chain.from_iterable(both)),
+        *(Family(RELATION, (split,)) for split in (*relations, *_matches(features))),
     ]
-
-
-def columns_of(quantity: Hashable) -> tuple[Hashable, ...]:
-    return (quantity.left, quantity.right) if isinstance(quantity, Construct) else (quantity,)
 
 
 def round_between(low: float, high: float) -> float:
@@ -94,24 +125,43 @@ def round_between(low: float, high: float) -> float:
     return next((cut for cut in rounded if low <= cut < high), low)
 
 
-def _values(quantity: Hashable, features: pd.DataFrame) -> Values:
-    if isinstance(quantity, Construct):
-        return quantity.values(features)
-    return np.asarray(features[quantity], dtype=float)
-
-
-def _ladders(quantity: Hashable, features: pd.DataFrame, steps: int) -> list[Ladder]:
-    """Cut the rows into about `steps` equal parts, never between equal values."""
+def _number_splits(quantity: Hashable, features: pd.DataFrame, detail: _Detail) -> list[Split]:
+    """Cut the rows into about equal parts, never between equal values."""
     distinct, places, counts = np.unique(
-        _values(quantity, features), return_inverse=True, return_counts=True
+        values_of(quantity, features), return_inverse=True, return_counts=True
     )
     if len(distinct) == 1:
         return []
-    quantiles = np.searchsorted(counts.cumsum(), np.arange(1, steps) * len(features) / steps)
-    below = np.unique(quantiles.clip(max=len(distinct) - 2))
+    rows = np.arange(1, detail.steps) * len(features) / detail.steps
+    below = np.unique(np.searchsorted(counts.cumsum(), rows).clip(max=len(distinct) - 2))
     gaps = np.column_stack([distinct[below], distinct[below + 1]])
-    rungs = np.searchsorted(below, places).astype(np.uint8)
+    bins = np.searchsorted(below, places).astype(np.uint8)
     return [
-        Ladder(quantity, True, gaps, rungs),
-        Ladder(quantity, False, gaps[::-1], (len(gaps) - rungs).astype(np.uint8)),
+        NumberSplit(quantity, True, gaps, bins),
+        NumberSplit(quantity, False, gaps[::-1], (len(gaps) - bins).astype(np.uint8)),
     ]
+
+
+def _label_splits(column: Hashable, cells: pd.Series, detail: _Detail) -> list[Split]:
+    labels, codes = cells.cat.categories, np.asarray(cells.cat.codes, dtype=np.uint8)
+    answers = is_answers(labels.to_series())
+
+    def condition(chosen: NDArray[np.bool_]) -> OneOf:
+        inside, outside = (tuple(labels[side].tolist()) for side in (chosen, ~chosen))
+        return OneOf(column, inside, outside, bool(chosen[1]) if answers else None)
+
+    alone = np.eye(len(labels), dtype=bool)
+    if len(labels) <= detail.labels:
+        sets = [np.array(list(itertools.product((False, True), repeat=len(labels)))[1:-1])]
+    elif detail is _FINE:  # a family reports only its best cause, so each label gets its own
+        sets = list(alone[:, np.newaxis])
+    else:
+        sets = [alone]
+    return [LabelSplit(list(map(condition, members)), members, codes) for members in sets]
+
+
+def _matches(features: pd.DataFrame) -> Iterator[Split]:
+    for pair in itertools.combinations(features.select_dtypes("category").columns, 2):
+        if 0 < (same := Match(pair, True).holds(features)).sum() < len(same):
+            conditions = Match(pair, False), Match(pair, True)
+            yield LabelSplit(conditions, np.eye(2, dtype=bool), same.astype(np.uint8))

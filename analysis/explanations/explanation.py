@@ -1,32 +1,28 @@
-"""Explain a table's outcomes, and predict those of new objects."""
+"""The cause-effect pairs that were found, and what they predict of new objects."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
-from numbers import Real
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from analysis.causal import COUNTS, PRIORS, causal_strength
-from analysis.checks import check_choice, check_count
+from analysis.causal import COUNTS, count_table
 from analysis.errors import InputError
 from analysis.explanations import words
-from analysis.explanations.causes import families
-from analysis.explanations.pairs import Pair, contingency, find_pairs
-from analysis.explanations.search import Search, fewest_shuffles
-from analysis.features.columns import choose_columns
-from analysis.features.examples import Examples, from_table
-from analysis.features.workers import settle_seed
-from analysis.known_tables import Vocabulary, vocabulary_of
-from analysis.tables.columns import name_key
-
-MAX_FEATURES = 50
-MAX_ROWS_BY_FEATURES_SQUARED = 50_000_000
+from analysis.explanations.causes import STAGES
+from analysis.explanations.pairs import Pair
+from analysis.explanations.search import PREVENTIVE
+from analysis.features.columns import Columns, listed
+from analysis.features.examples import Examples
+from analysis.features.values import is_answers
+from analysis.known_tables import Vocabulary
+from analysis.tables import is_yes_no, name_key, yes_no_column
+from analysis.tables.gaps import spelling
 
 
 class Prediction(NamedTuple):
-    outcome: Hashable
+    outcome: Hashable | None  # None for a tie
     why: str
 
 
@@ -35,44 +31,54 @@ class Explanation:
 
     Attributes:
         pairs: A row for each cause-effect pair, perhaps none, by stage and then by support:
-            `stage, sentence, cause, effect, e1_c1, e0_c1, e1_c0, e0_c0, support, strength`.
-        bar: The support that a pair had to exceed.
+            `stage, sentence, cause, effect, e1_c1, e0_c1, e1_c0, e0_c0, support, strength,
+            direction`.
+        bar: The support that a pair had to exceed; infinite if there was nothing to search.
+        columns: The target, the features and the participant column that were used.
+        left_out: The reason for each column that was not used.
+        rows_left_out: How many rows lacked the target or a feature.
     """
 
     def __init__(
         self,
         examples: Examples,
-        target: str,
         pairs: list[Pair],
         bar: float,
-        prior: str,
+        *,
+        columns: Columns,
+        rows_left_out: int,
         vocabulary: Vocabulary,
     ) -> None:
-        self._examples, self._pairs = examples, pairs
-        self._vocabulary = vocabulary
-        self._verbs = [words.verb(target, label, vocabulary) for label in examples.labels]
-        self.bar = bar
-        columns = ["stage", "sentence", "cause", "effect", *COUNTS, "support"]
-        frame = pd.DataFrame(map(self._row, pairs), columns=columns)
-        frame = frame.astype(dict.fromkeys(COUNTS, int) | {"support": float})
-        self.pairs = frame.assign(
-            strength=causal_strength(frame, direction="generative", prior=prior)
-        )
+        self._examples, self._vocabulary = examples, vocabulary
+        self._pairs = sorted(pairs, key=lambda pair: (STAGES.index(pair.stage), -pair.support))
+        self._verbs = words.verbs(columns.target, examples.labels, vocabulary)
+        self.bar, self.columns = bar, columns
+        self.left_out, self.rows_left_out = columns.left_out, rows_left_out
+        types = dict.fromkeys(COUNTS, int) | {"support": float, "strength": float}
+        names = ["stage", "sentence", "cause", "effect", *types, "direction"]
+        self.pairs = pd.DataFrame(map(self._row, self._pairs), columns=names).astype(types)
 
     def __repr__(self) -> str:
         return "\n".join(self.pairs["sentence"]) or "no cause was found"
 
-    def predict(self, thing: Mapping[str, float] | pd.Series) -> Prediction:
+    def predict(self, thing: Mapping[str, Any] | pd.Series) -> Prediction:
         """Give the commonest outcome of the examples that are like `thing`, and say why.
 
-        Examples are alike if they agree on the best-supported cause of each outcome, so `thing`
-        needs only the columns that those causes name.
+        Examples are alike if they agree on the best-supported cause of each outcome. If several
+        outcomes are as common among them, it is a tie, and the outcome is None.
+
+        Args:
+            thing: A number or a label for each column that those causes name.
+
+        Raises:
+            InputError: If a value is missing, or is not one that its column can have.
         """
         features, classes, labels, _ = self._examples
         best: dict[int, Pair] = {}
         for pair in sorted(self._pairs, key=lambda pair: -pair.support):
             best.setdefault(pair.effect, pair)
-        new = _one_row(thing, [column for pair in best.values() for column in pair.columns()])
+        needed = dict.fromkeys(column for pair in best.values() for column in pair.columns())
+        new = _one_row(thing, features[list(needed)])
 
         alike = np.ones(len(classes), dtype=bool)
         reasons: list[str] = []
@@ -85,80 +91,48 @@ class Explanation:
                     reasons.clear()
                 alike &= agree
                 things = words.things(pair.cause, self._vocabulary)
-                among = f"{'' if applies else 'not '}among the {things}"
-                reasons.append(f"{among} ({_formula(pair)})")
-        tally = np.bincount(classes[alike])
-        outcome = int(tally.argmax())
-        record = f"{tally[outcome]:,} of {tally.sum():,} such things {self._verbs[outcome]}"
+                reasons.append(f"{'' if applies else 'not '}among the {things} ({pair.formula()})")
         grounds = f"It is {', and '.join(reasons)}" if reasons else "No known cause tells it apart"
-        return Prediction(labels[outcome], f"{grounds}: {record}.")
+
+        tally = np.bincount(classes[alike])
+        first, *tied = np.flatnonzero(tally == tally.max()).tolist()
+        record = f"{tally[first]:,} of {tally.sum():,} such things {self._verbs[first].said()}"
+        if not tied:
+            return Prediction(labels[first], f"{grounds}: {record}.")
+        rivals = "".join(f", and as many {self._verbs[other].said()}" for other in tied)
+        return Prediction(None, f"{grounds}: {record}{rivals}. It is a tie.")
 
     def _row(self, pair: Pair) -> tuple[object, ...]:
         features, classes, labels, _ = self._examples
-        counts = contingency(pair.holds(features), classes == pair.effect)
-        said = words.sentence(
-            pair.cause, self._verbs[pair.effect], self._vocabulary, usually=counts[0] > counts[1]
-        )
-        return pair.stage, said, _formula(pair), labels[pair.effect], *counts, pair.support
+        counts = count_table(pair.holds(features), classes == pair.effect)
+        things, verb = words.things(pair.cause, self._vocabulary), self._verbs[pair.effect]
+        said = words.sentence(things, verb, *counts[:2], prevents=pair.direction == PREVENTIVE)
+        measures = pair.support, pair.strength, pair.direction
+        return pair.stage, said, pair.formula(), labels[pair.effect], *counts, *measures
 
 
-def explain(
-    table: pd.DataFrame,
-    target: str | None = None,
-    features: Sequence[str] | None = None,
-    *,
-    prior: str = "ns",
-    level: float = 0.05,
-    shuffles: int = 199,
-    seed: int | None = 0,
-    n_jobs: int | None = None,
-) -> Explanation:
-    """Find what causes each class of `target`: one property, two at once, or a relation.
-
-    Args:
-        target, features: As for `choose_columns`.
-        prior: That of `causal_support`.
-        level: The chance of reporting anything when the features say nothing about the target.
-            That of joining a column that adds nothing to a real cause is half of it.
-        shuffles: How many searches of shuffled outcomes set each bar for reporting.
-        seed: None draws one.
-        n_jobs: As in joblib. It does not change the result.
-    """
-    check_choice("prior", prior, PRIORS)
-    if not 0 < level < 1:
-        raise InputError(f"level must be between 0 and 1, not {level!r}")
-    check_count("shuffles", shuffles, least=fewest_shuffles(level), most=1_000_000)
-    columns = choose_columns(table, target, features)
-    examples, vocabulary = from_table(table, columns), vocabulary_of(table, columns.target)
-    varying = examples.varying().select_dtypes("float")
-    rows, width = varying.shape
-    if width > MAX_FEATURES or rows * width**2 > MAX_ROWS_BY_FEATURES_SQUARED:
-        raise InputError(
-            f"{width:,} features in {rows:,} rows are too many to search. The limits are "
-            f"{MAX_FEATURES} features, and {MAX_ROWS_BY_FEATURES_SQUARED:,} for rows × features²."
-        )
-    # Position must not matter, and a ratio starts with the column that has the first words.
-    rank = {key: at - len(vocabulary.adjectives) for at, key in enumerate(vocabulary.adjectives)}
-    order = sorted(varying.columns, key=lambda name: (rank.get(name_key(name), 0), name_key(name)))
-    varying, seed = varying[order], settle_seed(seed)
-
-    search = Search(families(varying), examples.classes, prior, level, shuffles, seed, n_jobs)
-    bar = search.bar()
-    return Explanation(
-        examples, columns.target, find_pairs(search, varying, bar), bar, prior, vocabulary
-    )
-
-
-def _formula(pair: Pair) -> str:
-    return " and ".join(map(str, pair.cause))
-
-
-def _one_row(thing: Mapping[str, float] | pd.Series, columns: list[Hashable]) -> pd.DataFrame:
+def _one_row(thing: Mapping[str, Any] | pd.Series, features: pd.DataFrame) -> pd.DataFrame:
     given = {name_key(name): value for name, value in thing.items()}
-    row = {column: thing.get(str(column), given.get(name_key(column))) for column in columns}
+    row = {column: thing.get(column, given.get(name_key(column))) for column in features.columns}
     if missing := [str(column) for column, value in row.items() if value is None]:
         raise InputError(f"to predict the outcome, give the object's {' and '.join(missing)}")
-    for column, value in row.items():
-        if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
-            raise InputError(f"{column!r} must be a finite number, not {value!r}")
-    return pd.DataFrame([row], dtype=float)
+    return pd.DataFrame([{name: _value(features[name], value) for name, value in row.items()}])
+
+
+def _value(column: pd.Series, value: Any) -> Hashable:
+    """The number or the label of `column` that `value` stands for."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        try:
+            if math.isfinite(number := float(value)):
+                return number
+        except (TypeError, ValueError):
+            pass
+        raise InputError(f"{column.name!r} must be a finite number, not {value!r}")
+    labels: list[Hashable] = column.cat.categories.tolist()
+    answer = pd.DataFrame({"answer": [value]})
+    if is_answers(pd.Series(labels)) and is_yes_no(answer["answer"]):
+        return labels[int(yes_no_column(answer, "answer")[0])]
+    for spelt in str, spelling:
+        if alike := [label for label in labels if spelt(label) == spelt(value)]:
+            return alike[0]
+    raise InputError(f"no example has {column.name} {value!r}; they have {listed(labels)}")

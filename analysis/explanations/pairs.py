@@ -1,95 +1,102 @@
 """Which of the search's best causes deserve to be reported."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from analysis.causal import causal_support
-from analysis.explanations.causes import ONE, STAGES, TWO, Condition, columns_of
-from analysis.explanations.search import Search
+from analysis.causal import causal_strength, causal_support
+from analysis.explanations.causes import ONE, TWO
+from analysis.explanations.conditions import Condition, Cut, Mask, OneOf, columns_of
+from analysis.explanations.search import GENERATIVE, PREVENTIVE, Search
 from analysis.features.candidates import Construct
+from analysis.features.workers import Progress
 
-Mask = NDArray[np.bool_]
+_SUPPORT = operator.attrgetter("support")
 
 
 class Pair(NamedTuple):
     stage: str
     cause: tuple[Condition, ...]
     effect: int
+    direction: str
     support: float
+    strength: float | None = None  # worked out only for those that are reported
 
     def holds(self, features: pd.DataFrame) -> Mask:
         return np.asarray(np.all([part.holds(features) for part in self.cause], axis=0))
 
     def columns(self) -> list[Hashable]:
-        return [column for part in self.cause for column in columns_of(part.quantity)]
+        return [column for part in self.cause for column in columns_of(part)]
+
+    def quantities(self) -> tuple[Hashable, ...]:
+        return tuple(dict.fromkeys(part.quantity for part in self.cause))
+
+    def formula(self) -> str:
+        return " and ".join(map(str, self.cause))
 
 
-def contingency(cause: Mask, effect: Mask) -> tuple[int, int, int, int]:
-    """The counts e1_c1, e0_c1, e1_c0 and e0_c0."""
-    e0_c0, e1_c0, e0_c1, e1_c1 = np.bincount(2 * cause + effect, minlength=4).tolist()
-    return e1_c1, e0_c1, e1_c0, e0_c0
-
-
-def find_pairs(search: Search, features: pd.DataFrame, bar: float) -> list[Pair]:
+def find_pairs(
+    search: Search, features: pd.DataFrame, bar: float, progress: Progress | None = None
+) -> list[Pair]:
     """The pairs whose support is over the bar, and each of whose parts adds more than chance."""
-
-    def support(cause: Mask, effect: Mask) -> float:
-        return float(
-            causal_support(*contingency(cause, effect), direction="generative", prior=search.prior)
-        )
 
     def each_part_adds(pair: Pair) -> bool:
         """Among the rows that have one part of the cause, is the other part still a cause?"""
         first, second = (part.holds(features) for part in pair.cause)
-        effect = search.classes == pair.effect
-        return all(support(a[b], effect[b]) > bar for a, b in ((first, second), (second, first)))
+        ways = (first, second), (second, first)
+        tables = (search.outcomes.among(b).table(a[b], pair.effect) for a, b in ways)
+        return all(causal_support(*table, pair.direction, search.prior) > bar for table in tables)
 
-    def joined(sides: list[Pair]) -> list[Pair]:
+    def with_other_side(pair: Pair) -> Pair:
         """A middle class is caused both by "not too high" and by "not too low": say it once."""
-        if len(sides) == 2:
-            band = sides[0]._replace(cause=sides[0].cause + sides[1].cause)
-            if each_part_adds(band):
-                effect = search.classes == band.effect
-                return [band._replace(support=support(band.holds(features), effect))]
-        return sides
+        both = sides[pair.quantities(), pair.effect, pair.direction]
+        if pair.stage == TWO or len(both) != 2 or not isinstance(pair.cause[0], Cut):
+            return pair
+        band = both[0]._replace(cause=both[0].cause + both[1].cause)
+        return band if each_part_adds(band) else pair
+
+    def scored(pair: Pair) -> Pair:
+        table = search.outcomes.table(pair.holds(features), pair.effect)
+        return pair._replace(
+            support=causal_support(*table, pair.direction, search.prior),
+            strength=causal_strength(*table, pair.direction, search.prior),
+        )
 
     found = [
-        Pair(family.stage, family.cause(number), effect, score)
-        for family, effect, number, score in search.best_causes()
-        if score > bar
+        Pair(family.stage, family.cause(number), effect, direction, support)
+        for family, effect, direction, number, support in search.best_causes()
+        if support > bar
     ]
     found = [pair for pair in found if pair.stage != TWO or each_part_adds(pair)]
-    pairs, by_quantity = [], defaultdict(list)
-    for pair in _one_way_up(_beyond_single_columns(found, search, features, bar)):
-        if pair.stage == TWO:
-            pairs.append(pair)
-        else:
-            by_quantity[pair.cause[0].quantity, pair.effect].append(pair)
-    pairs += [pair for sides in by_quantity.values() for pair in joined(sides)]
-    return sorted(pairs, key=lambda pair: (STAGES.index(pair.stage), -pair.support))
+    sides = defaultdict(list)
+    for pair in found:
+        sides[pair.quantities(), pair.effect, pair.direction].append(pair)
+    found = _one_direction(
+        _one_way_up(_beyond_single_columns(found, search, features, bar, progress))
+    )
+    return [scored(pair) for pair in dict.fromkeys(map(with_other_side, found))]
 
 
 def _beyond_single_columns(
-    pairs: list[Pair], search: Search, features: pd.DataFrame, bar: float
+    pairs: list[Pair], search: Search, features: pd.DataFrame, bar: float, progress: Progress | None
 ) -> list[Pair]:
     """Drop the causes of two columns that gain no more over one of them than noise would."""
     singles = [pair for pair in pairs if pair.stage == ONE]
     alone = _best_supports(singles)
 
     def gain(pair: Pair) -> float:
-        return pair.support - max(alone.get((each, pair.effect), bar) for each in pair.columns())
+        return pair.support - max(alone.get(((each,), pair.effect), bar) for each in pair.columns())
 
     contenders = [pair for pair in pairs if pair.stage != ONE and gain(pair) > 0]
     if not contenders:
         return singles
     named = {column for pair in singles + contenders for column in pair.columns()}
     held = features.loc[:, features.columns.isin(named)]
-    gain_bar = search.gain_bar(held, bar, least_gain=min(map(gain, contenders)))
+    gain_bar = search.gain_bar(held, bar, min(map(gain, contenders)), progress)
     return singles + [pair for pair in contenders if gain(pair) > gain_bar]
 
 
@@ -100,12 +107,49 @@ def _one_way_up(pairs: list[Pair]) -> list[Pair]:
     def is_outdone(made: Hashable, effect: int) -> bool:
         if not isinstance(made, Construct):
             return False
-        return best.get((made.swapped(), effect), 0) > best.get((made, effect), 0)
+        return best.get(((made.swapped(),), effect), 0) > best.get(((made,), effect), 0)
 
     return [pair for pair in pairs if not is_outdone(pair.cause[0].quantity, pair.effect)]
 
 
-def _best_supports(pairs: list[Pair]) -> dict[tuple[Hashable, int], float]:
-    """By the (first) quantity and the effect."""
-    rising = sorted(pairs, key=lambda pair: pair.support)
-    return {(pair.cause[0].quantity, pair.effect): pair.support for pair in rising}
+def _one_direction(pairs: list[Pair]) -> list[Pair]:
+    """If a condition prevents an effect, its opposite produces it: say only one of the two.
+
+    That is the one that produces, unless it would speak of an absence, such as "not iron".
+    The opposite of two conditions is not tried, so they stay if they have more support than
+    these columns have for producing the effect, and than they have for producing another.
+    """
+    preventing = _best_supports([pair for pair in pairs if pair.direction == PREVENTIVE])
+
+    def is_absence(pair: Pair) -> bool:
+        part = pair.cause[0]
+        if pair.stage != ONE or not isinstance(part, OneOf):
+            return False
+        return part.answer is False or len(part.labels) > len(part.others) == 1
+
+    generative = [
+        pair
+        for pair in pairs
+        if pair.direction == GENERATIVE
+        and not (is_absence(pair) and (pair.quantities(), pair.effect) in preventing)
+    ]
+    producing = _best_supports(generative)
+
+    def sides(pair: Pair) -> tuple[object, ...]:
+        return tuple(part._replace(cut=0) if isinstance(part, Cut) else part for part in pair.cause)
+
+    alike = {sides(pair): pair.support for pair in sorted(generative, key=_SUPPORT)}
+
+    def tells_more(pair: Pair) -> bool:
+        rival = producing.get((pair.quantities(), pair.effect))
+        if pair.stage != TWO:
+            return rival is None
+        return pair.support > max(rival or 0, alike.get(sides(pair), 0))
+
+    return generative + [p for p in pairs if p.direction == PREVENTIVE and tells_more(p)]
+
+
+def _best_supports(pairs: list[Pair]) -> dict[tuple[tuple[Hashable, ...], int], float]:
+    """By the quantities and the effect."""
+    rising = sorted(pairs, key=_SUPPORT)
+    return {(pair.quantities(), pair.effect): pair.support for pair in rising}

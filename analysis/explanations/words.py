@@ -1,42 +1,96 @@
 """Say causes and effects as a child might, with everyday words where the table has them."""
 
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
-from analysis.explanations.causes import Condition
+import pandas as pd
+
+from analysis.explanations.conditions import Condition, Cut, Match, OneOf
 from analysis.features.candidates import Construct
+from analysis.features.values import is_answers
 from analysis.known_tables import Vocabulary
-from analysis.tables import name_key
+from analysis.tables import name_key, yes_no_column
 
 _LEVELS = ("low", "high", "middling")
 _BETWEEN = 2  # the place of the words for a quantity that is cut on both sides
+# The labels of such a column describe a thing by themselves: "iron things", "red things".
+_DESCRIBING = {"material", "colour", "color", "shape", "texture", "size", "weight", "substance"}
+_STATES = {"correct", "incorrect", "accurate", "ill", "sick", "alive", "dead"}  # one is, not has
+
+
+class Verb(NamedTuple):
+    """What things with an outcome do. If `denied`, the outcome is that they do not."""
+
+    infinitive: str
+    denied: bool = False
+
+    def said(self, *, denied: bool = False) -> str:
+        negative = denied != self.denied
+        if self.infinitive.startswith("be "):
+            return f"are {'not ' * negative}{self.infinitive.removeprefix('be ')}"
+        return f"{'do not ' * negative}{self.infinitive}"
+
+
+def verbs(target: str, labels: Sequence[Hashable], words: Vocabulary) -> list[Verb]:
+    """A verb for each of the target's labels."""
+    answers = pd.DataFrame({"answer": labels})
+    if len(labels) == 2 and is_answers(answers["answer"]):
+        infinitive = f"{'be' if name_key(target) in _STATES else 'have'} {target}"
+        return [Verb(infinitive, not yes) for yes in yes_no_column(answers, "answer").tolist()]
+    return [Verb(words.verbs.get(name_key(label), f"have {target} {label}")) for label in labels]
+
+
+def sentence(subject: str, verb: Verb, hits: int, misses: int, *, prevents: bool) -> str:
+    """`hits` and `misses` count the things that have the cause, with the outcome and without."""
+    if verb.denied:  # then the sentence is about the other outcome
+        verb, hits, misses, prevents = Verb(verb.infinitive), misses, hits, not prevents
+    if prevents:
+        claim = f"are less likely to {verb.infinitive}" if hits else verb.said(denied=True)
+    else:  # a cause can raise the chance of an effect that still seldom follows
+        claim = verb.said() if hits > misses else f"are more likely to {verb.infinitive}"
+    return f"{subject} {claim}"
 
 
 def things(cause: Sequence[Condition], words: Vocabulary) -> str:
     """Name the things that have a cause: "heavy, small things", "things with high red"."""
-    sides: dict[Hashable, int] = {}
-    for quantity, above, _ in cause:
-        sides[quantity] = _BETWEEN if quantity in sides else int(above)
+    first = cause[0]
+    if isinstance(first, Match):
+        left, right = first.quantity
+        return f"things whose {left} {'matches' if first.same else 'differs from'} their {right}"
+    is_band = len(cause) == 2 and first.quantity == cause[1].quantity
+    if isinstance(first, Cut) and isinstance(first.quantity, Construct):
+        return _related_things(first.quantity, _BETWEEN if is_band else int(first.above), words)
+    if is_band and name_key(first.quantity) in words.adjectives:
+        return f"things that are {_adjective(first.quantity, _BETWEEN, words)}"
+    if is_band:
+        return f"things with {_LEVELS[_BETWEEN]} {first.quantity}"
+
     adjectives, traits = [], []
-    for quantity, side in sides.items():
-        if isinstance(quantity, Construct):
-            return _related_things(quantity, side, words)
-        if name_key(quantity) not in words.adjectives:
-            traits.append(f"{_LEVELS[side]} {quantity}")
-        elif side == _BETWEEN:
-            return f"things that are {_adjective(quantity, side, words)}"
-        else:
-            adjectives.append(_adjective(quantity, side, words))
+    for part in cause:
+        key = name_key(part.quantity)
+        if isinstance(part, Cut) and key in words.adjectives:
+            adjectives.append(_adjective(part.quantity, int(part.above), words))
+        elif isinstance(part, Cut):
+            traits.append(f"{_LEVELS[part.above]} {part.quantity}")
+        elif isinstance(part, OneOf) and key in _DESCRIBING and part.answer is None:
+            adjectives.append(_either(part.labels))
+        elif isinstance(part, OneOf):
+            traits.append(_labelled(part))
     named = f"{', '.join(adjectives)} things".strip()
     return f"{named} with {' and '.join(traits)}" if traits else named
 
 
-def verb(target: str, label: Hashable, words: Vocabulary) -> str:
-    return words.verbs.get(name_key(label), f"have {target} {label}")
+def _labelled(part: OneOf) -> str:
+    if part.answer is not None:
+        return f"{'' if part.answer else 'no '}{part.quantity}"
+    if len(part.labels) > len(part.others) == 1:
+        return f"any {part.quantity} but {part.others[0]}"
+    return f"{part.quantity} {_either(part.labels)}"
 
 
-def sentence(cause: Sequence[Condition], effect: str, words: Vocabulary, *, usually: bool) -> str:
-    """A cause can raise the chance of an effect that still seldom follows."""
-    return f"{things(cause, words)} {'' if usually else 'are more likely to '}{effect}"
+def _either(labels: Sequence[Hashable]) -> str:
+    *most, last = map(str, labels)
+    return f"{', '.join(most)} or {last}" if most else last
 
 
 def _adjective(column: Hashable, side: int, words: Vocabulary) -> str:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from analysis.features.candidates import Candidates
 from analysis.features.network import Networks
 from analysis.features.options import Options
-from analysis.features.workers import generator
+from analysis.features.workers import Progress, generator, in_parallel
 
 Integers = NDArray[np.intp]
 
@@ -29,9 +29,23 @@ class Algorithm:
     options: Options
     epochs: Sequence[int]  # ascending: the networks are judged after each, and then train on
     seed: int
+    errors: Sequence[str]  # the networks are trained once, and judged by each of these
 
-    def blocks(self, n_examples: int, iterations: int) -> Iterator[tuple[int, int, int]]:
-        """Split the iterations into arguments for `wins`."""
+    def run(
+        self,
+        sizes: Sequence[int],
+        iterations: int,
+        n_jobs: int | None = 1,
+        progress: Progress | None = None,
+    ) -> Integers:
+        """Count the wins, by (error, number of examples, epochs, candidate)."""
+        blocks = [block for size in sizes for block in self._blocks(size, iterations)]
+        counted = np.array(in_parallel(self._wins, blocks, n_jobs, progress))
+        first_blocks = [at for at, (_, block, _) in enumerate(blocks) if block == 0]
+        return np.add.reduceat(counted, first_blocks).transpose(2, 0, 1, 3)
+
+    def _blocks(self, n_examples: int, iterations: int) -> Iterator[tuple[int, int, int]]:
+        """Split the iterations into arguments for `_wins`."""
         targets = n_examples * (int(self.classes.max()) + 1)
         networks = min(_NETWORKS_PER_BLOCK, _TARGETS_PER_BLOCK // targets)
         width = max(1, len(self.candidates.inputs) // 2)
@@ -39,8 +53,8 @@ class Algorithm:
         for block, start in enumerate(range(0, iterations, size)):
             yield n_examples, block, min(size, iterations - start)
 
-    def wins(self, n_examples: int, block: int, iterations: int) -> Integers:
-        """Count the wins in one block, by (epochs, candidate)."""
+    def _wins(self, n_examples: int, block: int, iterations: int) -> Integers:
+        """Count the wins in one block, by (epochs, error, candidate)."""
         rng = generator(self.seed, n_examples, block)
         if self.options.new_examples:
             rows = deal(len(self.classes), n_examples, iterations, rng)
@@ -61,11 +75,12 @@ class Algorithm:
         wins = []
         for more_epochs in np.diff(self.epochs, prepend=0).tolist():
             networks.train(inputs, targets, more_epochs)
-            errors = networks.error(inputs, targets).reshape(count, iterations)
-            best = errors == errors.min(axis=0)
-            winners = np.where(best, precedence, -1).argmax(axis=0)
-            wins.append(np.bincount(winners, minlength=count))
-        return np.array(wins)
+            for error in self.errors:
+                errors = networks.error(inputs, targets, error).reshape(count, iterations)
+                best = errors == errors.min(axis=0)
+                winners = np.where(best, precedence, -1).argmax(axis=0)
+                wins.append(np.bincount(winners, minlength=count))
+        return np.array(wins).reshape(len(self.epochs), len(self.errors), count)
 
 
 def deal(rows: int, n_examples: int, iterations: int, rng: np.random.Generator) -> Integers:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analysis.checks import check_choice
 from analysis.errors import InputError
-from analysis.features.examples import Examples
+from analysis.features.examples import Examples, varying
 from analysis.features.options import Options
 
 Kind = Literal["single", "pairs", "constructed"]
@@ -67,7 +67,7 @@ def constructs(features: pd.DataFrame) -> list[Construct]:
 
 
 def make_candidates(examples: Examples, kind: Kind, options: Options) -> Candidates:
-    features = examples.varying()
+    features = varying(examples.features)
     check_choice("candidates", kind, ("single", "pairs", "constructed"))
     if features.empty:
         raise InputError("every feature is constant, so none can predict the outcome")

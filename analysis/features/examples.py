@@ -21,9 +21,10 @@ class Examples(NamedTuple):
     labels: list[Hashable]  # in order of appearance, so that their spelling changes nothing
     participants: NDArray[np.intp] | None = None  # numbered from 0
 
-    def varying(self) -> pd.DataFrame:
-        """The features that are not constant. A constant predicts nothing."""
-        return self.features.loc[:, self.features.nunique() > 1]
+
+def varying(features: pd.DataFrame) -> pd.DataFrame:
+    """The features that are not constant. A constant predicts nothing."""
+    return features.loc[:, features.nunique() > 1]
 
 
 def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:

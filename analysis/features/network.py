@@ -74,12 +74,12 @@ class Networks:
                 self.output.adjust(hidden, output_deltas)
                 self.hidden.adjust(example, hidden_deltas)
 
-    def error(self, inputs: Floats, targets: Floats) -> NDArray[np.float64]:
-        """Each network's mean error over the examples."""
+    def error(self, inputs: Floats, targets: Floats, kind: str) -> NDArray[np.float64]:
+        """Each network's mean error over the examples: "squared", or "misclassified"."""
         total = np.zeros(inputs.shape[-1])
         for example, target in zip(inputs, targets, strict=True):
             output = self.output.activate(self.hidden.activate(example))
-            if self._options.error == "squared":
+            if kind == "squared":
                 total += np.square(target - output).sum(axis=0)
             else:  # right only if the target's unit is more active than every other
                 total += (output * target).max(axis=0) <= (output * (1 - target)).max(axis=0)

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -15,7 +14,7 @@ from analysis.features.candidates import Kind, make_candidates
 from analysis.features.columns import choose_columns
 from analysis.features.examples import Examples, from_arrays, from_table
 from analysis.features.options import Options
-from analysis.features.workers import Progress, in_parallel, settle_seed
+from analysis.features.workers import Progress, settle_seed
 
 DEFAULT_EXAMPLES = (5, 10, 20)
 DEFAULT_EPOCHS = (2, 20)
@@ -59,7 +58,7 @@ def select_features(
     'size'
     """
     examples, choices = from_arrays(X, y), Options(**options)
-    wins = count_wins(
+    wins = _count_wins(
         examples, [n_examples], [epochs], iterations, seed, candidates, choices, n_jobs
     )
     return wins.set_index("feature")["wins"]
@@ -100,14 +99,14 @@ def feature_wins(
     rows = len(examples.classes)
     if n_examples is None:
         n_examples = [size for size in DEFAULT_EXAMPLES if size <= rows] or DEFAULT_EXAMPLES[0]
-    wins = count_wins(
+    wins = _count_wins(
         examples, n_examples, epochs, iterations, seed, candidates, chosen, n_jobs, progress
     )
     wins.attrs = {"left_out": columns.left_out, "rows_left_out": len(table) - rows}
     return wins
 
 
-def count_wins(
+def _count_wins(
     examples: Examples,
     n_examples: int | Iterable[int],
     epochs: int | Iterable[int],
@@ -118,7 +117,6 @@ def count_wins(
     n_jobs: int | None,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """The work of `feature_wins`, on examples that are ready."""
     if len(examples.labels) == 1:
         only = examples.labels[0]
         raise InputError(f"there is only one class, {only!r}, so there is nothing to predict")
@@ -138,12 +136,9 @@ def count_wins(
     if steps > MAX_STEPS:
         raise InputError(f"that is {steps:,} training steps; the limit is {MAX_STEPS:,}")
 
-    algorithm = Algorithm(candidates, examples.classes, options, epochs, settle_seed(seed))
-    blocks = [block for size in sizes for block in algorithm.blocks(size, iterations)]
-    wins = np.zeros((len(sizes), len(epochs), len(candidates.names)), dtype=int)
-    counted = in_parallel(algorithm.wins, blocks, n_jobs, progress)
-    for (size, *_), more in zip(blocks, counted, strict=True):
-        wins[sizes.index(size)] += more
+    seed = settle_seed(seed)
+    algorithm = Algorithm(candidates, examples.classes, options, epochs, seed, [options.error])
+    [wins] = algorithm.run(sizes, iterations, n_jobs, progress)
 
     by_candidate = pd.DataFrame(wins.reshape(-1, wins.shape[-1]), columns=candidates.names)
     if kind != "pairs":  # put the constant columns back

@@ -1,4 +1,5 @@
 from .claims import CLAIMS as CLAIMS
+from .claims import DEPARTURE as DEPARTURE
 from .claims import PAPER_EPOCHS as PAPER_EPOCHS
 from .claims import PAPER_EXAMPLES as PAPER_EXAMPLES
 from .claims import READINGS as READINGS

@@ -6,12 +6,15 @@ from typing import NamedTuple
 import pandas as pd
 
 from analysis.features.options import Options
-from analysis.papers.licato.table import COLOURS
+from analysis.papers.licato.table import COLOURS, PROPERTIES
 
 PAPER_EXAMPLES = (5, 10, 20)
 PAPER_EPOCHS = (2, 20)
 
 READINGS = {
+    # The paper states both: inputs from 1 to 255, and a win for the "highest accuracy rate".
+    "literal": Options(ranges=dict.fromkeys(PROPERTIES, (1, 255)), error="misclassified"),
+    # Our default, which departs from the paper in both.
     "same scale": Options(),
     # Mass and area in the paper's range, but colours as Unity stores them.
     "mixed scales": Options(
@@ -19,6 +22,11 @@ READINGS = {
     ),
     "misclassified": Options(error="misclassified"),
 }
+DEPARTURE = (
+    "The reading 'literal' does as the paper says: every input runs from 1 to 255, and the fewest "
+    "wrong predictions win. Our default, 'same scale', departs from it: inputs run from 0 to 1, "
+    "and the least squared error wins."
+)
 
 
 class Claim(NamedTuple):

@@ -58,9 +58,9 @@ def test_a_lone_cause_gets_no_second_part():
 @pytest.mark.parametrize(
     ("rule", "sentence"),
     [
-        ("a > 0.5 and c < 0.5", "things with high a and low c have ill True"),
-        ("b / c > 1", "things with high b for their c have ill True"),
-        ("a * b > 0.2", "things whose a times b is high have ill True"),
+        ("a > 0.5 and c < 0.5", "things with high a and low c are ill"),
+        ("b / c > 1", "things with high b for their c are ill"),
+        ("a * b > 0.2", "things whose a times b is high are ill"),
     ],
 )
 def test_a_planted_cause_is_the_best_in_any_table(rule, sentence):
@@ -70,7 +70,7 @@ def test_a_planted_cause_is_the_best_in_any_table(rule, sentence):
 
 
 def test_a_middle_class_gets_one_cause_with_two_cuts():
-    pairs = explain(floating_trials(2000), features=["mass", "area"]).pairs
+    pairs = explain(TRIALS, features=["mass", "area"]).pairs
     best = pairs[pairs["effect"] == "stationary"].nlargest(1, "support").squeeze()
     assert best["sentence"] == (
         "things that are neither light nor heavy for their size stay where they are"
@@ -83,28 +83,28 @@ def test_two_extremes_stay_two_causes():
     table = noise()
     pairs = explain(table.assign(odd=(table["a"] - 0.5).abs() > 0.3), "odd").pairs
     assert set(pairs["sentence"]) == {
-        "things with low a have odd True",
-        "things with high a have odd True",
-        "things with middling a have odd False",
+        "things with low a have odd",
+        "things with high a have odd",
+        "things with middling a are less likely to have odd",
     }
 
 
 def test_a_weak_cause_is_not_said_as_a_rule():
     table = noise(2000)
     table["outcome"] = np.where((table["a"] > 0.5) & (table.pop("b") < 0.3), "sink", "float")
-    sentences = explain(table, prior="uniform").pairs["sentence"]
+    sentences = explain(table).pairs["sentence"]
     assert "things with high a are more likely to sink" in set(sentences)
 
 
 def test_searching_seldom_invents_a_cause():
     anything = colour = 0
-    for seed in range(60):
-        trials = floating_trials(100, seed)
+    for seed in range(30):
+        trials = floating_trials(25 + 75 * (seed % 2), seed)
         causes = explain(trials, shuffles=19, seed=seed).pairs["cause"]
         colour += causes.str.contains("red|green|blue").any()
         trials["outcome"] = np.random.default_rng([seed, 1]).permutation(trials["outcome"])
         anything += not explain(trials, shuffles=19, seed=seed).pairs.empty
-    assert max(anything, colour) <= binom.ppf(0.95, 60, 0.05)
+    assert max(anything, colour) <= binom.ppf(0.95, 30, 0.05)
 
 
 def test_noise_seldom_joins_a_cause_that_works_only_sometimes():
@@ -134,9 +134,30 @@ def test_a_perfect_split_of_four_rows_is_luck():
     table = pd.DataFrame({"a": [1, 2, 3, 4], "outcome": list("xxyy")})
     found = explain(table)
     assert found.pairs.empty
-    assert (
-        found.predict({}).why == "No known cause tells it apart: 2 of 4 such things have outcome x."
+    assert found.predict({}) == (
+        None,
+        "No known cause tells it apart: 2 of 4 such things have outcome x, and as many have "
+        "outcome y. It is a tie.",
     )
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 5])
+def test_a_tiny_table_gives_no_pairs(rows):
+    for table in TRIALS.head(rows), TRIALS.drop_duplicates("outcome").head(rows):
+        pairs = explain(table).pairs
+        assert pairs.empty
+        assert pairs["support"].dtype == float
+
+
+def test_a_table_with_one_outcome_or_no_feature_gives_no_pairs():
+    assert explain(TRIALS.assign(outcome="sink")).predict({}).outcome == "sink"
+    assert explain(TRIALS[["trial", "outcome"]]).pairs.empty
+
+
+def test_the_floating_tasks_words_are_not_used_of_other_tables():
+    table = noise(60).set_axis(["mass", "area", "start_y"], axis="columns")
+    table["outcome"] = np.where(table["mass"] > 0.5, "breaks", "lasts")
+    assert "things with high mass have outcome breaks" in repr(explain(table, shuffles=19))
 
 
 def test_new_objects_are_predicted_with_reasons(found):

@@ -52,7 +52,35 @@ def test_explain_prints_pairs_or_a_prediction(pagi, table):
 
     result = pagi("explain", table, "--predict", "mass=0.5", "--predict", "Area = 1", "--json")
     assert json.loads(result.stdout)[0]["outcome"] == "float"
-    assert "COLUMN=NUMBER" in pagi("explain", table, "--predict", "mass=1,area=1").stderr
+    assert "COLUMN=VALUE" in pagi("explain", table, "--predict", "mass=1,area=1").stderr
+
+
+def test_explain_names_what_it_leaves_out_and_predicts_from_text(pagi, tmp_path, caplog):
+    path = tmp_path / "lab.csv"
+    rows = [f"{i},{'iron,sink' if i % 3 else 'cork,float'}," for i in range(30)]
+    path.write_text("\n".join(["id,Material,Result,notes", *rows, "30,,sink,"]))
+    options = "--column", "outcome=result", "--predict", "material=Cork", "--json"
+    result = pagi("explain", path, *options)
+    assert json.loads(result.stdout)[0]["outcome"] == "float"
+    for remark in "'id': it is an identifier", "'notes': it is empty", "1 of 31 rows":
+        assert caplog.text.count(remark) == 1
+    result = pagi("explain", path, "--target", "result", "--predict", "material=tin")
+    assert "no example has Material 'tin'; they have cork, iron" in result.stderr
+
+
+def test_by_treats_each_group_apart(pagi, tmp_path):
+    trials = floating_trials(63)[["mass", "area"]].assign(lab=["A"] * 30 + ["B"] * 30 + ["C"] * 3)
+    trials["outcome"] = trials["mass"].gt(1).where(trials["lab"] == "A", trials["area"] > 0.5)
+    trials.to_csv(path := tmp_path / "labs.csv", index=False)
+    pairs = json.loads(pagi("explain", path, "--by", "lab", "--json").stdout)
+    assert {(pair["lab"], pair["cause"][:4]) for pair in pairs} == {("A", "mass"), ("B", "area")}
+
+    result = pagi("features", path, "--by", "lab", "--n-examples", 20, "--epochs", 20, "--json")
+    winners = [
+        (row["lab"], row["feature"]) for row in json.loads(result.stdout) if row["wins"] > 900
+    ]
+    assert winners == [("A", "mass"), ("B", "area")]
+    assert "Left out lab C" in result.stderr
 
 
 def test_explain_may_find_nothing(pagi, table):
@@ -64,7 +92,7 @@ def test_replicate_prints_verdicts_and_draws_the_figure(pagi, table):
     figure = table.with_name("figure.svg")
     options = "--iterations", 10, "--resamples", 20, "--jobs", 1, "--plot", figure, "--json"
     rows = json.loads(pagi("replicate", "floating", table, *options).stdout)
-    assert [row["claim"] for row in rows] == list("abc" * 3)
+    assert [row["claim"] for row in rows] == list("abc" * 4)
     assert "mixed scales" in figure.read_text(encoding="utf-8")
 
 

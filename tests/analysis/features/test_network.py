@@ -81,7 +81,8 @@ def test_training_matches_the_plain_loop_weight_for_weight(width, options):
         network.train(examples, epochs=20)
         np.testing.assert_allclose(units(fast.hidden, number), network.hidden, atol=1e-5)
         np.testing.assert_allclose(units(fast.output, number), network.output, atol=1e-5)
-        assert fast.error(inputs, targets)[number] == pytest.approx(network.error(examples), 1e-4)
+        error = fast.error(inputs, targets, options.error)[number]
+        assert error == pytest.approx(network.error(examples), 1e-4)
 
 
 def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():

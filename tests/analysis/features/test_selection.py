@@ -59,6 +59,20 @@ def test_a_range_is_the_same_as_scaling_by_hand(X):
     assert select_features(X, y, ranges={"b": (1, 255)}).equals(by_hand)
 
 
+@pytest.mark.parametrize("labels", [["iron", "cork"], ["ash", "iron", "oak", "tin"], ["Yes", "no"]])
+@pytest.mark.parametrize("candidates", ["single", "constructed"])
+def test_a_planted_label_wins(X, labels, candidates):
+    X = X[["a", "b"]].assign(kind=np.resize(labels, len(X)))
+    y = X["kind"].isin(labels[::2])
+    assert select_features(X, y, 20, 20, 100, candidates=candidates)["kind"] > 90
+
+
+def test_a_label_and_a_number_win_as_a_pair(X):
+    X = X.assign(kind=np.resize(["x", "y", "z"], len(X)))
+    y = (X["kind"] != "y") & (X["c"] > 0.4)
+    assert select_features(X, y, 20, 20, 100, candidates="pairs").idxmax() == "c & kind"
+
+
 def test_a_planted_pair_wins(X):
     wins = select_features(X, X["b"] + X["d"] > 1, 20, 20, 200, candidates="pairs")
     assert len(wins) == 6

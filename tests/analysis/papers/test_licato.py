@@ -7,7 +7,7 @@ import pytest
 
 from analysis.errors import InputError
 from analysis.features import feature_wins, plot_wins
-from analysis.papers.licato import CLAIMS, replicate_floating
+from analysis.papers.licato import CLAIMS, PROPERTIES, replicate_floating
 from tests.analysis.features.tank import floating_trials
 
 QUICK = {"iterations": 50, "resamples": 20}
@@ -20,10 +20,24 @@ def result():
 
 def test_each_claim_gets_a_verdict_under_each_reading(result):
     verdicts = result.verdicts.set_index(["reading", "claim"])["verdict"]
-    readings = ["same scale", "mixed scales", "misclassified"]
+    readings = ["literal", "same scale", "mixed scales", "misclassified"]
     assert verdicts.index.tolist() == list(itertools.product(readings, "abc"))
     # Five examples and two epochs teach next to nothing, so colours get their share by chance.
     assert verdicts["same scale", "a"] == verdicts["same scale", "b"] == "fails"
+
+
+@pytest.mark.parametrize(
+    ("reading", "options"),
+    [
+        ("literal", {"ranges": dict.fromkeys(PROPERTIES, (1, 255)), "error": "misclassified"}),
+        ("same scale", {}),
+        ("misclassified", {"error": "misclassified"}),
+    ],
+)
+def test_a_reading_is_algorithm_1_with_its_options(result, reading, options):
+    alone = feature_wins(floating_trials(), iterations=QUICK["iterations"], **options)
+    wins = result.wins[result.wins["reading"] == reading]
+    assert wins[alone.columns].to_numpy().tolist() == alone.to_numpy().tolist()
 
 
 def test_the_claims_measure_what_they_say():
@@ -83,7 +97,7 @@ def test_a_misspelt_outcome_is_not_taken_for_a_fourth():
 
 def test_the_figure_shows_the_wins_of_each_reading_and_epoch(result):
     figure = plot_wins(result.wins)
-    assert len(figure.axes) == 6
+    assert len(figure.axes) == 8
     last = figure.axes[-1]
     area = result.wins.query("reading == 'misclassified' and epochs == 20 and feature == 'area'")
     assert last.get_title() == "misclassified\n20 epochs"

@@ -1,0 +1,75 @@
+"""The parts of a cause. Each prints as an expression that `DataFrame.eval` can check."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from analysis.features.candidates import Construct, Values
+
+Mask = NDArray[np.bool_]
+
+
+class Cut(NamedTuple):
+    """A number is above a cut, or is not."""
+
+    quantity: Hashable  # a column's name, or a `Construct`
+    above: bool
+    cut: float
+
+    def __str__(self) -> str:
+        return f"{self.quantity} {'>' if self.above else '<='} {self.cut:.15g}"
+
+    def holds(self, features: pd.DataFrame) -> Mask:
+        return np.asarray((values_of(self.quantity, features) > self.cut) == self.above)
+
+
+class OneOf(NamedTuple):
+    """A column has one of some labels."""
+
+    quantity: Hashable
+    labels: tuple[Hashable, ...]
+    others: tuple[Hashable, ...]  # the rest of the column's labels
+    answer: bool | None  # what the label says, if the column holds yes and no
+
+    def __str__(self) -> str:
+        if len(self.labels) == 1:
+            return f"{self.quantity} == {self.labels[0]!r}"
+        if len(self.others) == 1:
+            return f"{self.quantity} != {self.others[0]!r}"
+        return f"{self.quantity} in {list(self.labels)}"
+
+    def holds(self, features: pd.DataFrame) -> Mask:
+        return np.asarray(features[self.quantity].isin(self.labels))
+
+
+class Match(NamedTuple):
+    """Two columns have the same label, as a word and its ink may, or they differ."""
+
+    quantity: tuple[Hashable, Hashable]
+    same: bool
+
+    def __str__(self) -> str:
+        return f" {'==' if self.same else '!='} ".join(map(str, self.quantity))
+
+    def holds(self, features: pd.DataFrame) -> Mask:
+        left, right = (features[column].to_numpy(object) for column in self.quantity)
+        return np.asarray((left == right) == self.same)
+
+
+Condition = Cut | OneOf | Match
+
+
+def columns_of(condition: Condition) -> tuple[Hashable, ...]:
+    if isinstance(condition, Match):
+        return condition.quantity
+    made = condition.quantity
+    return (made.left, made.right) if isinstance(made, Construct) else (made,)
+
+
+def values_of(quantity: Hashable, features: pd.DataFrame) -> Values:
+    if isinstance(quantity, Construct):
+        return quantity.values(features)
+    return np.asarray(features[quantity], dtype=float)

@@ -1,0 +1,129 @@
+"""From a table to its explanation."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from analysis.causal import DATA_PRIOR, named_prior
+from analysis.checks import check_count
+from analysis.errors import InputError
+from analysis.explanations.causes import families
+from analysis.explanations.explanation import Explanation
+from analysis.explanations.outcomes import Outcomes
+from analysis.explanations.pairs import find_pairs
+from analysis.explanations.search import Search, fewest_shuffles
+from analysis.features.columns import choose_columns
+from analysis.features.examples import Examples, from_table, varying
+from analysis.features.workers import Progress, settle_seed
+from analysis.known_tables import Vocabulary, vocabulary_of
+from analysis.tables import name_key
+
+MAX_FEATURES = 50
+MAX_ROWS_BY_FEATURES_SQUARED = 50_000_000
+
+_FEWEST_ROWS_EACH = 1.5  # with fewer to a participant on average, the rows are the participants
+
+
+def explain(
+    table: pd.DataFrame,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    *,
+    prior: str = DATA_PRIOR,
+    level: float = 0.05,
+    shuffles: int = 199,
+    seed: int | None = 0,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Explanation:
+    """Find what produces or prevents each outcome: one property, two at once, or a relation.
+
+    A table with too few rows, one outcome or no feature that varies gives no pairs.
+
+    Args:
+        table: A row for each example. Rows that lack the target or a feature are left out. If a
+            column names participants, their differences are not taken for causes.
+        target, features: As for `choose_columns`.
+        prior: That of `causal_support`.
+        level: The chance of reporting anything when the features say nothing about the target.
+            That of joining a column that adds nothing to a real cause is half of it.
+        shuffles: How many searches of shuffled outcomes set each bar for reporting.
+        seed: None draws one.
+        n_jobs: As in joblib. It does not change the result.
+        progress: Is told how many batches of shuffles are done, and of how many, for each bar.
+
+    Raises:
+        InputError: If a cell or an argument cannot be used, or the table is past the limits.
+    """
+    named_prior(prior)
+    if not 0 < level < 1:
+        raise InputError(f"level must be between 0 and 1, not {level!r}")
+    check_count("shuffles", shuffles, least=fewest_shuffles(level), most=1_000_000)
+    seed = settle_seed(seed)
+    columns = choose_columns(table, target, features)
+    vocabulary = vocabulary_of(table, columns.target)
+    examples = _searchable(from_table(table, columns), vocabulary)
+
+    comparisons = list(_comparisons(examples))
+    pairs, bars = [], []
+    for values, outcomes in comparisons:
+        risk = level / len(comparisons)
+        search = Search(families(values), outcomes, prior, risk, shuffles, seed, n_jobs)
+        bars.append(search.bar(progress))
+        pairs += find_pairs(search, values, bars[-1], progress)
+    return Explanation(
+        examples,
+        pairs,
+        min(bars, default=math.inf),
+        columns=columns,
+        rows_left_out=len(table) - len(examples.classes),
+        vocabulary=vocabulary,
+    )
+
+
+def _searchable(examples: Examples, vocabulary: Vocabulary) -> Examples:
+    """Keep the features that vary, put them in order, and read 0 and 1 as no and yes."""
+    features = varying(examples.features)
+    rows, width = features.shape
+    if width > MAX_FEATURES or rows * width**2 > MAX_ROWS_BY_FEATURES_SQUARED:
+        raise InputError(
+            f"{width:,} features in {rows:,} rows are too many to search. The limits are "
+            f"{MAX_FEATURES} features, and {MAX_ROWS_BY_FEATURES_SQUARED:,} for rows × features². "
+            "Choose some with --feature."
+        )
+
+    def place(name: Hashable) -> tuple[int, str]:
+        """Position must not matter. A ratio starts with the vocabulary's first column."""
+        known = [*vocabulary.adjectives, name_key(name)]
+        return known.index(name_key(name)), name_key(name)
+
+    features = features[sorted(features.columns, key=place)].copy()
+    for name, values in features.select_dtypes("float").items():
+        if values.isin((0, 1)).all():
+            features[name] = pd.Categorical(values.astype(int))
+    return examples._replace(features=features)
+
+
+def _comparisons(examples: Examples) -> Iterator[tuple[pd.DataFrame, Outcomes]]:
+    """The features and the outcomes of each search that the table calls for.
+
+    What never varies within a participant, such as age, can be judged only between them. There
+    each is one example, whose outcome is the one that they have most in excess of the others.
+    """
+    features, classes, labels, people = examples
+    if features.empty or len(labels) == 1:
+        return
+    if people is None or len(people) < _FEWEST_ROWS_EACH * (people.max() + 1) or not people.any():
+        yield features, Outcomes(classes, len(labels))
+        return
+    outcomes = Outcomes(classes, len(labels), people)
+    varies_within = features.groupby(people).nunique().max() > 1
+    if varies_within.any():
+        yield features.loc[:, varies_within], outcomes
+    if not varies_within.all():
+        first_rows = np.unique(people, return_index=True)[1]
+        shares = outcomes.shares()[:, first_rows]
+        typical = (shares - shares.mean(axis=1, keepdims=True)).argmax(axis=0)
+        yield features.loc[:, ~varies_within].take(first_rows), Outcomes(typical, len(labels))

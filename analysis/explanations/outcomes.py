@@ -1,0 +1,100 @@
+"""The outcomes that a search explains: counting them fairly, and shuffling them.
+
+People differ, both in their outcomes and in what they were shown. So with participants, a cause is
+credited only with the hits beyond those that its rows' participants have anyway, and outcomes are
+shuffled only within each participant.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from analysis.explanations.causes import Family
+from analysis.explanations.conditions import Mask
+from analysis.explanations.hulls import Integers
+from analysis.features.candidates import Values
+
+_NEIGHBOURS = 6  # rows this close in a column count as having one value of it
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    classes: Integers
+    n_classes: int
+    participants: Integers | None = None
+
+    @cached_property
+    def totals(self) -> Integers:
+        return np.bincount(self.classes, minlength=self.n_classes)
+
+    def among(self, rows: Mask) -> "Outcomes":
+        participants = None if self.participants is None else self.participants[rows]
+        return Outcomes(self.classes[rows], self.n_classes, participants)
+
+    def table(self, cause: Mask, effect: int) -> tuple[int, int, int, int]:
+        """The counts e1_c1, e0_c1, e1_c0 and e0_c0, less the differences between participants."""
+        size, total = int(cause.sum()), int(self.totals[effect])
+        hits = int((self.classes[cause] == effect).sum())
+        if self.participants is not None:
+            hits = int(self._fair(hits, self._excess[effect, cause].sum(), size, total))
+        return hits, size - hits, total - hits, len(cause) - size - total + hits
+
+    def tally(self, family: Family, groups: Integers) -> tuple[Integers, Integers]:
+        """The rows that have each cause, and its hits by (cause, shuffle, class).
+
+        `groups` is what `grouped` makes of the shuffles.
+        """
+        hits = family.tally(groups, len(groups) * self.n_classes)
+        hits = hits.reshape(len(hits), len(groups), self.n_classes)
+        sizes = hits[:, 0].sum(axis=1)
+        if self.participants is not None:
+            each_class = np.indices(self._excess.shape)[0]
+            excess = family.tally(each_class, self.n_classes, self._excess.ravel())
+            hits = self._fair(hits, excess[:, None], sizes[:, None, None], self.totals)
+        return sizes, hits
+
+    def grouped(self, shuffles: Integers) -> Integers:
+        """Give each class of each shuffle (a row) a number of its own."""
+        return shuffles + self.n_classes * np.arange(len(shuffles))[:, np.newaxis]
+
+    def shuffled(
+        self, rngs: Sequence[np.random.Generator], alike_in: pd.Series | None = None
+    ) -> Integers:
+        """A shuffle for each generator, within participants and among rows alike in a column."""
+        if alike_in is None and self.participants is None:
+            return np.array([rng.permutation(self.classes) for rng in rngs])
+        strata = self._strata(alike_in)
+        lots = strata + np.array([rng.random(len(strata)) for rng in rngs])
+        shuffled = np.empty(lots.shape, dtype=np.intp)
+        shuffled[:, strata.argsort(kind="stable")] = self.classes[lots.argsort()]
+        return shuffled
+
+    def shares(self) -> Values:
+        """For each row, how often its participant has each class: (class, row)."""
+        has_class = pd.DataFrame(np.eye(self.n_classes)[self.classes])
+        return has_class.groupby(self.participants).transform("mean").to_numpy().T
+
+    @cached_property
+    def _excess(self) -> Values:
+        return self.shares() - (self.totals / len(self.classes))[:, np.newaxis]
+
+    def _fair(
+        self, hits: Integers | int, excess: Values, size: Integers | int, total: Integers | int
+    ) -> Integers:
+        least, most = np.maximum(0, size + total - len(self.classes)), np.minimum(size, total)
+        fair: Integers = np.clip(hits - np.rint(np.round(excess, 6)).astype(np.intp), least, most)
+        return fair
+
+    def _strata(self, column: pd.Series | None) -> Integers:
+        """Number the runs of neighbouring values in each participant. Equals are never parted."""
+        people = np.zeros_like(self.classes) if self.participants is None else self.participants
+        if column is None:
+            return people
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            runs = column.cat.codes.to_numpy(np.intp)
+        else:
+            runs = ((column.groupby(people).rank() - 1) // _NEIGHBOURS).to_numpy(np.intp)
+        return np.unique(people * (runs.max() + 1) + runs, return_inverse=True)[1]
