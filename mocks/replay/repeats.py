@@ -1,5 +1,6 @@
 """Answer the readings that our client asks for again, after a fault has taken one of them."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from mocks.replay.steps import Line
@@ -13,17 +14,19 @@ class RepeatedReadings:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
         self._replies: dict[Command, str] = {}
-        self._batch_ended = self._lost_one = self.is_repeating = False
+        self._heard: Counter[str] = Counter()  # the copies of each reply that got through
+        self._batch_ended = self.is_repeating = False
 
     def keep(self, command: Command, lines: Iterator[Line]) -> Iterator[Line]:
         """Pass on the lines that a request sets free, and remember a reading among them."""
         for line in lines:
             if command.is_read and self._codec.decode(line.text).key == command.key:
                 self._replies[command] = line.text
+                self._heard[line.text] += 1
             yield line
 
     def note_lost(self, lines: list[str]) -> None:
-        self._lost_one |= any(line in self._replies.values() for line in lines)
+        self._heard.subtract(line for line in lines if line in self._heard)
 
     def end_batch(self) -> None:
         self._batch_ended = True
@@ -31,8 +34,12 @@ class RepeatedReadings:
     def answer(self, command: Command) -> Line | None:
         """The earlier reply, if this request is part of such a batch."""
         if self._batch_ended:
-            self.is_repeating, self._lost_one, self._batch_ended = self._lost_one, False, False
+            self.is_repeating, self._batch_ended = not all(self._heard.values()), False
+            self._heard.clear()
             if not self.is_repeating:
                 self._replies.clear()
         self.is_repeating = self.is_repeating and command in self._replies
-        return Line(self._replies[command]) if self.is_repeating else None
+        if not self.is_repeating:
+            return None
+        self._heard[reply := self._replies[command]] += 1
+        return Line(reply)

@@ -188,7 +188,7 @@ def test_a_reading_that_a_fault_takes_is_given_when_it_is_asked_again(recorded, 
     path = recorded(
         [(["sensorRequest,BP", "sensorRequest,S"], [f"BP,{n},0", "S,0,0"]) for n in range(8)]
     )
-    faults = mocks.Faults(lose=0.1, seed=seed)
+    faults = mocks.Faults(lose=0.2, seed=seed)
     with mocks.replay(path, faults=faults) as server, server.connect_sync() as world:
         assert [world.sense("BP", "S")["BP"].x for _ in range(8)] == [*range(8)]
 
