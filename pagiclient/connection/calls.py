@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pagiclient.errors import ConnectionFailed, PagiError, ReplayMiss
 from pagiclient.protocol.commands import Command
-from pagiclient.protocol.matching import Replies
+from pagiclient.protocol.matching import Pairing, Replies
 from pagiclient.protocol.messages import Message
 
 if TYPE_CHECKING:
@@ -38,16 +38,13 @@ class _Call:
             self.future.set_exception(error)
 
 
-class _Part(NamedTuple):
-    """The commands of a call, from `start` to before `stop`, that must share a round trip."""
+@dataclass(slots=True)
+class _Part:
+    """Those commands of a call, from `start` on, that must share a round trip."""
 
     call: _Call
     start: int
-    stop: int
-
-    @property
-    def commands(self) -> Sequence[Command]:
-        return self.call.commands[self.start : self.stop]
+    commands: Sequence[Command]
 
 
 class CallQueue:
@@ -70,9 +67,10 @@ class CallQueue:
 
     def add(self, commands: Sequence[Command], future: "Future[Replies]") -> None:
         """With no commands, the call still waits for one round trip."""
-        call, size = _Call(future, commands, [None] * len(commands)), len(commands)
-        for start in range(0, size or 1, MAX_PART):
-            self._waiting.append(_Part(call, start, min(start + MAX_PART, size)))
+        call = _Call(future, commands, [None] * len(commands))
+        self._waiting.append(_Part(call, 0, commands[:MAX_PART]))
+        for start in range(MAX_PART, len(commands), MAX_PART):
+            self._waiting.append(_Part(call, start, commands[start : start + MAX_PART]))
 
     def take(self) -> list[Command] | None:
         """The commands of the next batch, or None if nobody needs one."""
@@ -92,18 +90,21 @@ class CallQueue:
             return None
         return self._asked + [command for _, commands in self._added for command in commands]
 
-    def settle(self, replies: Replies) -> None:
+    def settle(self, pairing: Pairing) -> None:
         """Hand out the replies to what `take` gave."""
+        replies = pairing.replies
+        may_repeat = not pairing.exact and self._repeats + 1 < READ_ATTEMPTS
         self._tell_hooks(replies[len(self._asked) :])
         if self._repeats:
             heard = {c: reply for c, reply in zip(self._asked, replies, strict=False) if reply}
             replies = [heard.get(command) for part in self._current for command in part.commands]
         parts, self._current, position = self._current, [], 0
         for part in parts:
-            call, start, stop = part
-            call.replies[start:stop] = replies[position : position + stop - start]
-            position += stop - start
-            if self._repeats + 1 < READ_ATTEMPTS and (again := _to_ask_again(part)):
+            call, size = part.call, len(part.commands)
+            stop = part.start + size
+            call.replies[part.start : stop] = replies[position : position + size]
+            position += size
+            if may_repeat and (again := _to_ask_again(part)):
                 self._current.append(again)
             elif stop == len(call.commands) and not call.future.done():
                 call.future.set_result(call.replies)
@@ -126,7 +127,7 @@ class CallQueue:
         commands: list[Command] = []
         while self._waiting:
             part = self._waiting[0]
-            if commands and len(commands) + part.stop - part.start > MAX_BATCH:
+            if commands and len(commands) + len(part.commands) > MAX_BATCH:
                 break
             self._waiting.popleft()
             if not part.call.future.done():
@@ -161,7 +162,7 @@ class CallQueue:
 
 def _to_ask_again(part: _Part) -> _Part | None:
     """The readings that end the call, if one is lost and a second try would give a sound set."""
-    call, start, stop = part
+    call, start, stop = part.call, part.start, part.start + len(part.commands)
     commands, replies = call.commands, call.replies
     if not any(map(_is_lost, replies[start:stop])):
         return None
@@ -173,7 +174,7 @@ def _to_ask_again(part: _Part) -> _Part | None:
     # A reading from before a change cannot be taken again, and must not get later neighbours.
     if any(commands[i].is_read and not _is_lost(replies[i]) for i in range(start, tail)):
         return None
-    return _Part(call, tail, stop)
+    return _Part(call, tail, commands[tail:stop])
 
 
 def _is_lost(reply: Message | None) -> bool:

@@ -137,7 +137,7 @@ class BatchState:
             for index in pairing.unasked:
                 self._overhear(messages[index], lines[index])
             self.ownership.batch_ended(batch.commands, pairing)
-            self.calls.settle(pairing.replies)
+            self.calls.settle(pairing)
         self._pass_on(last_lines[echo + 1 :])
 
     def _pass_on(self, lines: list[str]) -> None:

@@ -19,13 +19,14 @@ class Pairing(NamedTuple):
     replies: Replies  # for each command, the line that is surely its own
     unasked: list[int]  # the indexes of the messages that answer no command
     unheard: list[Command]  # a command for each line that did not come
+    exact: bool = False  # each command has its line, and there is no other
 
 
 def pair(commands: Sequence[Command], messages: Sequence[Message]) -> Pairing:
     """Like `match`, but a command gets no line that a loss may have shifted from another."""
     owners = match(commands, messages)
-    if owners == range(len(commands)):  # the usual case: each line in its place
-        return Pairing([*messages], [], [])
+    if owners == range(len(commands)):  # the usual case
+        return Pairing([*messages], [], [], exact=True)
 
     replies: Replies = [None] * len(commands)
     unasked = []
