@@ -1,20 +1,24 @@
-"""Exact causal support beside the two usual approximations, under the default prior.
+"""Exact causal support beside the two usual approximations, under the ns prior.
 
 An error is the largest absolute difference in support from `every_term`, a slow sum that shares
 no code with the package.
 """
 
+import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from scipy.special import betaln, gammaln, hyp1f1, logsumexp, roots_sh_legendre
 
-from analysis import causal_support
+import analysis
 from analysis.causal import small_tables
+from analysis.causal import two_causes as pairs
 from benchmarks.harness import Result, best_time, duration, peak_megabytes
 
 ALPHA = 30
+causal_support = partial(analysis.causal_support, direction="generative", prior="ns")
 Table = tuple[int, int, int, int]
 
 
@@ -104,6 +108,14 @@ def many_small_tables() -> Iterator[Result]:
         grid / ours >= 25,
     )
 
+    own = best_time(lambda: causal_support(*tables, direction=None))
+    yield Result(
+        "The same, each in its own direction",
+        duration(own),
+        f"generative: {duration(ours)}",
+        ours / own,
+    )
+
     def first_call() -> None:
         small_tables.lookup.cache_clear()
         causal_support(*tables)
@@ -129,7 +141,9 @@ def many_small_tables() -> Iterator[Result]:
 def one_table(table: Table, goal: int) -> Iterator[Result]:
     rng = np.random.default_rng(0)
     truth, logs = every_term(*table), draw(rng)
-    ours = time_each(partial(causal_support, *table), 1000 if goal > 1 else 10)
+    ours = time_each(
+        partial(analysis.causal_support, *table, "generative", "ns"), 1000 if goal > 1 else 10
+    )
     error, their_error = abs(causal_support(*table) - truth), abs(monte_carlo(table, logs) - truth)
     theirs = time_each(lambda: monte_carlo(table, draw(rng)), 5)
     yield Result(
@@ -155,12 +169,71 @@ def many_large_tables() -> Iterator[Result]:
         )
 
 
+def log_likelihood_of_two(cells: np.ndarray, w0, wa, wb) -> np.ndarray:
+    """`cells` has the trials with the effect and without: with both, B alone, A alone, neither."""
+    spared = (1 - w0) * (1 - wa) * (1 - wb), (1 - w0) * (1 - wb), (1 - w0) * (1 - wa), 1 - w0
+    return sum(
+        yes * np.log1p(-chance) + no * np.log(chance)
+        for (yes, no), chance in zip(cells[::-1], spared[::-1], strict=True)
+    )
+
+
+def two_causes_on_a_grid(cells: np.ndarray, order: int) -> np.ndarray:
+    """The support of A and of B under the uniform prior, a slice of the cube at a time."""
+    w, weights = roots_sh_legendre(order)
+
+    def square(logs: np.ndarray) -> float:
+        top = logs.max()
+        return top + np.log(weights @ np.exp(np.maximum(logs - top, -500)) @ weights)
+
+    slices = [square(log_likelihood_of_two(cells, w0, w[:, None], w)) for w0 in w]
+    without = [square(log_likelihood_of_two(cells, w[:, None], *ws)) for ws in ((0, w), (w, 0))]
+    return logsumexp(slices, b=weights) - without
+
+
+def two_causes_by_sampling(cells: np.ndarray) -> np.ndarray:
+    w0, wa, wb = np.random.default_rng(0).random((3, 100_000))
+    graphs = (wa, wb), (0, wb), (wa, 0)
+    both, *without = (logsumexp(log_likelihood_of_two(cells, w0, *ws)) for ws in graphs)
+    return both - np.array(without)
+
+
+def two_causes(what: str, cells: list[tuple[int, int]]) -> Iterator[Result]:
+    """Errors are taken from the grid of 501 nodes, which is exact for 1,000 trials."""
+    table, kinds = np.array(cells), list(itertools.product((1, 0), repeat=3))
+    frame = pd.DataFrame(kinds, columns=["B", "A", "E"]).assign(n=table.ravel())
+
+    def ours() -> np.ndarray:
+        pairs._both.cache_clear()
+        options = {"cause": ["A", "B"], "effect": "E", "count": "n"}
+        return analysis.causal_table(frame, "generative", "uniform", **options)["support"].array
+
+    truth = two_causes_on_a_grid(table, 501)
+
+    def error(work: Callable[[], np.ndarray]) -> float:
+        return np.abs(work() - truth).max()
+
+    grids = {n: partial(two_causes_on_a_grid, table, n) for n in (*range(16, 200, 8), 501)}
+    fewest = next(n for n, grid in grids.items() if error(grid) < 1e-6)
+    title, seconds = f"Two causes: 1,000 trials, {what}, from a data frame", best_time(ours)
+    for name, work, repeat in (
+        ("exact 501-node grid", grids[501], 1),
+        (f"{fewest}-node grid, the smallest found to be within 1e-6", grids[fewest], 5),
+        ("Monte Carlo, 100,000 draws", partial(two_causes_by_sampling, table), 5),
+    ):
+        theirs = best_time(work, repeat)
+        other = f"{name}: {duration(theirs) if repeat == 1 else timed(theirs, error(work))}"
+        goal = ("under 1 s", seconds < 1) if repeat == 1 else ()
+        yield Result(title, timed(seconds, error(ours)), other, theirs / seconds, *goal)
+        title = "The same"
+
+
 def memory() -> Result:
     megabytes = peak_megabytes(
         "import analysis, numpy\n"
         "tables = numpy.random.default_rng(0).integers(129, size=(4, 1_000_000))\n"
         "tables[0, 0] = 1_000_000\n"
-        "analysis.causal_strength(*tables, direction='unknown')"
+        "analysis.causal_strength(*tables, 'unknown', 'ns')"
     )
     what = "Strength: peak memory for a million tables, direction unknown"
     return Result(what, f"{megabytes:.0f} MB", target="under 1 GB", met=megabytes < 1000)
@@ -172,4 +245,6 @@ def run() -> Iterator[Result]:
     for table in (750, 250, 250, 750), (250_300, 249_700, 250_000, 250_000), (10**6, 0, 0, 0):
         yield from one_table(table, goal=1)
     yield from many_large_tables()
+    yield from two_causes("of all four kinds", [(215, 35), (130, 120), (180, 70), (50, 200)])
+    yield from two_causes("blocking", [(300, 30), (0, 0), (300, 35), (30, 305)])
     yield memory()

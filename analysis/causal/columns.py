@@ -18,7 +18,7 @@ Codes = NDArray[np.intp]  # for each row, a position in a list of choices
 
 _ABOUT_COUNTS = (
     "The counts are e1_c1 and e0_c1 (effect and no effect with the cause), "
-    "and e1_c0 and e0_c0 (the same without it)."
+    "and e1_c0 and e0_c0 (the same without it). A table of trials needs --cause and --effect."
 )
 
 

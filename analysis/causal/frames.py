@@ -4,14 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from analysis.causal.columns import choices_of as choices_of
-from analysis.causal.columns import counts_of as counts_of
-from analysis.causal.columns import words_of as words_of
 from analysis.causal.results import Model, Progress, with_results
 from analysis.causal.tally import tally
-from analysis.tables import require_column
-
-column_of = require_column
 
 
 def causal_table(

@@ -78,7 +78,7 @@ def plot_running(
         axes.spines[["top", "right"]].set_visible(False)
     handles, labels = panels[0].get_legend_handles_labels()
     legend = dict(zip(labels, handles, strict=True))
-    title = f"Direction: {'that of each row' if is_mixed else directions[0]}"
+    title = f"Direction: {'varies from trial to trial' if is_mixed else directions[0]}"
     if is_crowd:
         title += f". A line for each of {len(members):,} groups"
     figure.legend(

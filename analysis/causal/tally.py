@@ -20,6 +20,7 @@ from analysis.causal.columns import (
 )
 from analysis.causal.constants import COUNTS, DIRECTIONS, MODEL_COLUMNS, PAIR_COUNTS
 from analysis.causal.counts import Counts, cell_of
+from analysis.causal.layouts import with_counts
 from analysis.causal.priors import PRIORS
 from analysis.errors import InputError
 from analysis.tables import (
@@ -59,7 +60,8 @@ def tally(
     """Count as `causal_table` describes. `overridden` names model columns that go unread."""
     causes, by = ([names] if isinstance(names, str) else [*names] for names in (cause, by))
     by = [require_column(frame, name) for name in by]
-    if not (causes or effect or count or _holds_trials(frame)):
+    if not (causes or effect or count) and (counts := _as_counts(frame)) is not None:
+        frame = counts
         by += [require_column(frame, participant)] if isinstance(participant, str) else []
         return _pooled(frame, by, overridden) if by or totals else Tally(frame)
 
@@ -84,14 +86,14 @@ def tally(
         return Tally(with_columns(frame, running), names[0], names[1], by, groups)
     heads = _heads(frame, by, groups, overridden)
     if len(present) == 1:
-        counts = _summed(cell_of(present[0], happened), groups, weights, COUNTS)
-        return Tally(with_columns(heads, counts), names[0], names[1], by)
+        sums = _summed(cell_of(present[0], happened), groups, weights, COUNTS)
+        return Tally(with_columns(heads, sums), names[0], names[1], by)
     rows = []
     for ours, other in (0, 1), (1, 0):
         cells = cell_of(present[ours], happened) + len(COUNTS) * ~present[other]
         labels = {"cause": names[ours], "other_cause": names[other], "effect": names[-1]}
-        counts = _summed(cells, groups, weights, PAIR_COUNTS)
-        rows.append(with_columns(heads, counts.assign(**labels)[[*labels, *PAIR_COUNTS]]))
+        sums = _summed(cells, groups, weights, PAIR_COUNTS)
+        rows.append(with_columns(heads, sums.assign(**labels)[[*labels, *PAIR_COUNTS]]))
     return Tally(pd.concat(rows).sort_index(kind="stable").reset_index(drop=True), by=by)
 
 
@@ -109,14 +111,18 @@ def running_counts(cause: ArrayLike, effect: ArrayLike) -> pd.DataFrame:
     return _running(cells, _groups(trials, ())).set_axis(trials.index)
 
 
-def _holds_trials(frame: pd.DataFrame) -> bool:
-    if any(find_column(frame, name) for name in (*COUNTS, *PAIR_COUNTS)):
-        return False
-    return bool(
-        (find_column(frame, "cause") and find_column(frame, "effect"))
-        or column_roles(frame)
-        or (len(frame) > 1 and len(trial_columns.yes_no_columns(frame)) > 1)
-    )
+def _as_counts(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """The frame with its counts found, or None if it is rather a table of trials."""
+    if count_names(frame) == PAIR_COUNTS:
+        return frame
+    if any(find_column(frame, name) for name in COUNTS):
+        return with_counts(frame)
+    answers = trial_columns.yes_no_columns(frame) if len(frame) > 1 else []
+    has_four_cues = set("abcd") <= set(map(name_key, answers))  # which are no cells a, b, c and d
+    has_events = find_column(frame, "cause") and find_column(frame, "effect")
+    counts = frame if has_four_cues else with_counts(frame)
+    is_trials = counts is frame and (has_events or column_roles(frame) or len(answers) > 1)
+    return None if is_trials else counts
 
 
 def _without_namesakes(frame: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analysis.causal import COUNTS
+from analysis.causal.constants import RATES_AND_SIZES
 from analysis.cli.common import analysis_command, print_frame, read_table_argument, table_argument
 from analysis.cli.plots import PlotFile, plot_option
 from analysis.fitting.constants import (
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SPELLINGS = f'{", ".join(MODELS)}, or with parameters, as in "ss alpha=10"'
-_OTHER_COUNTS = ("p_c1", "p_c0", "n_c1", "n_c0", "n_each", "n_total")
 _LABELS = ("participant", "study", "experiment", "query", "direction", "framing")
 
 
@@ -100,7 +100,7 @@ def fit(
         from analysis import fitting
         from analysis.fitting.scores import score_groups
 
-        numbers = (*COUNTS, *_OTHER_COUNTS, options["rating"] or "rating", "rating_signed")
+        numbers = (*COUNTS, *RATES_AND_SIZES, options["rating"] or "rating", "rating_signed")
         frame = read_table_argument(table, (*numbers, *_LABELS), typed=numbers, as_written=True)
         result = fitting.fit_ratings(frame, by=by or None, progress=report, **options)
         if plot:

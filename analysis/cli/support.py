@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analysis.causal import COUNTS, DATA_PRIOR, DIRECTIONS, PERSON_PRIOR, PRIORS
-from analysis.causal.constants import MODEL_COLUMNS, PAIR_COUNTS
+from analysis.causal.constants import MODEL_COLUMNS, PAIR_COUNTS, RATES_AND_SIZES
 from analysis.cli.common import (
     Command,
     analysis_command,
@@ -153,15 +153,16 @@ def _check_usage(
 
 
 def _read(path: Path, columns: dict[str, Any], table_format: TableFormat) -> pd.DataFrame:
-    events = (
-        text.rpartition("=")[0] or text for text in (*columns["cause"], columns["effect"] or "")
+    given = (
+        *columns["cause"],
+        *columns["by"],
+        *map(columns.get, ("effect", "count", "participant")),
     )
-    named = filter(None, (*events, columns["count"], *columns["by"], columns["participant"]))
-    ours = (*COUNTS, "cause", "effect", "count", *MODEL_COLUMNS)
-    numbers = (*COUNTS, *PAIR_COUNTS, "log_prior_odds", columns["count"] or "count")
-    return read_table_argument(
-        path, (*ours, *named, *PAIR_COUNTS), typed=numbers, as_written=table_format != "json"
-    )
+    theirs = (text.rpartition("=")[0] or text for text in given if text)
+    numbers = (*COUNTS, *RATES_AND_SIZES, *PAIR_COUNTS, "log_prior_odds")
+    expect = (*theirs, "cause", "effect", "count", *MODEL_COLUMNS, *numbers)
+    typed = (*numbers, columns["count"] or "count") if columns["count"] is not False else numbers
+    return read_table_argument(path, expect, typed=typed, as_written=table_format != "json")
 
 
 def _is_one_table(rows: pd.DataFrame) -> bool:

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.causal import COUNTS, DIRECTIONS, Floats, baselines, counts_of
-from analysis.causal.frames import choices_of, words_of
+from analysis.causal import COUNTS, DIRECTIONS, Floats, baselines, choices_of, counts_of, words_of
 from analysis.causal.layouts import with_counts
 from analysis.checks import check_choice
 from analysis.errors import FILE_ROW, InputError, cell_name

@@ -66,6 +66,13 @@ def test_rows_of_counts_are_summed_within_each_group():
         causal_table(frame.assign(prior=["ns", "ns", "ss"]), by="site")
 
 
+def test_counts_may_come_as_cells_or_as_rates_but_four_cues_are_no_cells():
+    assert counted(table("a,b,c,d 6,2,1,7")) == [[6, 2, 1, 7]]
+    assert counted(table("p_c1,p_c0,n_each 0.75,0.125,8")) == [[6, 2, 1, 7]]
+    with pytest.raises(InputError, match="which column holds the effect"):
+        causal_table(table("A,B,C,D,food 1,0,1,1,0 0,1,1,0,1"))
+
+
 def test_each_participant_is_counted_apart_unless_they_are_pooled():
     frame = table("Subject_ID,pill,rash 7,1,1 3,1,0 7,0,0 3,0,1")
     assert counted(frame, **EVENTS) == [[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 1], [0, 1, 1, 0]]
