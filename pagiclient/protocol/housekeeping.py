@@ -48,7 +48,7 @@ class PurposeReader:
         # Later on, the same bytes are a JSON controller's own question.
         if request == PROBE and not (self._begun and self._json):
             return Purpose.PROBE
-        if is_housekeeping(command):
+        if _is_housekeeping(command):
             self._in_handshake = True
             return Purpose.QUESTION
         if not request or (self._json and request.strip() == "}"):
@@ -65,7 +65,7 @@ def is_reserved(name: str) -> bool:
     return name.startswith(BARRIER_PREFIX) or name == SOURCE_QUERY.name
 
 
-def is_housekeeping(command: Command) -> bool:
+def _is_housekeeping(command: Command) -> bool:
     if isinstance(command, QueryItem):
         return is_reserved(command.name)
     return isinstance(command, Sense) and command in LOCALE_QUERIES
