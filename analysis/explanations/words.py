@@ -15,6 +15,7 @@ _LEVELS = ("low", "high", "middling")
 _BETWEEN = 2  # the place of the words for a quantity that is cut on both sides
 # The labels of such a column describe a thing by themselves: "iron things", "red things".
 _DESCRIBING = {"material", "colour", "color", "shape", "texture", "size", "weight", "substance"}
+_PLACEHOLDERS = {"outcome", "result", "class", "label", "target", "y"}  # name no thing to have
 _STATES = {"correct", "incorrect", "accurate", "ill", "sick", "alive", "dead"}  # one is, not has
 
 
@@ -34,7 +35,7 @@ class Verb(NamedTuple):
 def verbs(target: str, labels: Sequence[Hashable], words: Vocabulary) -> list[Verb]:
     """A verb for each of the target's labels."""
     answers = pd.DataFrame({"answer": labels})
-    if len(labels) == 2 and is_answers(answers["answer"]):
+    if name_key(target) not in _PLACEHOLDERS and is_answers(answers["answer"]):
         infinitive = f"{'be' if name_key(target) in _STATES else 'have'} {target}"
         return [Verb(infinitive, not yes) for yes in yes_no_column(answers, "answer").tolist()]
     return [Verb(words.verbs.get(name_key(label), f"have {target} {label}")) for label in labels]

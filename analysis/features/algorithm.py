@@ -48,8 +48,7 @@ class Algorithm:
         """Split the iterations into arguments for `_wins`."""
         targets = n_examples * (int(self.classes.max()) + 1)
         networks = min(_NETWORKS_PER_BLOCK, _TARGETS_PER_BLOCK // targets)
-        width = max(1, len(self.candidates.inputs) // 2)
-        size = max(1, networks // (len(self.candidates.names) * width))
+        size = max(1, networks // len(self.candidates.names))
         for block, start in enumerate(range(0, iterations, size)):
             yield n_examples, block, min(size, iterations - start)
 

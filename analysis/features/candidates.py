@@ -84,36 +84,38 @@ def make_candidates(examples: Examples, kind: Kind, options: Options) -> Candida
     scaling = options.scaling
     if scaling == "auto":
         scaling = "rank" if kind == "constructed" else "range"
-    scaled, inputs = _encode(features, scaling, options)
+    labelled = features.columns.isin(features.select_dtypes("category").columns)
+    scaled = np.empty(features.shape, dtype=np.float32)
+    scaled[:, ~labelled] = _scale(features.loc[:, ~labelled], scaling, options)
+    for at in np.flatnonzero(labelled).tolist():
+        scaled[:, at] = _label_input(features.iloc[:, at], examples.classes)
 
     names = features.columns
     if kind == "pairs":
-        pairs = list(itertools.combinations(names, 2))
-        names = pd.Index([f"{a} & {b}" for a, b in pairs])
-        wanted = [inputs[a] + inputs[b] for a, b in pairs]
-    else:
-        wanted = [inputs[name] for name in names]
-    # Networks that train side by side need as many inputs. One that is always 0 does nothing.
-    padded = itertools.zip_longest(*wanted, fillvalue=scaled.shape[1] - 1)
-    return Candidates(names, scaled, np.array(list(padded)))
+        pairs = np.array(np.triu_indices(len(names), k=1))
+        return Candidates(pd.Index([f"{names[a]} & {names[b]}" for a, b in pairs.T]), scaled, pairs)
+    return Candidates(names, scaled, np.arange(len(names))[np.newaxis])
 
 
-def _encode(
-    features: pd.DataFrame, scaling: str, options: Options
-) -> tuple[NDArray[np.float32], dict[Hashable, list[int]]]:
-    """The networks' inputs, the last of them all 0, and which belong to each feature.
+def _label_input(labels: pd.Series, classes: NDArray[np.intp]) -> Values:
+    """One input from 0 to 1. With an input for each label, noise would win by rote learning.
 
-    A number is one input, and so are two labels. Of more labels, each is an input of its own.
+    Two labels are 0 and 1. For more, the classes are put on a line, in the order that the labels
+    part best, and a row gets the mean place of the other rows with its label.
     """
-    numbers = features.select_dtypes("float")
-    blocks = [_scale(numbers, scaling, options)]
-    inputs: dict[Hashable, list[int]] = {name: [at] for at, name in enumerate(numbers.columns)}
-    for name, labels in features.select_dtypes("category").items():
-        block = pd.get_dummies(labels, drop_first=labels.nunique() == 2).to_numpy(np.float32)
-        start = sum(each.shape[1] for each in blocks)
-        inputs[name] = list(range(start, start + block.shape[1]))
-        blocks.append(block)
-    return np.hstack([*blocks, np.zeros((len(features), 1), np.float32)]), inputs
+    codes = labels.cat.codes.to_numpy(np.intp)
+    if codes.max() == 1:
+        return codes.astype(float)
+    counts = np.zeros((codes.max() + 1, classes.max() + 1))
+    np.add.at(counts, (codes, classes), 1)
+    sizes = counts.sum(axis=1, keepdims=True)
+    excess = (counts - sizes * counts.sum(axis=0) / len(classes)) / np.sqrt(sizes)
+    line = np.linalg.svd(excess).Vh[0]
+    line *= np.sign(line[np.abs(line).round(9).argmax()])  # which LAPACK leaves open
+    places = ((line - line.min()) / (np.ptp(line) or 1))[classes]
+    # The table's mean stands in for the row itself, whose own class must not be given away.
+    sums = np.bincount(codes, places)[codes] - places + places.mean()
+    return np.asarray(sums / sizes[codes, 0])
 
 
 def _better_way(made: Construct, features: pd.DataFrame, classes: NDArray[np.intp]) -> Construct:

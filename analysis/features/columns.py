@@ -123,9 +123,11 @@ def _why_not(
         return "it holds dates or times"
     if (labels := cells.nunique()) == 1:
         return "it is constant"
-    if role is None and (reason := identifier_reason(rows, name)):
+    if is_numeric := holds_numbers(cells):
+        cells = pd.to_numeric(cells, errors="coerce")
+    if role is None and (reason := identifier_reason(cells.to_frame(), name)):
         return reason
-    if holds_numbers(cells):
+    if is_numeric:
         return None
     if labels > MAX_LABELS or labels > max(_FEW_LABELS, len(cells) / 2):
         return "its text has too many different values"

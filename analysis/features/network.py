@@ -21,7 +21,10 @@ class Layer:
         self._logistic = activation == "logistic"
 
     def activate(self, inputs: Floats) -> Floats:
-        net: Floats = np.einsum("iun,in->un", self.weights, inputs)
+        if len(inputs) == 1:  # three times as quick as the sum
+            net: Floats = self.weights[0] * inputs
+        else:
+            net = np.einsum("iun,in->un", self.weights, inputs)
         net += self.biases
         if self._logistic:  # as (1 + tanh(x/2)) / 2, which is quicker than exp and cannot overflow
             net *= 0.5

@@ -132,7 +132,7 @@ def _count_wins(
     if unknown := [name for name in options.ranges or () if name not in examples.features]:
         raise InputError(f"ranges names {unknown[0]!r}, which is not a feature")
     candidates = make_candidates(examples, kind, options)
-    steps = sum(sizes) * epochs[-1] * int(iterations) * candidates.inputs.size
+    steps = sum(sizes) * epochs[-1] * int(iterations) * len(candidates.names)
     if steps > MAX_STEPS:
         raise InputError(f"that is {steps:,} training steps; the limit is {MAX_STEPS:,}")
 

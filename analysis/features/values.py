@@ -13,6 +13,8 @@ from analysis.tables.values import ANY_NUMBER
 
 MAX_LABELS = 50  # of a feature or a target
 
+_SCALE_POINTS = 12
+
 
 def holds_numbers(cells: pd.Series) -> bool:
     """Mostly numbers will do, so that a typing slip is reported and does not make them labels."""
@@ -21,14 +23,16 @@ def holds_numbers(cells: pd.Series) -> bool:
     if pd.api.types.is_numeric_dtype(cells):
         return True
     sample = [str(cell).strip() for cell in cells.head(1000)]
-    return sum(bool(re.fullmatch(ANY_NUMBER, cell)) for cell in sample) > len(sample) / 2
+    words = [cell for cell in sample if not re.fullmatch(ANY_NUMBER, cell)]
+    is_scale = len(set(sample)) <= _SCALE_POINTS and len(words) > 2 * len(set(words))  # 1, 2, 3+
+    return len(words) < len(sample) / 2 and not is_scale
 
 
 def feature_values(table: pd.DataFrame, column: str) -> NDArray[np.float64] | pd.Categorical:
     """A column's numbers or labels. Raises `InputError` for a cell that is neither."""
     cells = table[column]
     _refuse(table, column, is_missing(cells), "missing (NaN)")
-    if holds_numbers(cells) and not (cells.dtype == object and is_yes_no(cells)):
+    if holds_numbers(cells):
         values = numeric_column(table, column)
         _refuse(table, column, ~np.isfinite(values), "infinite")
         return values

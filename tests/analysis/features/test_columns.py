@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from analysis import choose_columns, feature_wins, use_columns
+from analysis.errors import InputError
 from tests.analysis.features.tank import floating_trials
 
 PROPERTIES = ["mass", "area", "red", "green", "blue"]
@@ -87,6 +88,14 @@ def test_every_column_that_is_left_out_has_its_reason(caplog):
         "pixels": "it holds lists",
     }
     assert all(repr(name) in caplog.text for name in wins.attrs["left_out"])
+
+
+def test_a_slip_among_numbers_is_reported_but_a_scale_with_a_word_is_labels():
+    table = table_of("size").astype(object).assign(children=np.resize(["0", "1", "2", "3+"], 40))
+    assert set(feature_wins(table, iterations=1)["feature"]) == {"size", "children"}
+    table.loc[4, "size"] = "O.5"
+    with pytest.raises(InputError, match=r"Row 5, column 'size': 'O\.5' is not a number"):
+        feature_wins(table)
 
 
 def test_a_named_column_is_used_whatever_it_is():

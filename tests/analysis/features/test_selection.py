@@ -67,6 +67,14 @@ def test_a_planted_label_wins(X, labels, candidates):
     assert select_features(X, y, 20, 20, 100, candidates=candidates)["kind"] > 90
 
 
+@pytest.mark.parametrize("labels", [3, 5, 20])
+def test_labels_that_mean_nothing_do_not_win_by_their_number(X, labels):
+    rng = np.random.default_rng(1)
+    X = X[["a"]].head(200).assign(word=[f"word {k}" for k in rng.integers(labels, size=200)])
+    y = X["a"] + rng.normal(0, 0.3, 200) > 0.5
+    assert select_features(X, y, iterations=200)["a"] > 150
+
+
 def test_a_label_and_a_number_win_as_a_pair(X):
     X = X.assign(kind=np.resize(["x", "y", "z"], len(X)))
     y = (X["kind"] != "y") & (X["c"] > 0.4)
