@@ -1,8 +1,9 @@
 """Read users' tables as they really save them, or say which cell is in doubt.
 
-`files` turns a file into rows of text, `layout` finds the table among them, and `values` gives
-each column its type. Of a table that has been read, `columns` finds columns by name, `about` and
-`kinds` tell what they hold, and `gaps` what they lack.
+`files` tells the format, `workbooks` turns sheets into text, `text` splits that into rows, `header`
+finds the names among them, `layout` gathers the columns, and `values` gives each its type. Of a
+table that has been read, `columns` finds columns by name, `about` and `kinds` tell what they hold,
+and `gaps` what they lack.
 """
 
 from analysis.tables.about import column_roles

@@ -5,6 +5,8 @@ import itertools
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_JOINT = "\uffff"  # Unicode keeps it out of all text
+
 
 def matches(cells: pa.Array, pattern: str) -> pa.Array:
     return pc.match_substring_regex(cells, f"^({pattern})$")
@@ -15,8 +17,8 @@ def all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
     # One search through joined cells is far quicker than one in each. The first few often fail.
     for start, end in itertools.pairwise([0, *range(2000, len(cells), 100_000), len(cells)]):
         filled = cells[start:end].drop_null().combine_chunks()
-        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(filled)], filled), "\0")
-        if len(filled) and not matches(joined, rf"(({pattern})\x00)*({pattern})")[0].as_py():
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(filled)], filled), _JOINT)
+        if len(filled) and not matches(joined, f"(({pattern}){_JOINT})*({pattern})")[0].as_py():
             return False
     return bool(cells.null_count < len(cells))
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -21,7 +22,11 @@ logger = logging.getLogger(__name__)
 
 def spelling(cell: object) -> str:
     """One spelling of a code: `Yes.` gives `yes`, and `1.00` gives `1`."""
-    return re.sub(r"(?<=\w)[.,]0*$", "", str(cell).strip().casefold())
+    word = unicodedata.normalize("NFKC", str(cell)).strip().casefold()
+    try:
+        return repr(float(word.replace(",", "."))).removesuffix(".0")
+    except ValueError:
+        return word.removesuffix(".")
 
 
 def is_missing(cells: pd.Series) -> NDArray[np.bool_]:

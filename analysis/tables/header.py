@@ -74,17 +74,30 @@ def _position(rows: list[list[str]], expect: Sequence[str]) -> int:
 
 
 def _is_data(rows: list[list[str]], position: int) -> bool:
-    """Whether a row has a number, or a word that comes again lower down."""
+    """Whether a row has a number or a word that comes again, and no word above numbers."""
     row = rows[position]
-    below = {cell.strip() for other in rows[position + 1 :] if other != row for cell in other}
-    return _words(row) != _filled(row) or not below.isdisjoint(_filled(row))
+    below = [other for other in rows[position + 1 :] if other != row]
+    if _labels_among(_above_numbers(row, below)):
+        return False
+    words = _words(row)
+    return words != _filled(row) or any(set(words) & set(_filled(other)) for other in below)
+
+
+def _above_numbers(row: list[str], below: list[list[str]]) -> list[str]:
+    """The cells of a row under which there are only numbers."""
+    columns = zip(row, *(other for other in below if len(other) >= len(row)), strict=False)
+    return [top for top, *rest in columns if _filled(rest) and not _words(rest)]
+
+
+def _labels_among(cells: list[str]) -> list[str]:
+    return [word for word in _words(cells) if word.lower() not in GAPS]
 
 
 def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
     """R writes no name for the column of row names, so its header is one cell short."""
     longer = [row for row in body if len(row) == len(header) + 1]
     is_usual = len(longer) > len(body) / 2 and len({row[0] for row in longer}) == len(longer)
-    return is_usual and any(row[-1].strip() for row in longer)
+    return is_usual and len(header) > 1 and any(row[-1].strip() for row in longer)
 
 
 def _count_label_rows(names: list[str], body: list[Row], unit: str) -> int:
@@ -95,9 +108,8 @@ def _count_label_rows(names: list[str], body: list[Row], unit: str) -> int:
     if len(body) < 2:
         return 0
     line, cells = body[0]
-    columns = zip(*(row for _, row in body if len(row) >= len(names)), strict=False)
-    tops = [top for top, *rest in columns if _filled(rest) and not _words(rest)]
-    units = [top for top in _words(tops) if top.lower() not in GAPS]
+    tops = _above_numbers(cells, [row for _, row in body[1:]])
+    units = _labels_among(tops)
     if not units or len(units) < len(tops) / 2:
         return 0
     if cells[0].strip() and name_key(cells[0]) == name_key(names[0]):  # StartDate, Start Date

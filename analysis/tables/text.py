@@ -66,6 +66,8 @@ class Rows:
         self._file, self._size, self._width = file, len(file.getvalue()), 1
         self._text = io.TextIOWrapper(file, "utf-8" if sheet else encoding_of(file))
         self.opening = self._read(_OPENING, lines=5).lstrip("\ufeff")
+        if self.opening.count("\0", 0, 1000) > 3:
+            raise InputError(f"The file is not text. {FORMATS}")
         if self.opening.lstrip().startswith(('{"', "[{", "{\n", "[\n")):
             raise InputError(f"This is JSON. {FORMATS} For a recording, use `pagi export`.")
         separators = "," if sheet else _SEPARATORS
@@ -92,10 +94,8 @@ class Rows:
         text, *ends = self._text.read(characters), *map(self._text.readline, [MAX_LINE] * lines)
         if MAX_LINE in map(len, ends):
             raise InputError(f"A line is longer than the limit of {MAX_LINE:,} characters.")
-        if "\0" in (text := "".join([text, *ends])):
-            raise InputError(f"The file is not text: it holds zero bytes. {FORMATS}")
         self.share_read = self._file.tell() / (self._size or 1)
-        return text
+        return "".join([text, *ends])
 
     def _head(self, separator: str) -> list[Row]:
         rows = self._split(self.opening, separator, 1, None)

@@ -127,6 +127,7 @@ def test_identifiers_are_told_from_measurements():
         ([1.0, 0.0], "drug"),
         (["Yes.", "no"], "drug"),
         ([True, False], "drug"),
+        (["1e+00", "０"], "drug"),
         (["present", "ABSENT"], "drug"),
         ([2, 1], "drug=2"),
         ([0, 1], "drug=0"),

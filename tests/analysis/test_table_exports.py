@@ -111,6 +111,11 @@ def test_values_that_look_like_names_are_not_taken_for_the_header(read, content)
     assert (frame.columns[0], len(frame)) == ("word", 3)
 
 
+def test_a_header_below_a_title_may_name_a_column_by_a_number(read):
+    frame = read("Study,Ann,May\nmass,2020,rating\n1,5,3\n2,6,3\n", ["mass", "rating"])
+    assert frame.to_dict("list") == {"mass": [1, 2], "2020": [5, 6], "rating": [3, 3]}
+
+
 def test_a_cell_too_many_may_be_a_decimal_comma(read):
     with pytest.raises(InputError, match=r"one cell more.*start the header with a comma"):
         read("trial,mass\n1,2,5\n2,0,25\n")
