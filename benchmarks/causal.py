@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import betaln, gammaln, hyp1f1, logsumexp, roots_sh_legendre
 
 import analysis
-from analysis.causal import small_tables
+from analysis.causal import named_prior, small_tables
 from analysis.causal import two_causes as pairs
 from benchmarks.harness import Result, best_time, duration, peak_megabytes
 
@@ -205,8 +205,14 @@ def two_causes(what: str, cells: list[tuple[int, int]]) -> Iterator[Result]:
 
     def ours() -> np.ndarray:
         pairs._both.cache_clear()
+        each = table.ravel(), table[[0, 2, 1, 3]].ravel()
+        model = ["generative"] * 2, named_prior("uniform")
+        return np.array([pairs.weigh_pair(counts, *model)[0] for counts in each])
+
+    def from_a_frame() -> None:
+        pairs._both.cache_clear()
         options = {"cause": ["A", "B"], "effect": "E", "count": "n"}
-        return analysis.causal_table(frame, "generative", "uniform", **options)["support"].array
+        analysis.causal_table(frame, "generative", "uniform", **options)
 
     truth = two_causes_on_a_grid(table, 501)
 
@@ -215,7 +221,7 @@ def two_causes(what: str, cells: list[tuple[int, int]]) -> Iterator[Result]:
 
     grids = {n: partial(two_causes_on_a_grid, table, n) for n in (*range(16, 200, 8), 501)}
     fewest = next(n for n, grid in grids.items() if error(grid) < 1e-6)
-    title, seconds = f"Two causes: 1,000 trials, {what}, from a data frame", best_time(ours)
+    title, seconds = f"Two causes: 1,000 trials, {what}", best_time(ours)
     for name, work, repeat in (
         ("exact 501-node grid", grids[501], 1),
         (f"{fewest}-node grid, the smallest found to be within 1e-6", grids[fewest], 5),
@@ -226,6 +232,9 @@ def two_causes(what: str, cells: list[tuple[int, int]]) -> Iterator[Result]:
         goal = ("under 1 s", seconds < 1) if repeat == 1 else ()
         yield Result(title, timed(seconds, error(ours)), other, theirs / seconds, *goal)
         title = "The same"
+    yield Result(
+        "The same through `causal_table`, from a data frame", duration(best_time(from_a_frame))
+    )
 
 
 def memory() -> Result:

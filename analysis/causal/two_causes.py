@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial.legendre import Legendre, legvander
 from scipy.optimize import brentq
-from scipy.special import logsumexp, roots_sh_legendre
+from scipy.special import roots_sh_legendre
 
 from analysis.causal.counts import Counts, Floats
 from analysis.causal.peaks import log_area
@@ -122,7 +122,7 @@ def _graph(
     return log_evidence, Strength(strengths[swapped < ours])
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=2048)
 def _both(
     a_prevents: bool, b_prevents: bool, cells: _Table, alpha: float, depth: int
 ) -> tuple[float, Floats, Floats]:
@@ -133,8 +133,8 @@ def _both(
     rules = [_rule(8 * math.ceil(math.sqrt(depth * n / 2) / 8) + 8) for n in degrees]
     peaks = alpha * (2 * np.eye(3) - 1) if alpha else np.zeros((1, 3))
     parts = [_peak(table, a_prevents, b_prevents, rules, slopes) for slopes in peaks]
-    of_a, of_b = (logsumexp(logs, axis=0) for logs in zip(*parts, strict=True))
-    total = float(logsumexp(of_a))
+    of_a, of_b = (np.logaddexp.reduce(logs) for logs in zip(*parts, strict=True))
+    total = float(np.logaddexp.reduce(of_a))
     return total - math.log(len(peaks)), np.exp(of_a - total), np.exp(of_b - total)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,7 @@ from analysis.cli.common import (
     table_argument,
 )
 from analysis.cli.plots import PlotFile, plot_option
+from analysis.errors import InputError
 from pagiclient.cli import TableFormat, print_text, progress, remark, table_format_options
 
 if TYPE_CHECKING:
@@ -126,6 +129,8 @@ def support(
     model = Model(direction[0] if len(direction) == 1 else direction or None, *settings)
     with progress("Weighing the evidence") as report:
         frame = _read(table, options, table_format) if table else pd.DataFrame([typed])
+        if frame.empty:
+            raise InputError(f"{table} has a header, but no rows.")
         counted = tally(frame, overridden=model.overrides(), **options)
         if plot and counted.running is None and not _is_one_table(counted.rows):
             raise click.UsageError(
@@ -134,7 +139,8 @@ def support(
         result = with_results(counted.rows, model, interval=interval, progress=report)
         if plot:
             plot.save(_figure(result, counted))
-    print_frame(result, table_format)
+    with contextlib.nullcontext() if sys.stdout.isatty() else progress("Writing"):
+        print_frame(result, table_format)
     _say_what_it_means(result, counted, table_format)
 
 

@@ -231,6 +231,11 @@ def test_mistakes_get_one_message(pagi, ratings, monkeypatch, arguments, message
     assert not result.stdout
 
 
+def test_a_table_without_rows_is_refused(pagi, tmp_path):
+    (tmp_path / "trials.csv").write_text("cause,effect\n")
+    assert "no rows" in pagi("support", tmp_path / "trials.csv").stderr
+
+
 def test_a_plot_never_replaces_the_table(pagi, ratings):
     table = ratings.rename(ratings.with_suffix(".svg"))
     assert "the table itself" in pagi("support", "--plot", table, table).stderr
