@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
+
 import analysis
 import collectors
 import mocks
@@ -35,6 +37,32 @@ def paced_trials(folder: Path) -> Iterator[Result]:
             rate = 30 * 60 / (time.perf_counter() - start)
         what = f"30 floating trials at PAGI World's pace, set-up included, {dialect}"
         yield Result(what, f"{rate:.0f} trials/min", target="100 trials/min", met=rate >= 100)
+
+
+def pace_bias(folder: Path) -> Iterator[Result]:
+    """Objects of about the water's density, since a slow world moves those across a threshold."""
+    settings = {"min_mass": 0.8, "max_mass": 1.25, "min_area": 0.48, "max_area": 0.52}
+
+    def collect(chance: float, seconds: float) -> pd.DataFrame:
+        path = folder / f"pace-{chance}-{seconds}.jsonl"
+        with mocks.simulator(faults=mocks.Faults(stall=chance, stall_seconds=seconds)) as server:
+            collectors.collect("floating", path, trials=60, seed=1, port=server.port, **settings)
+        return collectors.load(path)
+
+    even = collect(0, 0).height_change
+    for what, paces in (
+        ("34, 23, 15 and 10 round trips a second", [(1, 1 / rate) for rate in (34, 23, 15, 10)]),
+        ("stalls of 0.1 s in 10% and 50% of frames", [(0.1, 0.1), (0.5, 0.1)]),
+    ):
+        runs = [collect(*pace) for pace in paces]
+        worst = max((run.height_change - even)[even.abs() < 0.5].abs().max() for run in runs)
+        reruns = sum(run.reruns.sum() for run in runs)
+        yield Result(
+            f"Worst change of a height under 0.5, at {what}",
+            f"{worst:.3f}, with {reruns} reruns for {60 * len(runs)} trials",
+            target="0.06",
+            met=bool(worst <= 0.06),
+        )
 
 
 def growth(folder: Path) -> Result:
@@ -94,6 +122,7 @@ def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from paced_trials(folder)
+        yield from pace_bias(folder)
         yield growth(folder)
         yield from reading(folder / "1000.jsonl")
         yield reading_sweeps(folder / "sweeps.jsonl")

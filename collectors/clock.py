@@ -28,6 +28,7 @@ from pagiclient.facts import STEP
 
 NAME = "pagi-clock"
 PICTURE = Picture(2, 2, (0, 0, 0), opacity=0)
+STOCK_GRAVITY = 9.81
 CYCLE = 7  # frames of 1/70 s, after which frames and steps are in line again
 _HEIGHT = 100_000.0  # the world has no ceiling, and the fall from here takes over two minutes
 _TOP_SPEED = 50.0  # units/s, at which the item is replaced while its speed is still precise
@@ -61,7 +62,7 @@ class Clock:
     def __init__(self, world: World, image: str) -> None:
         self.steps = self.readings = 0
         self.recent = deque[int](maxlen=2 * CYCLE - 1)
-        self.gravity = 9.81  # until it is measured
+        self.gravity = STOCK_GRAVITY  # until it is measured
         self._world, self._image = world, image
         self._counter: StepCounter | None = None  # none until gravity is measured
         self._replace_at: float | None = 0.0  # the height, if the next trip is to bring a new item

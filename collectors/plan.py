@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import itertools
 import operator
 import secrets
 from collections import Counter
@@ -10,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from collectors.clock import STOCK_GRAVITY
 from collectors.task import Row, Task, require
 from collectors.values import RUN_COLUMNS, RowChecker, are_same, as_recorded
 from pagiclient import InputError, RecordingError
@@ -129,9 +129,8 @@ def _misfit(kind: type[Task], header: Header, path: Path) -> str | None:
     for name, column in columns.items():
         if (recorded := header.columns[name]["type"]) not in (None, column.type):
             return f"its column {name} has the type {recorded}"
-    for row in _first_rows(path, header) if _is_untyped(header) else ():
-        if not task.could_have_made(header.seed or 0, row):
-            return f"its trial {row['trial']} would have gone differently"
+    if _is_untyped(header) and not task.could_have_made(header.seed or 0, *_sample(path, header)):
+        return "its trials would have gone differently"
     return None
 
 
@@ -148,8 +147,16 @@ def _as_tuples(setting: object) -> object:
     return tuple(map(_as_tuples, setting)) if isinstance(setting, list) else setting
 
 
-def _first_rows(path: Path, header: Header) -> list[Row]:
+def _sample(path: Path, header: Header) -> tuple[list[Row], float]:
+    """The first trials, and the gravity that they ran in."""
+    rows: list[Row] = []
+    gravity = STOCK_GRAVITY
     with contextlib.closing(read_records(path)) as records:
-        trials = (r for r in records if isinstance(r, Mark) and r.is_a(marks.TRIAL))
-        rows = (mark.data for mark in trials if mark.holds(header.columns))
-        return [*itertools.islice(rows, _TRIALS_TO_RECOGNISE)]
+        for mark in (record for record in records if isinstance(record, Mark)):
+            if mark.is_a(marks.WATCH):
+                gravity = mark.data["gravity"]
+            elif mark.is_a(marks.TRIAL) and mark.holds(header.columns):
+                rows.append(mark.data)
+            if len(rows) == _TRIALS_TO_RECOGNISE:
+                break
+    return rows, gravity

@@ -51,6 +51,9 @@ def collect(
     With neither `host` nor `port`, it runs in an embedded simulator. Without a `seed`, one is
     drawn and stored. `resume` goes on with `out`'s stored settings. `images` is the folder, on
     the world's machine, that `write_images` filled. Other keywords are the task's settings.
+
+    Raises `InputError` for a bad setting or a row that would not read back, `RecordingError` if
+    `out` exists or is another task's, and `Interference` if another controller changes the world.
     """
     kind, path = _task_class(task), Path(out)
     if os.path.lexists(path) and not resume and not holds_nothing(path):

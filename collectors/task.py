@@ -95,8 +95,8 @@ class Task:
         """
         return {number: await self.trial(session, number) for number in numbers}
 
-    def could_have_made(self, seed: int, row: Row) -> bool:
-        """Whether a recorded trial may be this task's, and not that of one derived from it.
+    def could_have_made(self, seed: int, rows: Sequence[Row], gravity: float) -> bool:
+        """Whether recorded trials may be this task's, and not those of one derived from it.
 
         It is asked before going on with a recording whose task's name leaves that open.
         """

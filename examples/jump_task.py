@@ -32,7 +32,7 @@ class Jumps(Task):
         force = round(draws(session.seed, number).uniform(0.2, 1) * self.hardest)
         await guy.push(0, force)
         heights = [(await guy.position()).y for _ in range(100)]
-        return {"force": force, "height": max(heights) - ground.y}
+        return {"force": force, "height": round(max(heights) - ground.y, 2)}
 
 
 if __name__ == "__main__":

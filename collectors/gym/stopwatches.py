@@ -8,13 +8,13 @@ import contextlib
 import logging
 import math
 import os
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from collectors.clock import PICTURE
+from collectors.pictures import scratch_folder
 from collectors.worlds import raise_unless_lost
 from pagiclient import CommandFailed, InputError, ItemInfo, Message, PagiError, Style, SyncWorld
 from pagiclient.errors import InvalidCommand, ReplyLost
@@ -79,7 +79,7 @@ class WallStopwatch:
 @contextlib.contextmanager
 def stopwatch_for(world: SyncWorld, task: object) -> Iterator[Stopwatch]:
     """The best stopwatch that this world allows. Raises `InputError` if none would be right."""
-    with tempfile.TemporaryDirectory(prefix="pagi-") as scratch:
+    with scratch_folder() as scratch:
         # Any file that the world can read will do as the image of a hidden item.
         image = PICTURE.write(Path(scratch)) if world.is_local else task
         if isinstance(image, str | os.PathLike):

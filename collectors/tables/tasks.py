@@ -90,8 +90,8 @@ def _trial_rows(records: Iterator[Record], names: list[str], path: Path) -> Iter
             yield [record.data[name] for name in names]
     if incomplete:
         _log.warning(
-            "%d %s marks in %s lack some of a trial's columns, so they are no rows of its table.",
-            *(incomplete, marks.TRIAL, path),
+            "%s has %s marks that lack some of a trial's columns. The table is without those %d.",
+            *(path, marks.TRIAL, incomplete),
         )
 
 

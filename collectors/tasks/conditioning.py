@@ -1,7 +1,7 @@
 """A cue, or none, and then food, or none: the experiment that causal support is about."""
 
 import contextlib
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from collectors import clock
@@ -64,8 +64,8 @@ class Conditioning(Task):
             return cue, by_background or cue_acts
         return cue, by_background and not cue_acts
 
-    def could_have_made(self, seed: int, row: Row) -> bool:
-        return (row["cue"], row["reward"]) == self.plan(seed, row["trial"])
+    def could_have_made(self, seed: int, rows: Sequence[Row], gravity: float) -> bool:
+        return all((row["cue"], row["reward"]) == self.plan(seed, row["trial"]) for row in rows)
 
     async def trial(self, session: Session, number: int) -> Row:
         world = session.world

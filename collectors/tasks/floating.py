@@ -7,27 +7,24 @@ PAGI World has no water that an experiment could rely on, so the controller play
 import contextlib
 import functools
 import math
-import statistics
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from collectors import clock
 from collectors.pictures import Picture
 from collectors.session import Session
 from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
 from collectors.tasks import water
+from collectors.tasks.specimens import NAMES, Specimen, Swimmer, look
 from collectors.tasks.tank import LANES, LARGEST_SIDE, PARTS, Tank
-from pagiclient import ItemInfo, PagiError, Style, Vector, VisionMap, expect
-from pagiclient.actions import CreateItem, DestroyItem, PushItem, QueryItem, Sense
+from pagiclient import ItemInfo, PagiError, Style, expect
+from pagiclient.actions import CreateItem, DestroyItem
 from pagiclient.facts import PIXELS_PER_UNIT, STEP
-from pagiclient.protocol.sensors import DETAILED
 from pagiclient.recording import marks
 
 LONGEST_GAP = 0.15  # seconds that an object may go without the water's support
 _NEAR = 0.55  # height changes up to here may decide an outcome
 _TOLERANCE = 0.045  # by which the world's pace may be calculated to have changed one of those
-_NAMES = [f"pagi-object-{lane + 1}" for lane in range(LANES)]
 _SMALLEST_AREA, _LARGEST_AREA = 0.04, (LARGEST_SIDE / PIXELS_PER_UNIT) ** 2
 _LIGHTEST = 0.1  # of the water's density; anything lighter is thrown out of the tank
 
@@ -64,47 +61,6 @@ _COLUMNS = {
 }
 
 
-class Specimen(NamedTuple):
-    mass: float
-    picture: Picture
-
-    @property
-    def side(self) -> float:
-        return self.picture.width / PIXELS_PER_UNIT
-
-    def features(self) -> Row:
-        return {
-            "mass": self.mass,
-            "area": self.picture.width * self.picture.height / PIXELS_PER_UNIT**2,
-            **dict(zip(("red", "green", "blue"), self.picture.colour, strict=True)),
-        }
-
-
-@dataclass
-class _Swimmer:
-    """An object in its lane, and where the world last reported it."""
-
-    trial: int
-    lane: int
-    specimen: Specimen
-    support: water.Support
-    image: str
-    x: float
-    y: float
-    spoilt: Spoilt | None = None
-
-    def __post_init__(self) -> None:
-        self.name = _NAMES[self.lane]
-        self.query = QueryItem(self.name)
-        self.start_y = self.y
-
-    def create(self, style: Style) -> CreateItem:
-        return CreateItem(self.name, self.image, self.x, self.y, self.specimen.mass, style=style)
-
-    def push(self, impulse: float) -> PushItem:
-        return PushItem(self.name, 0, impulse / STEP)
-
-
 @dataclass
 class Floating(Task):
     """Watch objects of random mass, area and colour float or sink."""
@@ -139,14 +95,15 @@ class Floating(Task):
         )
         require(0.1 <= self.seconds <= 60, "An object can be watched for 0.1 to 60 seconds.")
         require(0 < self.threshold <= 0.5, "The threshold must be above 0 and at most 0.5.")
-        self._require_an_outcome(gravity=9.81)
+        self._require_an_outcome(clock.STOCK_GRAVITY)
+
+    def _even_rise(self, mass: float, side: float, gravity: float) -> float:
+        support = water.Support(mass, side, self.water_density, gravity)
+        return support.calculate_rise(water.even_trips(self.seconds))
 
     def _require_an_outcome(self, gravity: float) -> None:
         def rise(mass: float, area: float) -> float:
-            support = water.Support(
-                mass, _side(area) / PIXELS_PER_UNIT, self.water_density, gravity
-            )
-            return support.calculate_rise(water.even_trips(self.seconds))
+            return self._even_rise(mass, _side(area) / PIXELS_PER_UNIT, gravity)
 
         require(
             (fall := -rise(1e12, self.min_area)) > self.threshold,
@@ -173,11 +130,19 @@ class Floating(Task):
         red, green, blue = (1 + int(rng.random() * 255) for _ in range(3))
         return Specimen(mass, Picture(side, side, (red, green, blue)))
 
-    def could_have_made(self, seed: int, row: Row) -> bool:
-        chosen = self.specimen(seed, row["trial"]).features()
-        density = chosen["mass"] / chosen["area"] / self.water_density
-        impossible = "sink" if density < 0.7 else "float" if density > 1.3 else None
-        return chosen.items() <= row.items() and row["outcome"] != impossible
+    def could_have_made(self, seed: int, rows: Sequence[Row], gravity: float) -> bool:
+        """The objects must be ours, and nine in ten must have moved about as in our water."""
+        strays = 0
+        for row in rows:
+            specimen, change = self.specimen(seed, row["trial"]), row["height_change"]
+            if not isinstance(change, float) or row["outcome"] != self._outcome(change):
+                return False
+            if not specimen.features().items() <= row.items():
+                return False
+            excess = change - self._even_rise(specimen.mass, specimen.side, gravity)
+            # Such a recording had no advance, so a slow world left its objects lower.
+            strays += not -0.06 * gravity < excess < 0.15
+        return strays <= max(len(rows) / 10, 1)
 
     def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
         yield from (self.specimen(seed, trial).picture for trial in range(trials, 0, -1))
@@ -185,12 +150,12 @@ class Floating(Task):
 
     @contextlib.asynccontextmanager
     async def stage(self, session: Session) -> AsyncIterator[None]:
-        async with session.using(*_NAMES, *(part.name for part in PARTS)), session.upright() as guy:
+        async with session.using(*NAMES, *(part.name for part in PARTS)), session.upright() as guy:
             self._require_an_outcome(session.clock.gravity)
-            self._tank = Tank(round(guy.x, 4), round(guy.y, 4))
+            self._tank = tank = Tank.above(guy)
             await session.do(
                 *(
-                    CreateItem(name, session.image(picture), guy.x + x, guy.y + y, style=style)
+                    CreateItem(name, session.image(picture), tank.x + x, tank.y + y, style=style)
                     for name, picture, x, y, style in PARTS
                 )
             )
@@ -199,28 +164,28 @@ class Floating(Task):
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
         swimmers = [self._swimmer(session, trial) for trial in numbers]
-        if unused := sorted({*_NAMES} - {swimmer.name for swimmer in swimmers}):
+        if unused := sorted({*NAMES} - {swimmer.name for swimmer in swimmers}):
             await session.world.attempt(*map(DestroyItem, unused))
 
-        before = await _look(session, swimmers, "start")
+        before = await look(session, swimmers, "start")
         trips = await self._let_swim(session, swimmers)
         self._spoil_if_pace_mattered(swimmers, trips)
         seconds = sum(trip.steps for trip in trips) * STEP
-        after = await _look(session, swimmers, "end")
+        after = await look(session, swimmers, "end")
         return {
             s.trial: s.spoilt or self._row(s, seconds) | before[s.name] | after[s.name]
             for s in swimmers
         }
 
-    def _swimmer(self, session: Session, trial: int) -> _Swimmer:
+    def _swimmer(self, session: Session, trial: int) -> Swimmer:
         lane, specimen = (trial - 1) % LANES, self.specimen(session.seed, trial)
         gravity, image = session.clock.gravity, session.image(specimen.picture)
         support = water.Support(specimen.mass, specimen.side, self.water_density, gravity)
-        return _Swimmer(
+        return Swimmer(
             trial, lane, specimen, support, image, *self._tank.start(lane, specimen.side)
         )
 
-    async def _let_swim(self, session: Session, swimmers: list[_Swimmer]) -> list[water.Trip]:
+    async def _let_swim(self, session: Session, swimmers: list[Swimmer]) -> list[water.Trip]:
         """Returns the round trips that it took, from the one that released them."""
         world, clock = session.world, session.clock
         await clock.align()
@@ -247,7 +212,7 @@ class Floating(Task):
                     owed[swimmer.trial] = swimmer.push(impulse)
         return trips
 
-    def _spoil_if_pace_mattered(self, swimmers: list[_Swimmer], trips: list[water.Trip]) -> None:
+    def _spoil_if_pace_mattered(self, swimmers: list[Swimmer], trips: list[water.Trip]) -> None:
         even = [*water.even_trips(self.seconds)]
         for swimmer in swimmers if trips != even else ():
             support, here = swimmer.support, swimmer.y - swimmer.start_y
@@ -261,12 +226,15 @@ class Floating(Task):
                     f"{abs(here - there):.2f}"
                 )
 
-    def _row(self, swimmer: _Swimmer, seconds: float) -> Row:
+    def _outcome(self, height_change: float) -> str:
+        moved = "float" if height_change > 0 else "sink"
+        return moved if abs(height_change) > self.threshold else "stationary"
+
+    def _row(self, swimmer: Swimmer, seconds: float) -> Row:
         change = round(swimmer.y - swimmer.start_y, 4)
-        moved = "float" if change > 0 else "sink"
         return {
             **swimmer.specimen.features(),
-            "outcome": moved if abs(change) > self.threshold else "stationary",
+            "outcome": self._outcome(change),
             "height_change": change,
             "start_y": swimmer.start_y,
             "end_y": round(swimmer.y, 4),
@@ -278,25 +246,3 @@ class Floating(Task):
 def _side(area: float) -> int:
     """In pixels."""
     return round(math.sqrt(area) * PIXELS_PER_UNIT)
-
-
-async def _look(session: Session, swimmers: list[_Swimmer], when: str) -> dict[str, Row]:
-    """Hold the objects still, since a full map may stall a frame, and see them a frame later."""
-    await session.do(*(swimmer.create(Style.SIGN) for swimmer in swimmers))
-    place, view = await session.world.run(Sense("BP"), Sense("MDN"))
-    guy, names = expect(place, Vector), expect(view, VisionMap).names
-    sights = {}
-    for swimmer in swimmers:
-        cells = [
-            divmod(i, DETAILED.columns) for i, name in enumerate(names) if name == swimmer.name
-        ]
-        x = y = None
-        if cells:
-            row, column = map(statistics.fmean, zip(*cells, strict=True))
-            x = round(guy.x + DETAILED.left + column * DETAILED.dx, 4)
-            y = round(guy.y + DETAILED.bottom + row * DETAILED.dy, 4)
-        elif when == "start":
-            swimmer.spoilt = Spoilt("PAGI guy could not see the object in the tank")
-        area = round(len(cells) * DETAILED.dx * DETAILED.dy, 4)
-        sights[swimmer.name] = {f"seen_{when}_area": area, f"seen_{when}_x": x, f"seen_{when}_y": y}
-    return sights

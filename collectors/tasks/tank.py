@@ -1,9 +1,9 @@
 """The tank of the floating task, which just fills PAGI guy's detailed field of view."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from collectors.pictures import Picture
-from pagiclient import Style
+from pagiclient import Style, Vector
 from pagiclient.facts import PIXELS_PER_UNIT
 
 LANES = 3
@@ -35,6 +35,11 @@ class Tank(NamedTuple):
 
     x: float
     y: float
+
+    @classmethod
+    def above(cls, guy: Vector) -> Self:
+        """Rounded, since he creeps by millionths while at rest, and a run must repeat exactly."""
+        return cls(round(guy.x, 3), round(guy.y, 3))
 
     def start(self, lane: int, side: float) -> tuple[float, float]:
         """The lower left corner of a square that hangs half way down a lane."""

@@ -137,6 +137,8 @@ def test_in_lockstep_a_resumed_run_equals_an_unbroken_one(tmp_path, task, trials
         collectors.collect(task, cut, resume=True)
         assert csv_of(cut) == csv_of(whole)
     with mocks.simulator() as server:
+        with server.connect_sync() as world:
+            world.tick(3)
         options = {"out": tmp_path / "grown.jsonl", "port": server.port}
         collectors.collect(task, trials=2, seed=1, **options)
         collectors.collect(task, trials=trials, resume=True, **options)
@@ -198,7 +200,11 @@ def test_a_released_recording_goes_on_only_as_what_made_it(released, edit, maker
 
 
 @pytest.mark.parametrize(
-    "edit", [('"mass":', '"mass":1'), ('"outcome":"sink"', '"outcome":"float"')]
+    "edit",
+    [
+        ('"mass":', '"mass":1'),
+        ('"outcome":"sink","height_change":-', '"outcome":"float","height_change":'),
+    ],
 )
 def test_a_released_recording_of_other_physics_is_told_by_its_trials(released, edit):
     with pytest.raises(pagiclient.RecordingError, match="would have gone differently"):
