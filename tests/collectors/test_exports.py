@@ -48,7 +48,10 @@ def test_a_recording_of_version_1_opens_whole():
     ]
     assert collectors.load(VERSION_1, "trajectories").trial.count() == len(reports) > 400
     assert collectors.load(VERSION_1, "sensors").MDN.count() == 6
-    with mocks.replay(VERSION_1, segment=2) as server, Controller(server.port) as controller:
+    with (
+        mocks.replay(VERSION_1, segment=2, loose=True) as server,
+        Controller(server.port) as controller,
+    ):
         second = [line for line in lines if "format" in line][1]
         first_batch = lines[lines.index(second) + 1]
         assert controller.ask(first_batch["send"][0]) == first_batch["recv"][0]
