@@ -60,7 +60,8 @@ def complete_rows(frame: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
     if not gaps:
         return frame
     lacking: NDArray[np.bool_] = np.logical_or.reduce(list(gaps.values()))
-    where = " or ".join(map(repr, list(gaps)[:5])) + " or others" * (len(gaps) > 5)
+    *names, last = map(repr, gaps) if len(gaps) <= 5 else [*map(repr, list(gaps)[:4]), "others"]
+    where = f"{', '.join(names)} or {last}" if names else last
     if lacking.all():
         raise InputError(f"Every row lacks a value in {where}.")
     logger.warning(

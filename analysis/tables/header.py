@@ -55,7 +55,7 @@ def find_header(head: list[Row], expect: Sequence[str], unit: str, *, is_sure: b
         names.insert(0, "")
     labels = body[: _count_label_rows(names, body, unit)]
     if labels:
-        logger.warning("Left out %d more header row(s) below the columns' names.", len(labels))
+        logger.warning("Left out the questions or labels that stand below the header.")
     return Header(line, cells, names, labels[-1][0] if labels else line)
 
 
