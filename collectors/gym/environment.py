@@ -13,12 +13,12 @@ from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike, NDArray
 
 import mocks
-from collectors.gym.camera import photograph
 from collectors.gym.pacing import LONGEST_DELAY, Forces, Pacer
 from collectors.gym.senses import SENSORS
 from collectors.gym.stopwatches import stopwatch_for
 from collectors.task import require
 from collectors.worlds import chosen_address, raise_unless_lost
+from mocks import view
 from mocks.sim.kinds import STOCK
 from pagiclient import (
     Command,
@@ -153,7 +153,8 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         if self._server is None or self.render_mode is None:
             gymnasium.logger.warn('Only render_mode="rgb_array" draws the embedded simulator.')
             return None
-        return photograph(self._server.call(lambda simulation: simulation.game.outlines()))
+        picture = self._server.call(lambda simulation: view.picture_of(simulation.game))
+        return np.array(view.paint(picture, size=(640, 480)))
 
     def close(self) -> None:
         self._connections.close()

@@ -5,6 +5,5 @@ puts it behind a socket.
 """
 
 from mocks.sim.game import Game
-from mocks.sim.things import Outline
 
-__all__ = ["Game", "Outline"]
+__all__ = ["Game"]

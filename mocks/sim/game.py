@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from mocks.sim import expressions
 from mocks.sim.effectors import Effectors
@@ -14,7 +14,7 @@ from mocks.sim.reflexes import Reflexes, States, parse_condition
 from mocks.sim.remarks import FormatError, Remarks, ScriptError
 from mocks.sim.senses import Senses
 from mocks.sim.text import ascii_line, to_ascii
-from mocks.sim.things import Outline
+from mocks.sim.things import Thing
 from mocks.sim.world_state import WorldState
 from pagiclient.errors import TaskFileError
 from pagiclient.facts import FRAME
@@ -28,6 +28,14 @@ MAX_FRAME_SECONDS = 0.333
 MAX_QUEUE = 100_000
 MAX_QUEUE_BYTES = 2**25
 _NEED_AN_AMOUNT = EFFECTORS - SWITCHES | {"TEST"}
+
+
+class Listener(Protocol):
+    """Hears what passes through a game."""
+
+    def request(self, line: str, command: c.Command) -> None: ...
+    def message(self, line: str, message: Message) -> None: ...
+    def remark(self, text: str) -> None: ...
 
 
 class Game:
@@ -46,7 +54,11 @@ class Game:
         self._codec = codec
         self._is_json = codec.dialect == "json"
         self._task = None if task is None else read_task(task)
-        self._remark = Remarks()
+        self._log_remark = Remarks()
+        self.listener: Listener | None = None
+        self._outbox: list[Message] = []
+        # Each command comes with the time at which its reflex was defined, if it has one.
+        self._queue: deque[tuple[c.Command, float | None]] = deque()
         try:
             self.reset()
         except ScriptError as error:
@@ -54,15 +66,18 @@ class Game:
 
     def reset(self) -> None:
         """Go back to the start."""
-        self._outbox: list[Message] = []
-        # Each command comes with the time at which its reflex was defined, if it has one.
-        self._queue: deque[tuple[c.Command, float | None]] = deque()
+        self._outbox.clear()
+        self._queue.clear()
         self._queued_bytes = 0
-        self._world = world = WorldState(self._outbox.append, self._remark)
-        senses = Senses(world.guy, world.physics, self._is_json)
+        self.reset_world()
+
+    def reset_world(self) -> None:
+        """Go back to the start, but still answer the requests that are waiting."""
+        self.world = world = WorldState(self._outbox.append, self._remark)
+        self.senses = senses = Senses(world.guy, world.physics, self._is_json)
         items = Items(world, self._remark)
-        self._states = States(lambda: world.now)
-        self._reflexes = Reflexes(self._states, senses.aspect)
+        self.states = States(lambda: world.now)
+        self.reflexes = Reflexes(self.states, senses.aspect)
         self._handlers: dict[type[c.Command], Callable[[Any], Message | None]] = {
             c.Sense: senses.read,
             c.Find: senses.find,
@@ -74,11 +89,11 @@ class Game:
             c.DropItem: items.drop,
             c.Say: items.say,
             c.LoadTask: items.load_task,
-            c.SetState: lambda command: self._states.set(command, world.now),
-            c.ListStates: self._states.list,
+            c.SetState: lambda command: self.states.set(command, world.now),
+            c.ListStates: self.states.list,
             c.SetReflex: self._set_reflex,
-            c.RemoveReflex: self._reflexes.remove,
-            c.ListReflexes: self._reflexes.list,
+            c.RemoveReflex: self.reflexes.remove,
+            c.ListReflexes: self.reflexes.list,
             c.Print: lambda command: Done(command.verb),
             c.Malformed: lambda command: command.failure,
         }
@@ -90,6 +105,8 @@ class Game:
     def submit(self, request: str) -> c.Command:
         """Queue one framed request for the next frame, and return what it was read as."""
         command = self._codec.parse(to_ascii(request))
+        if self.listener:
+            self.listener.request(request, command)
         for remark in silent_mistakes(command):
             self._remark(remark)
         if not self._is_json and self._is_badly_formatted(command):
@@ -102,7 +119,7 @@ class Game:
     def frame(self, seconds: float = FRAME) -> list[str]:
         """Run one frame, after which `seconds` of world time pass. Return the lines sent."""
         try:
-            for reflex in self._reflexes.firing():
+            for reflex in self.reflexes.firing():
                 self._outbox.append(ReflexFired(reflex.name))
                 for action in reflex.actions:
                     self._enqueue(action, reflex.defined_at)
@@ -110,8 +127,15 @@ class Game:
             self._remark(f"{error}; this stalls PAGI World, which runs no command while it lasts")
         else:
             self._run_queue()
-        self._world.advance(clamp(seconds, 0, MAX_FRAME_SECONDS))
+        self.world.advance(clamp(seconds, 0, MAX_FRAME_SECONDS))
+        return self.take_lines()
+
+    def take_lines(self) -> list[str]:
+        """Return the lines that are ready to be sent, and let no time pass."""
         lines = [self._codec.render(message).strip() for message in self._outbox]
+        if self.listener:
+            for line, message in zip(lines, self._outbox, strict=True):
+                self.listener.message(line, message)
         self._outbox.clear()
         return lines
 
@@ -119,9 +143,14 @@ class Game:
         """Type into the operator's command box."""
         self._outbox.append(OperatorText(ascii_line(text)))
 
-    def outlines(self) -> list[Outline]:
+    def things(self) -> list[Thing]:
         """Everything in the world, from back to front."""
-        return self._world.outlines()
+        return self.world.things()
+
+    def _remark(self, text: str) -> None:
+        self._log_remark(text)
+        if self.listener:
+            self.listener.remark(text)
 
     def _is_badly_formatted(self, command: c.Command) -> bool:
         """The text build reads expressions and conditions on arrival, ahead of the queue."""
@@ -173,9 +202,9 @@ class Game:
         """The JSON build only half reads a reflex's actions, so some cannot work."""
         match action:
             case c.SetState() if not self._is_json:
-                return self._states.set(action, defined_at)
+                return self.states.set(action, defined_at)
             case c.SetState(name):
-                self._states.clear(name)
+                self.states.clear(name)
                 raise ScriptError("in a JSON reflex it deletes the state and sets nothing")
             case c.AddForce(effector) if self._is_json and effector in _NEED_AN_AMOUNT:
                 raise ScriptError("a JSON reflex can jump, grip and release, but not push or turn")
@@ -184,9 +213,9 @@ class Game:
             case c.Malformed(_, Failure(Reason.BAD_VALUE)) if self._is_json:
                 return Failure(Reason.CRASHED, c.CreateItem.verb)
             case c.SetReflex() if self._is_json:
-                return self._reflexes.set(action, defined_at, flaw="another JSON reflex set it")
+                return self.reflexes.set(action, defined_at, flaw="another JSON reflex set it")
         return self._handlers[type(action)](action)
 
     def _set_reflex(self, command: c.SetReflex) -> Done:
         flaw = "it has no name" if self._is_json and not command.name else ""
-        return self._reflexes.set(command, self._world.now, flaw)
+        return self.reflexes.set(command, self.world.now, flaw)

@@ -19,9 +19,9 @@ PART_NAMES = (BODY_NAME, *HAND_NAMES)
 _COLOUR = (250, 200, 60)
 _BODY = Kind(BODY_NAME, "body", 1.14, 50, _COLOUR, Layer.BODY, turns=False, friction=1, bounce=0.2)
 _HAND = Kind("", "hand", octagon(0.9, 1.2), 1, _COLOUR, Layer.HANDS, turns=False)
-_ROPE_LENGTH = 3.7
-_WRIST = (0, -0.5)
-_SHOULDERS = {"L": (-1.9, 0.2), "R": (1.9, 0.2)}
+ROPE_LENGTH = 3.7
+WRIST = (0, -0.5)
+SHOULDERS = {"L": (-1.9, 0.2), "R": (1.9, 0.2)}
 _HAND_DRAG = 1.0
 _FOOT_POINTS = ((0.9, -0.9), (0.5, -1.2), (0, -1.2), (-0.5, -1.2), (-0.9, -0.9))
 _SUPPORTS_A_JUMP = Layer.TERRAIN | Layer.NORMAL | Layer.SIGN | Layer.GHOST
@@ -33,6 +33,7 @@ class Guy:
     def __init__(self, physics: Physics) -> None:
         self._physics = physics
         self._grips: dict[str, pymunk.Constraint] = {}
+        self.closed_hands: set[str] = set()  # whether or not they hold anything
         self.degrees = 0.0
         # Where he comes to rest in the default scene.
         self.torso = Thing(_BODY, -2.7, -2.868163)
@@ -43,14 +44,14 @@ class Guy:
         }
         for part in self.parts.values():
             physics.add(part)
-        for side, shoulder in _SHOULDERS.items():
+        for side, shoulder in SHOULDERS.items():
             hand = self.parts[side].body
             hand.velocity_func = _drift
             physics.space.add(
-                pymunk.SlideJoint(hand, self.torso.body, _WRIST, shoulder, 0, _ROPE_LENGTH)
+                pymunk.SlideJoint(hand, self.torso.body, WRIST, shoulder, 0, ROPE_LENGTH)
             )
         self.torso.body.sleep()
-        for side in _SHOULDERS:
+        for side in SHOULDERS:
             self.parts[side].body.sleep_with_group(self.torso.body)
 
     def place(self, letter: str, position: Point) -> None:
@@ -79,12 +80,14 @@ class Guy:
     def grip(self, side: str) -> Thing | None:
         """Pin a hand's centre to what lies under it, and return that."""
         self.release(side)
+        self.closed_hands.add(side)
         hand = self.parts[side]
         if held := self._physics.at(hand.body.position, Layer.NORMAL):
             self._grips[side] = self._physics.pin(hand, held, hand.body.position)
         return held
 
     def release(self, side: str) -> None:
+        self.closed_hands.discard(side)
         if joint := self._grips.pop(side, None):
             self._physics.unpin(joint)
 

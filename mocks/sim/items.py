@@ -139,7 +139,8 @@ class Items:
             x, y = origin.x + x, origin.y + y
         if not abs(command.seconds) < 2**31:
             raise ScriptError("the speech bubble's duration does not fit a 32-bit integer")
-        bubble = replace(kinds.BUBBLE, name=f'"{command.text.translate(_BUBBLE_SPELLING)}"')
+        seen_as = f'"{command.text.translate(_BUBBLE_SPELLING)}"'
+        bubble = replace(kinds.BUBBLE, name=seen_as, speech=command.text)
         self._world.destroy(self._world.add(bubble, x, y), after=round(command.seconds))
         return Done(command.verb, name) if command.key else None
 

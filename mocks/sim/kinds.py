@@ -49,6 +49,7 @@ class Kind:
     temperature: float = 0.0
     endorphins: float = 0.0
     texture: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
+    speech: str = ""  # what a bubble shows
 
 
 def box(width: float, height: float, x: float = 0.0, y: float = 0.0) -> tuple[Polygon]:

@@ -119,6 +119,10 @@ class Reflexes:
     def list(self, command: c.ListReflexes) -> Listing:
         return Listing(command.verb, tuple(reflex.name for reflex in self._in_order()))
 
+    def defined(self) -> tuple[Reflex, ...]:
+        """All of them, even those that cannot be tested."""
+        return tuple(self._reflexes.values())
+
     def _take(self, name: str) -> Reflex | None:
         found = any(reflex.name.strip() == name for reflex in self._in_order())
         return self._reflexes.pop(name) if found else None

@@ -28,7 +28,7 @@ _BODY_POINTS = (
     *((0, -1.2), (-0.9, -0.9), (-1.2, 0), (-0.9, 0.9)),
 )
 _HAND_POINTS = ((0, 0.65), (0.6, 0), (0, -0.65), (-0.6, 0), (0, 0))
-_TOUCH_POINTS: dict[str, Point] = {
+TOUCH_POINTS: dict[str, Point] = {
     f"{letter}{n}": point
     for letter, points in {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}.items()
     for n, point in enumerate(points)
@@ -58,7 +58,7 @@ class Senses:
             return m.Vector(code, *self._vector(code))
         if code == "A":
             return m.Angle(code, math.degrees(self._guy.degrees * _RADIANS_PER_DEGREE))
-        if code in _TOUCH_POINTS:
+        if code in TOUCH_POINTS:
             kind = self._felt(code)
             echo = command.code.strip() if self._is_json and code[0] == "B" else code
             touching = kind.name != _BACKGROUND.name
@@ -107,6 +107,13 @@ class Senses:
             return {"tmp": kind.temperature, "e": kind.endorphins}.get(suffixes[0], 0.0)
         raise ScriptError(f"{name!r} is not a sensor aspect")
 
+    def is_touching(self, code: str) -> bool:
+        return self._felt(code) is not _BACKGROUND
+
+    def cells_that_see(self, field: VisualField) -> list[int]:
+        """Numbered along each row, from the bottom one."""
+        return [n for n, kind in enumerate(self._view(field)) if kind is not _BACKGROUND]
+
     def _vector(self, code: str) -> Point:
         torso = self._guy.torso
         if code == "S":
@@ -116,7 +123,7 @@ class Senses:
         return torso.body.world_to_local(self._guy.parts[code[0]].body.position)
 
     def _felt(self, code: str) -> Kind:
-        return self._under(code[0], _TOUCH_POINTS[code])
+        return self._under(code[0], TOUCH_POINTS[code])
 
     def _under(self, letter: str, offset: Point) -> Kind:
         point = self._guy.parts[letter].body.local_to_world(offset)
@@ -127,7 +134,7 @@ class Senses:
         """What each cell sees, bottom row first. Only cells near a thing are tested."""
         body = self._guy.torso.body
         seen = [_BACKGROUND] * (field.columns * field.rows)
-        extent = pymunk.BB(*_cell(field, 0, 0), *_cell(field, field.columns, field.rows))
+        extent = pymunk.BB(*cell_point(field, 0, 0), *cell_point(field, field.columns, field.rows))
         for thing in self._physics.near(_bounds(extent, body.local_to_world), SENSED):
             for shape in () if thing.kind.name in HAND_NAMES else thing.shapes:
                 left, bottom, right, top = _bounds(shape.bb, body.world_to_local)
@@ -136,7 +143,7 @@ class Senses:
                 for i, j in product(columns, rows):
                     if seen[index := j * field.columns + i] is not _BACKGROUND:
                         continue
-                    if shape.point_query(body.local_to_world(_cell(field, i, j))).distance < 0:
+                    if shape.point_query(body.local_to_world(cell_point(field, i, j))).distance < 0:
                         seen[index] = thing.kind
         return seen
 
@@ -147,10 +154,10 @@ def _touch_sensor_named(code: str) -> str | None:
         sensor = f"{code[:1]}{read_integer(code[1:])}"
     except ValueError:
         return None
-    return sensor if sensor in _TOUCH_POINTS else None
+    return sensor if sensor in TOUCH_POINTS else None
 
 
-def _cell(field: VisualField, column: int, row: int) -> Point:
+def cell_point(field: VisualField, column: int, row: int) -> Point:
     return field.left + column * field.dx, field.bottom + row * field.dy
 
 
@@ -165,7 +172,7 @@ def _cell_named(code: str) -> Point:
         raise ScriptError(cause, m.Failure(m.Reason.OUT_OF_RANGE, Sense.verb, code, field.letter))
     if column < 0 or row < 0:
         raise ScriptError(cause)
-    return _cell(field, column, row)
+    return cell_point(field, column, row)
 
 
 def _bounds(area: pymunk.BB, transform: Callable[[Point], Point]) -> pymunk.BB:

@@ -1,24 +1,13 @@
 """One rigid body in the world."""
 
 import math
-from typing import NamedTuple
 
 import pymunk
 
-from mocks.sim.kinds import COLLIDES_WITH, Colour, Kind, Point
+from mocks.sim.kinds import COLLIDES_WITH, Kind, Point
 
 # A query only finds shapes that would collide with it, so every shape accepts this category.
 QUERY_CATEGORY = 1 << 15
-_CIRCLE = [pymunk.Vec2d(1, 0).rotated(math.tau * n / 32) for n in range(32)]
-
-
-class Outline(NamedTuple):
-    """A polygon to draw, in world units. The colour is RGB or RGBA, from 0 to 255."""
-
-    name: str
-    category: str
-    points: list[Point]
-    colour: Colour
 
 
 class Thing:
@@ -45,6 +34,10 @@ class Thing:
         self.fx = self.fy = self.torque = 0.0
 
     @property
+    def name(self) -> str:
+        return self.kind.name
+
+    @property
     def velocity(self) -> Point:
         # Chipmunk leaves a sleeper its last faint velocity.
         return (0.0, 0.0) if self.body.is_sleeping else self.body.velocity
@@ -62,11 +55,3 @@ class Thing:
         """Take away all motion. Like any change to a body, this wakes it."""
         self.body.velocity = 0, 0
         self.body.angular_velocity = 0
-
-    def outlines(self) -> list[Outline]:
-        kind, to_world = self.kind, self.body.local_to_world
-        pieces = kind.form if isinstance(kind.form, tuple) else [[p * kind.form for p in _CIRCLE]]
-        return [
-            Outline(kind.name, kind.category, [to_world(p)[:] for p in piece], kind.colour)
-            for piece in pieces
-        ]

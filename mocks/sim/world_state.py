@@ -13,7 +13,7 @@ from mocks.sim.physics import GRAVITY, Hit, Physics, clamp
 from mocks.sim.remarks import Remark, ScriptError
 from mocks.sim.senses import nearest_body_sensor
 from mocks.sim.text import check_name
-from mocks.sim.things import Outline, Thing
+from mocks.sim.things import Thing
 from mocks.sim.triggers import TriggerBox
 from pagiclient.errors import TaskFileError
 from pagiclient.facts import FRAME, STEP, STOCK_FLOOR
@@ -212,10 +212,10 @@ class WorldState:
             for half in (thing, twin):
                 half.kind = replace(half.kind, name="medkit_halved")
 
-    def outlines(self) -> list[Outline]:
+    def things(self) -> list[Thing]:
         depths = {Layer.GHOST: -1, Layer.BODY: 1, Layer.HANDS: 2}
         things = sorted(self.physics.things, key=lambda thing: depths.get(thing.kind.layer, 0))
-        return [outline for thing in (*self._boxes, *things) for outline in thing.outlines()]
+        return [*self._boxes, *things]
 
 
 def _within(point: kinds.Point, limit: float) -> kinds.Point:

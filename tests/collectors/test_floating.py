@@ -200,9 +200,9 @@ def test_he_may_be_anywhere_and_the_world_is_left_as_it_was_found(path):
         with server.connect_sync() as world:
             world.guy.push(25_000, 10_000)
             world.guy.turn(100)
-        scene = server.call(lambda sim: [outline.name for outline in sim.game.outlines()])
+        scene = server.call(lambda sim: [thing.name for thing in sim.game.things()])
         trials = collect(path, server)
-        assert server.call(lambda sim: [outline.name for outline in sim.game.outlines()]) == scene
+        assert server.call(lambda sim: [thing.name for thing in sim.game.things()]) == scene
         with server.connect_sync() as world:
             assert world.guy.angle() == pytest.approx(100)
             assert trials.seen_start_x[1] == pytest.approx(world.guy.position().x, abs=0.15)

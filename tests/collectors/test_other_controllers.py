@@ -11,7 +11,7 @@ from collectors.tasks import Floating
 
 
 def names_in(server):
-    return server.call(lambda sim: {outline.name for outline in sim.game.outlines()})
+    return server.call(lambda sim: {thing.name for thing in sim.game.things()})
 
 
 def disturbed(server, act, *, staged):

@@ -37,7 +37,7 @@ def start_collecting(path, server, trials=45):
 
 
 def scene(server):
-    return server.call(lambda sim: {outline.name for outline in sim.game.outlines()})
+    return server.call(lambda sim: {thing.name for thing in sim.game.things()})
 
 
 @pytest.mark.parametrize("name", ["run.jsonl", "run.jsonl.gz"])

@@ -31,7 +31,7 @@ class Driver:
         return [float(field) for field in self.send(f"sensorRequest,{code}")[0].split(",")[1:]]
 
     def names(self):
-        return [outline.name for outline in self.game.outlines()]
+        return [thing.name for thing in self.game.things()]
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_garbage_numbers_do_not_spread(start, script):
     for request in script:
         world.send(request, "sensorRequest,MPN", wait=0.04)
     assert all(map(math.isfinite, world.sense("BP") + world.sense("S") + world.sense("LP")))
-    assert all(math.isfinite(x + y) for shape in world.game.outlines() for x, y in shape.points)
+    assert all(math.isfinite(sum(thing.body.position)) for thing in world.game.things())
     assert world.info("witness")[:2] == pytest.approx([150, 5001], abs=0.01)
 
 

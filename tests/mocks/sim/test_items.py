@@ -23,10 +23,9 @@ def test_size_colour_and_half_turn(world):
     image.paste((0, 100, 100), (0, 0, 50, 25))
     image.save("wide.png")
     world.send("createItem,a,wide.png,10,20,1,1,0.3,0,1")
-    (outline,) = (outline for outline in world.game.outlines() if outline.name == "a")
-    corners = {(round(x, 6), round(y, 6)) for x, y in outline.points}
-    assert corners == {(10, 20), (8, 20), (8, 19.5), (10, 19.5)}
-    assert outline.colour == (100, 50, 100, 255)
+    (item,) = (thing for thing in world.game.things() if thing.name == "a")
+    assert tuple(item.shapes[0].bb) == pytest.approx((8, 19.5, 10, 20))
+    assert item.kind.colour == (100, 50, 100, 255)
 
 
 def test_a_destroyed_item_is_seen_until_the_frame_ends(world):

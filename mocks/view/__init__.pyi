@@ -1,0 +1,11 @@
+from .browser import Encoder as Encoder
+from .browser import script_hash as script_hash
+from .browser import stage_script as stage_script
+from .browser import stage_style as stage_style
+from .camera import Camera as Camera
+from .painter import paint as paint
+from .picture import LAYERS as LAYERS
+from .picture import picture_of as picture_of
+from .shapes import Figure as Figure
+from .shapes import Look as Look
+from .shapes import Picture as Picture

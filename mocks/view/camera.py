@@ -1,0 +1,41 @@
+"""Which part of the world a picture shows."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mocks.view.shapes import Figure, bounds_of
+
+_NEAR = 60.0  # from the origin or from PAGI guy; the rest has fallen, or is hidden on purpose
+_MARGIN = 2.0
+_LEAST_WIDTH, _LEAST_HEIGHT = 16.0, 12.0
+
+
+class Camera(NamedTuple):
+    """A centre and a size, in world units. All of it is shown, whatever the picture's shape.
+
+    The default is PAGI World's own.
+    """
+
+    x: float = -0.8
+    y: float = 2.0
+    width: float = 160 / 3
+    height: float = 40.0
+
+    @classmethod
+    def around(cls, figures: Iterable[Figure]) -> "Camera":
+        """One that holds these figures, of one picture or several, apart from any far away."""
+        figures = list(figures)
+        centres = [(0.0, 0.0), *[(f.x, f.y) for f in figures if f.look.followed][:1]]
+        near = {f for f in figures if any(math.dist(c, (f.x, f.y)) < _NEAR for c in centres)}
+        corners = [corner for b in map(Figure.bounds, near) for corner in (b[:2], b[2:])]
+        if not corners:
+            return cls()
+        left, bottom, right, top = bounds_of(tuple(corners))
+        width = max(right - left + 2 * _MARGIN, _LEAST_WIDTH)
+        height = max(top - bottom + 2 * _MARGIN, _LEAST_HEIGHT)
+        return cls((left + right) / 2, bottom - _MARGIN + height / 2, width, height)
+
+    def following(self, figures: Iterable[Figure]) -> "Camera":
+        """The same size, centred on PAGI guy."""
+        return next((self._replace(x=f.x, y=f.y) for f in figures if f.look.followed), self)
