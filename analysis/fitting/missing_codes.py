@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from analysis.causal import Floats
 
 _CODE = re.compile(r"-[12789]|[89]|-?(66|77|88|9[789])|-?(\d)\2+\d|-?10000*")
+_LARGE, _MOST_CODES = 200, 3  # a few values this large may be codes, whatever their digits
 _SCALE_ENDS = (1, 20, 100, 1000)  # a scale that passes one of these usually runs to the next
 _ENOUGH_FOR_A_GAP = 20  # with fewer ratings, a step of a short scale may be unused by chance
 
@@ -18,8 +19,11 @@ def likely_codes(ratings: Floats, delta_p: Floats) -> NDArray[np.bool_]:
     `delta_p` is that of each rating's table. It tells a strong preventer's −99 from a code.
     """
     values = np.unique(ratings)
-    codes = [value for value in values[values % 1 == 0] if _CODE.fullmatch(f"{value:.0f}")]
-    others = np.setdiff1d(values, codes)
+    whole = values[values % 1 == 0]
+    codes = {value for value in whole if _CODE.fullmatch(f"{value:.0f}")}
+    if len(large := whole[abs(whole) >= _LARGE]) <= _MOST_CODES:
+        codes.update(large)
+    others = np.setdiff1d(values, list(codes))
     found = np.zeros(len(ratings), bool)
     if len(others) < 2:
         return found

@@ -59,7 +59,7 @@ def test_rows_without_a_rating_are_left_out_and_counted(rated, caplog):
 @pytest.mark.parametrize(
     ("scale", "code"),
     [
-        *((np.linspace(3, 90, 24), code) for code in (-99, 999, -999, 9999, 888, -88)),
+        *((np.linspace(3, 90, 24), code) for code in (-99, 999, -999, 9999, 888, -88, 12345)),
         *((np.arange(24) * 4.0, code) for code in (-1, -9)),
         *((np.arange(24) % 7 + 1.0, code) for code in (99, 9, -9, 77, -1)),
         (np.linspace(-80, 90, 24), -99),
