@@ -21,7 +21,6 @@ from analysis.fitting.transform import best_fit, transformed
 from benchmarks.harness import Result
 
 STUDIES = 400
-STUDIES_OF_ALPHA = 100
 GAMMA = 0.7
 
 
@@ -112,10 +111,10 @@ def coverage(design: Design) -> Result:
     return Result(what, " / ".join(f"{share:.0%}" for share in np.mean(held, axis=0)))
 
 
-def alpha_coverage(design: Design) -> Result:
+def alpha_coverage(design: Design, studies: int) -> Result:
     rng, pool, held = np.random.default_rng(0), every_table(8, 16, 24), []
     planted = {alpha: zscore(curve(pool, f"ns alpha={alpha}", GAMMA)) for alpha in (3, 10, 30, 60)}
-    for seed in range(STUDIES_OF_ALPHA):
+    for seed in range(studies):
         alpha = list(planted)[seed % len(planted)]
         pool["rating"] = planted[alpha] + rng.normal(0, 0.1, len(pool))
         rows = simulate(rng, pool.sample(design.tables, random_state=rng), design)
@@ -142,7 +141,8 @@ def right_choices(models: tuple[str, str], query: str) -> Result:
 
 def run() -> Iterator[Result]:
     yield from map(coverage, DESIGNS)
-    yield from map(alpha_coverage, DESIGNS[::2])
+    # A fit of α is slow, so only the design with the least data gets the full number of studies.
+    yield from map(alpha_coverage, DESIGNS[::2], [STUDIES, 100, 100, 100])
     yield right_choices(("ns", "uniform"), "structure")
     yield right_choices(("uniform", "chi_squared"), "structure")
     yield right_choices(("ss", "uniform"), "strength")

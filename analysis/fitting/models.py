@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.causal import BASELINES, PRIORS, Counts, Floats, Prior, baselines, named_prior
-from analysis.causal.evidence import weigh
+from analysis.causal import BASELINES, PRIORS, Counts, Floats, Prior, baselines, named_prior, weigh
 from analysis.checks import check_choice
 from analysis.errors import InputError
 from analysis.fitting.constants import MODELS
