@@ -20,7 +20,7 @@ from analysis.fitting.ratings import rated_rows
 from analysis.fitting.sample import Resamples
 from analysis.fitting.transform import standardised, transformed
 
-MAX_ROWS = 2_000_000
+MAX_ROWS = 1_000_000
 MAX_CONDITIONS = 100_000  # in one group
 MAX_CONDITIONS_FOR_ALPHA = 1000
 MAX_RESAMPLES = 100_000
