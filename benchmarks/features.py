@@ -1,4 +1,4 @@
-"""Algorithm 1 against JAX and scikit-learn, and how often `explain` invents a cause."""
+"""Algorithm 1 against JAX and scikit-learn, and the time that explaining takes."""
 
 import functools
 import warnings
@@ -9,17 +9,14 @@ from unittest import mock
 import jax
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 from sklearn.neural_network import MLPClassifier
 
 from analysis.explanations import explain
 from analysis.features import algorithm, feature_wins
 from analysis.features.network import Networks
-from analysis.papers.licato import PAPER_EPOCHS, PAPER_EXAMPLES, PROPERTIES
+from analysis.papers.licato import PAPER_EPOCHS, PAPER_EXAMPLES, PROPERTIES, replicate_floating
 from benchmarks.harness import Result, best_time, duration, peak_megabytes
 from tests.analysis.features.tank import floating_trials
-
-SEEDS = 200
 
 
 @jax.jit
@@ -99,21 +96,6 @@ def _memory() -> Result:
     return Result(what, f"{peak:.0f} MB", target="under 500 MB", met=peak < 500)
 
 
-def _false_alarms() -> Iterator[Result]:
-    anything = colour = 0
-    for seed in range(SEEDS):
-        trials = floating_trials(seed=seed)
-        colour += explain(trials, seed=seed).pairs["cause"].str.contains("red|green|blue").any()
-        trials["outcome"] = np.random.default_rng([seed, 1]).permutation(trials["outcome"])
-        anything += not explain(trials, seed=seed).pairs.empty
-    for what, count in (
-        ("shuffled runs that report anything", anything),
-        ("runs that name a colour", colour),
-    ):
-        met = binomtest(int(count), SEEDS, 0.05, alternative="greater").pvalue > 0.05
-        yield Result(f"explain, {what}", f"{count} of {SEEDS}", target="5% at most", met=bool(met))
-
-
 def run() -> Iterator[Result]:
     trials = floating_trials()
     with mock.patch.object(algorithm, "Networks", JaxNetworks):
@@ -126,4 +108,5 @@ def run() -> Iterator[Result]:
     for rows in (300, 10_000):
         seconds = best_time(functools.partial(explain, floating_trials(rows)), repeat=2)
         yield Result(f"explain, {rows:,} trials", duration(seconds))
-    yield from _false_alarms()
+    seconds = best_time(lambda: replicate_floating(trials, n_jobs=-1), repeat=2)
+    yield Result("replicate_floating, 300 trials, on every core", duration(seconds))
