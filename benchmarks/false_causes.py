@@ -46,11 +46,15 @@ def run() -> Iterator[Result]:
     for size in SIZES:
         colour = density = 0
         for seed in range(STUDIES):
-            causes = explain(floating_study(size, seed), seed=seed).pairs["cause"]
+            causes = explain(floating_study(size, seed), features=PROPERTIES, seed=seed).pairs[
+                "cause"
+            ]
             colour += any(name in cause for cause in causes for name in COLOURS)
             density += any("mass/area" in cause for cause in causes)
-        found = f"{colour} of {STUDIES}; {density} find mass/area"
+        counts = f"{colour} of {STUDIES}; {density} find mass/area"
         what = f"explain, studies of {size} trials that name a colour"
-        yield Result(what, found, target="5% at most", met=colour <= 0.05 * STUDIES)
-    anything = sum(not explain(lab_study(seed), seed=seed).pairs.empty for seed in range(STUDIES))
+        yield Result(what, counts, target="5% at most", met=colour <= 0.05 * STUDIES)
+    features = ["age", "shape", "rt"]
+    found = (explain(lab_study(seed), features=features, seed=seed) for seed in range(STUDIES))
+    anything = sum(not each.pairs.empty for each in found)
     yield Result("explain, tables of 20 people and no cause", f"{anything} of {STUDIES} name one")

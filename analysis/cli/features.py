@@ -136,7 +136,13 @@ def _parse_object(
     callback=_parse_object,
     help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
 )
-@click.option("--prior", type=click.Choice(list(PRIORS)), default=DATA_PRIOR, show_default=True)
+@click.option(
+    "--prior",
+    metavar=f"[{'|'.join(PRIORS)}]",
+    default=DATA_PRIOR,
+    show_default=True,
+    help="As for pagi support.",
+)
 @click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
 @_count_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
 @_seed

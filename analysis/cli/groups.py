@@ -58,7 +58,7 @@ def read_groups(path: Path, target: str | None, named: Sequence[str], by: str | 
     """Read the table and say what is used of it, which shows up a misspelt outcome."""
     used = [target or "outcome", *named, *([by] if by else [])]
     table = read_table_argument(path, used, typed=used if named else None)
-    columns = choose_columns(table, target, named or None)
+    columns = choose_columns(table, target, [require_column(table, name) for name in named] or None)
     if by is not None:
         by = require_column(table, by)
         if by == columns.target:

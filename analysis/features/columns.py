@@ -71,7 +71,7 @@ def choose_columns(
     participant = participant_column(table)
     if features is not None:
         names = [features] if isinstance(features, str) else features
-        named = [require_column(table, name) for name in names]
+        named = [name if name in table.columns else require_column(table, name) for name in names]
         if target in named:
             raise InputError(f"{target!r} is the target, so it cannot be a feature too")
         if len(set(named)) < len(named):

@@ -15,7 +15,7 @@ from analysis.features.examples import Examples, from_table, varying
 from analysis.features.workers import Progress, generator, in_parallel, settle_seed
 from analysis.papers.licato.claims import CLAIMS, PAPER_EPOCHS, PAPER_EXAMPLES, READINGS
 from analysis.papers.licato.table import OUTCOMES, PROPERTIES
-from analysis.tables import numeric_column
+from analysis.tables import numeric_column, require_column
 
 _SETTINGS = pd.MultiIndex.from_product(
     [PAPER_EXAMPLES, PAPER_EPOCHS], names=["n_examples", "epochs"]
@@ -84,7 +84,7 @@ def replicate_floating(
 
 def _examples(trials: pd.DataFrame) -> Examples:
     """The trials' examples, with the properties under the paper's names."""
-    columns = choose_columns(trials, "outcome", PROPERTIES)
+    columns = choose_columns(trials, "outcome", [require_column(trials, p) for p in PROPERTIES])
     for name in columns.features:
         numeric_column(trials, name)  # refuses text
     examples = from_table(trials, columns)

@@ -68,6 +68,14 @@ def test_explain_names_what_it_leaves_out_and_predicts_from_text(pagi, tmp_path,
     assert "no example has Material 'tin'; they have cork, iron" in result.stderr
 
 
+def test_a_column_may_stand_for_one_that_is_there_too(pagi, tmp_path):
+    table = floating_trials(40)[["mass"]].assign(outcome=["a", "b"] * 20)
+    table.assign(result=table["mass"] > 1).to_csv(path := tmp_path / "both.csv", index=False)
+    result = pagi("explain", path, "--column", "outcome=result", "--shuffles", 19)
+    assert "Features: mass, outcome." in result.stderr
+    assert "things with high mass have result True" in result.stdout
+
+
 def test_by_treats_each_group_apart(pagi, tmp_path):
     trials = floating_trials(63)[["mass", "area"]].assign(lab=["A"] * 30 + ["B"] * 30 + ["C"] * 3)
     trials["outcome"] = trials["mass"].gt(1).where(trials["lab"] == "A", trials["area"] > 0.5)

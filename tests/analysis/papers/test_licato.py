@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis import use_columns
 from analysis.errors import InputError
 from analysis.features import feature_wins, plot_wins
 from analysis.papers.licato import CLAIMS, PROPERTIES, replicate_floating
@@ -81,6 +82,12 @@ def test_workers_do_not_change_the_result(result):
     with joblib.parallel_config("threading"):
         again = replicate_floating(floating_trials(), **QUICK, n_jobs=2)
     assert again.wins.equals(result.wins)
+
+
+def test_columns_may_have_other_names_and_errors_use_them():
+    trials = floating_trials().assign(weight=1.0)
+    with pytest.raises(InputError, match="'weight' does not"):
+        replicate_floating(use_columns(trials, {"mass": "weight"}))
 
 
 def test_colours_that_never_vary_cannot_confirm_a_claim():
