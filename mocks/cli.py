@@ -64,7 +64,9 @@ def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
 @click.option(
     "--lockstep", is_flag=True, help="Let commands drive time: fast, and repeats exactly."
 )
-@click.option("--task", metavar="FILE", help="A .tsk file to start in.")
+@click.option(
+    "--task", metavar="SCENE", help="A .toml or .tsk file to start in, or choice, hurdles or jar."
+)
 @_faults
 @_listening(DEFAULT_PORT)
 def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> None:

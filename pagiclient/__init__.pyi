@@ -48,3 +48,4 @@ from .protocol.messages import Touch as Touch
 from .protocol.messages import Trigger as Trigger
 from .protocol.messages import Vector as Vector
 from .protocol.messages import VisionMap as VisionMap
+from .scenes.scene import Scene as Scene

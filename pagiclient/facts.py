@@ -3,6 +3,3 @@
 FRAME = 1 / 70  # seconds, at best
 STEP = 0.02  # seconds in one step of its physics, which is how long a force acts
 PIXELS_PER_UNIT = 50  # of the image that an item is made from
-
-# The pieces of the default scene's floor: a stock item and its centre.
-STOCK_FLOOR = tuple(("floatingHorizontalWall", x, -5.7) for x in (-21.7, -11.9, -2, 8, 17.8))

@@ -1,6 +1,8 @@
 """Keep text from a user or a world from acting on whatever shows it."""
 
+import difflib
 import re
+from collections.abc import Iterable
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)?|[.,]\d+)([eE][+-]?\d+)?")
@@ -21,3 +23,10 @@ def printable_lines(text: str) -> str:
 def spreadsheet_safe(text: str) -> str:
     """Put an apostrophe before a CSV cell that a spreadsheet would run as a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def nearest_hint(typed: str, known: Iterable[str]) -> str:
+    """A sentence to add to an error, with the known word that is most like `typed`, if any is."""
+    by_spelling = {word.lower(): word for word in known}
+    near = difflib.get_close_matches(typed.lower()[:100], by_spelling, n=1)
+    return f" Did you mean {by_spelling[near[0]]!r}?" if near else ""

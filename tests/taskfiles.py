@@ -1,5 +1,7 @@
-"""Write small task files, record by record as the MS-NRBF specification lays them out."""
+"""Write and inspect task files as the MS-NRBF specification lays them out, with no product code."""
 
+import io
+import re
 import struct
 from itertools import count
 
@@ -53,3 +55,34 @@ def _record(value, ids):
     members = b"".join(map(_string, value)) + b"\x02" * len(value)  # each of type Object
     values = b"".join(_record(item, ids) for item in value.values())
     return b"\x04" + identity + _string("Saved") + size + members + values
+
+
+def classes_in(data):
+    """Each class that a stream describes: its name, library, and members with their types."""
+    library = re.search(rb"\x0c(....).(Assembly-CSharp)", data, re.DOTALL)
+    libraries = {library[1]: library[2].decode()}
+    starts = rb"([\x04\x05])..\0\0(?=([\x80-\xff]?.)(FileSaving|worldObjectSaved|System\.))"
+    found = set()
+    for start in re.finditer(starts, data, re.DOTALL):
+        stream = io.BytesIO(data[start.end() :])
+        name = _read_string(stream)
+        members = [_read_string(stream) for _ in range(*struct.unpack("<i", stream.read(4)))]
+        types = [_read_type(kind, stream, libraries) for kind in stream.read(len(members))]
+        home = libraries[stream.read(4)] if start[1] == b"\x05" else "mscorlib"
+        found.add((name, home, tuple(zip(members, types, strict=True))))
+    return found
+
+
+def _read_string(stream):
+    (length,) = stream.read(1)
+    if length >= 128:
+        length += (stream.read(1)[0] - 1) * 128
+    return stream.read(length).decode()
+
+
+def _read_type(kind, stream, libraries):
+    if kind == 0:
+        return {1: "Boolean", 8: "Int32", 11: "Single"}[stream.read(1)[0]]
+    if kind in (1, 2):
+        return ["String", "Object"][kind - 1]
+    return _read_string(stream), libraries[stream.read(4)] if kind == 4 else "mscorlib"

@@ -13,16 +13,16 @@ from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike, NDArray
 
 import mocks
+from collectors.gym.controls import AT_REST, EXTRAS, Controls, forces_of, pushes
 from collectors.gym.pacing import LONGEST_DELAY, Forces, Pacer
+from collectors.gym.recordings import claimed, numbered
 from collectors.gym.senses import SENSORS
 from collectors.gym.stopwatches import stopwatch_for
 from collectors.task import require
 from collectors.worlds import chosen_address, raise_unless_lost
 from mocks import view
-from mocks.sim.kinds import STOCK
 from pagiclient import (
     Command,
-    InputError,
     PagiError,
     Reading,
     Reward,
@@ -31,15 +31,16 @@ from pagiclient import (
     connect_sync,
     expect,
 )
+from pagiclient.client.task_loader import NOT_LOCAL
+from pagiclient.recording import marks
+from pagiclient.scenes import STOCK, Scene, Setup, TaskSource, is_scene, open_task
+from pagiclient.scenes.sources import default_scene
+from pagiclient.scenes.values import one_of
 
 Observation = dict[str, Any]
 
-BODY_FORCE = 1000.0  # about twice his weight, and three times the floor's friction
-HAND_FORCE = 50.0
-_FORCES = np.repeat([BODY_FORCE, HAND_FORCE, HAND_FORCE], 2)
 _DROP_DISTANCES = 5.0, 12.0  # clear of his body, and within his peripheral vision
 _BOTTOM = -120.0  # a fall stops just below this
-_AT_REST = np.zeros(_FORCES.shape)
 _LATE = (
     f"A step came over {LONGEST_DELAY} s of the world's time later than usual, so an action "
     "could not have its full effect, and the episode was truncated."
@@ -55,16 +56,22 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
 
     Args:
         host, port: A running world. With neither, an embedded simulator runs in lockstep.
-        task: A `.tsk` file that starts each episode. Without one, a running world gives only one.
+        task: What starts each episode: a `Scene`, a `.toml` or `.tsk` file, or the name of a
+            shipped scene. By default, the scene that PAGI World starts in.
         drop: Stock items to drop at random on alternate sides of him, at each reset. By default
             an apple, or nothing if there is a task.
         meals: How many things eaten end an episode, or None for no limit.
         sensors: The keys of an observation. Fewer make steps faster.
+        extra_actions: Any of "grip", "jump" and "turn". They follow the six forces, in that order.
+        record: A new `.jsonl` or `.jsonl.gz` file for the session. The lowest free number takes
+            the place of {} in its name, and a pickled copy always takes a number.
         timeout: Seconds that a round trip may take.
         render_mode: "rgb_array". A running world sends no pictures, so there it becomes None.
 
     Raises:
         InputError: An argument or an action cannot be used.
+        TaskFileError: The task cannot be read.
+        RecordingError: `record` exists, or cannot be written.
         Interference: From `reset` and `step`, if another controller has changed the world.
         PagiError: From `reset` and `step`, if steps on a running world are too slow.
     """
@@ -76,10 +83,12 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         *,
         host: str | None = None,
         port: int | None = None,
-        task: str | os.PathLike[str] | None = None,
+        task: TaskSource | None = None,
         drop: Iterable[str] | None = None,
         meals: int | None = 1,
         sensors: Iterable[str] = tuple(SENSORS),
+        extra_actions: Iterable[str] = (),
+        record: str | os.PathLike[str] | None = None,
         timeout: float = 5.0,
         render_mode: str | None = None,
     ) -> None:
@@ -91,6 +100,8 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             self.metadata = self.metadata | {"render_modes": []}
         # Not refused, since Stable-Baselines3 asks every environment for pictures.
         self.render_mode = render_mode if embedded else None
+        if task is not None and (embedded or is_scene(task)):
+            task = open_task(task)
         self._task, self._meals = task, meals
         if drop is None:
             drop = [] if task else ["apple"]
@@ -99,12 +110,16 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         require(bool(self._sensors), "Choose at least one sensor.")
         codes = ["BP", *(code for sensor in self._sensors.values() for code in sensor.codes)]
         self._reads = {code: actions.Sense(code) for code in codes}
-        self._eaten, self._has_begun = 0, False
+        extras = _among(EXTRAS, "extra action", extra_actions)
+        self._controls = Controls(extras)
+        self.action_names = self._controls.names
+        self._episode = self._step = self._eaten = 0
         self.observation_space = spaces.Dict({k: s.space() for k, s in self._sensors.items()})
-        self.action_space = spaces.Box(-1, 1, _FORCES.shape)
+        self.action_space = spaces.Box(-1, 1, (len(self.action_names),))
         self._pacer: Pacer | None = None  # the embedded simulator needs none: a step is a frame
         self._was_late = False
         chosen = {"task": task, "drop": self._drop, "meals": meals, "sensors": [*self._sensors]}
+        chosen |= {"extra_actions": extras, "record": None if record is None else numbered(record)}
         EzPickle.__init__(
             self, host=host, port=port, timeout=timeout, render_mode=render_mode, **chosen
         )
@@ -114,7 +129,16 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             if address is None:
                 self._server = stack.enter_context(mocks.simulator(task=task))
                 address = self._server.host, self._server.port
-            self.world = stack.enter_context(connect_sync(*address, timeout=timeout))
+            self.recording = None if record is None else stack.enter_context(claimed(record))
+            self._unused_size: int | None = None
+            stack.callback(self._empty_unused_recording)
+            connection = connect_sync(*address, timeout=timeout, record=self.recording)
+            self.world = stack.enter_context(connection)
+            if self._server:
+                self._mark_reset()
+            if self.recording:
+                self._unused_size = self.recording.stat().st_size
+            require(self._can_load_scenes() or not isinstance(task, Setup), NOT_LOCAL)
             self._connections = stack.pop_all()
 
     def reset(
@@ -128,7 +152,9 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
                 self._measure_pace()
             self._restore_scene()
             self.world.pending_events()
-            self._eaten, self._has_begun, self._was_late = 0, True, False
+            self._episode += 1
+            self._step, self._eaten, self._was_late = 0, 0, False
+            self._controls.restart()
             self._drop_items()
             if self._pacer:
                 self._pacer.restart()
@@ -137,8 +163,9 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._was_late:
             raise PagiError(f"{_LATE} Call reset() to begin another.")
+        shares = self._controls.read(action)
         with self._in_sole_control():
-            readings = self._round_trip(_forces(action))
+            readings = self._round_trip(forces_of(shares), self._controls.switches(shares))
         if self._was_late:
             _log.warning(_LATE)
         rewards = [event.amount for event in self.world.pending_events() if type(event) is Reward]
@@ -147,6 +174,10 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         has_fallen = expect(readings["BP"], Vector).y < _BOTTOM
         ended = is_full or has_fallen
         reward = float(sum(rewards))
+        self._step += 1
+        if self.recording:
+            place = {"episode": self._episode, "step": self._step}
+            self.world.mark(marks.STEP, **place, action=shares, reward=reward, terminated=ended)
         return self._observation(readings), reward, ended, self._was_late, self._info()
 
     def render(self) -> NDArray[np.uint8] | None:
@@ -165,21 +196,44 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             self._pacer = Pacer(stopwatch)
         self._pacer.restart()
         while not self._pacer.knows_pace:
-            self._round_trip(_AT_REST)
+            self._round_trip(AT_REST)
 
     def _restore_scene(self) -> None:
         if self._server:
             self._server.call(lambda simulation: simulation.game.reset())
-        elif self._task:
-            # A task stores no velocities, so he must lose his own before the episode's loading.
-            self.world.load_task(self._task)
-            self.world.guy.settle()
-            self.world.load_task(self._task)
-        elif self._has_begun:
-            raise PagiError(
-                "A running world can only be reset by loading a task. Save its scene from its "
-                'own menu, and pass that file as task="scene.tsk".'
-            )
+            self._mark_reset()
+        elif self._task is not None:
+            self._load(self._task)
+        elif self._episode:
+            if not self._can_load_scenes():
+                raise PagiError(
+                    "A world on another machine can only be reset by loading a task. Save one "
+                    'there, and give its path on that machine, as in task="C:/scene.tsk".'
+                )
+            if self._episode == 1:
+                _log.warning("With no task=, episodes after the first start in the default scene.")
+            self._load(default_scene())
+
+    def _load(self, task: TaskSource) -> None:
+        """A task stores no velocities, so he first loses his own: if possible, on a bare floor."""
+        self.world.load_task(Scene() if is_scene(task) else task)
+        self.world.guy.settle()
+        self.world.load_task(task)
+
+    def _can_load_scenes(self) -> bool:
+        return self.world.is_local or self.world.source == "replay"
+
+    def _mark_reset(self) -> None:
+        """The embedded simulator is reset behind the wire's back, so the recording is told."""
+        if self.recording:
+            setup = self._task.to_data() if isinstance(self._task, Setup) else None
+            self.world.mark(marks.RESET, setup=setup)
+
+    def _empty_unused_recording(self) -> None:
+        """A vector of environments makes one only to look at its spaces."""
+        path = self.recording
+        if path and not self._episode and path.stat().st_size == self._unused_size:
+            path.write_bytes(b"")
 
     def _drop_items(self) -> None:
         here, side = self.world.guy.position(), int(self.np_random.choice([-1, 1]))
@@ -188,15 +242,18 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             self.world.items.drop(kind, round(x, 3), here.y + 0.5)
             side = -side
 
-    def _round_trip(self, forces: Forces | None = None) -> dict[str, Reading]:
+    def _round_trip(
+        self, forces: Forces | None = None, switches: Sequence[Command] = ()
+    ) -> dict[str, Reading]:
         if self._pacer:
-            forces = self._pacer.pay(_AT_REST if forces is None else forces)
-        pushes = () if forces is None else _pushes(forces)
-        outcomes = self.world.attempt(*pushes, *self._reads.values())
-        raise_unless_lost(outcomes[: len(pushes)])
+            forces = self._pacer.pay(AT_REST if forces is None else forces)
+        changes = [*switches, *([] if forces is None else pushes(forces))]
+        outcomes = self.world.attempt(*changes, *self._reads.values())
+        raise_unless_lost(outcomes[: len(changes)])
+        self._controls.note(switches, outcomes)
         if self._pacer:
             self._was_late = not self._pacer.settle()
-        readings = (expect(outcome, Reading) for outcome in outcomes[len(pushes) :])
+        readings = (expect(outcome, Reading) for outcome in outcomes[len(changes) :])
         return dict(zip(self._reads, readings, strict=True))
 
     @contextlib.contextmanager
@@ -219,21 +276,5 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         return {"source": self.world.source}
 
 
-def _forces(action: ArrayLike) -> Forces:
-    shares = np.asarray(action, float)
-    if shares.shape != _FORCES.shape or not np.isfinite(shares).all():
-        raise InputError(f"An action is {_FORCES.size} finite numbers, not {action!r}.")
-    forces: Forces = shares.clip(-1, 1) * _FORCES
-    return forces
-
-
-def _pushes(forces: Forces) -> Sequence[Command]:
-    body, left, right = forces.round(3).reshape(3, 2).tolist()
-    return actions.push(*body), actions.push_hand("left", *left), actions.push_hand("right", *right)
-
-
 def _among(known: Collection[str], what: str, chosen: Iterable[str]) -> list[str]:
-    names = [chosen] if isinstance(chosen, str) else [*chosen]
-    for name in names:
-        require(name in known, f"There is no {what} {name!r}, only {', '.join(known)}.")
-    return names
+    return [one_of(what, name, known) for name in ([chosen] if isinstance(chosen, str) else chosen)]

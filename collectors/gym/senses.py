@@ -7,9 +7,9 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from mocks.sim.kinds import STOCK
 from pagiclient import Angle, Touch, Vector, VisionMap
 from pagiclient.protocol.sensors import MAPS, TOUCH
+from pagiclient.scenes import STOCK
 
 _FAR = 1e6
 _FOOD, _POISON, _OTHER = _CHANNELS = range(3)

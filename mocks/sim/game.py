@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Protocol
 
 from mocks.sim import expressions
@@ -22,7 +21,7 @@ from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.messages import Done, Failure, Message, OperatorText, Reason, ReflexFired
 from pagiclient.protocol.sensors import EFFECTORS, SWITCHES
-from pagiclient.taskfile import read_task
+from pagiclient.scenes import TaskSource, open_task
 
 MAX_FRAME_SECONDS = 0.333
 MAX_QUEUE = 100_000
@@ -49,11 +48,11 @@ class Game:
     ['J,1']
     """
 
-    def __init__(self, codec: Codec, task: str | Path | None = None) -> None:
+    def __init__(self, codec: Codec, task: TaskSource | None = None) -> None:
         """Start in the default scene, or in a task's. A broken task raises `TaskFileError`."""
         self._codec = codec
         self._is_json = codec.dialect == "json"
-        self._task = None if task is None else read_task(task)
+        self.setup = None if task is None else open_task(task)
         self._log_remark = Remarks()
         self.listener: Listener | None = None
         self._outbox: list[Message] = []
@@ -62,7 +61,7 @@ class Game:
         try:
             self.reset()
         except ScriptError as error:
-            raise TaskFileError(f"cannot load {task}: {error}") from None
+            raise TaskFileError(f"cannot load the task: {error}") from None
 
     def reset(self) -> None:
         """Go back to the start."""
@@ -97,9 +96,8 @@ class Game:
             c.Print: lambda command: Done(command.verb),
             c.Malformed: lambda command: command.failure,
         }
-        if self._task:
-            world.clear()
-            world.load(self._task)
+        if self.setup:
+            items.set_up(self.setup)
             world.advance(0)
 
     def submit(self, request: str) -> c.Command:

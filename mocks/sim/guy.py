@@ -10,6 +10,7 @@ from mocks.sim.physics import Physics
 from mocks.sim.things import Thing
 from pagiclient.facts import STEP
 from pagiclient.protocol.numbers import single
+from pagiclient.scenes.stock import BODY_RADIUS, BODY_START, HAND_STARTS
 
 # PAGI World knows his parts by name alone, so an item that takes one of these is mistaken for it.
 BODY_NAME = "mainBody"
@@ -17,7 +18,9 @@ HAND_NAMES = ("leftHand", "rightHand")
 PART_NAMES = (BODY_NAME, *HAND_NAMES)
 
 _COLOUR = (250, 200, 60)
-_BODY = Kind(BODY_NAME, "body", 1.14, 50, _COLOUR, Layer.BODY, turns=False, friction=1, bounce=0.2)
+_BODY = Kind(
+    BODY_NAME, "body", BODY_RADIUS, 50, _COLOUR, Layer.BODY, turns=False, friction=1, bounce=0.2
+)
 _HAND = Kind("", "hand", octagon(0.9, 1.2), 1, _COLOUR, Layer.HANDS, turns=False)
 ROPE_LENGTH = 3.7
 WRIST = (0, -0.5)
@@ -35,12 +38,11 @@ class Guy:
         self._grips: dict[str, pymunk.Constraint] = {}
         self.closed_hands: set[str] = set()  # whether or not they hold anything
         self.degrees = 0.0
-        # Where he comes to rest in the default scene.
-        self.torso = Thing(_BODY, -2.7, -2.868163)
+        self.torso = Thing(_BODY, *BODY_START)
         self.parts = {
             "B": self.torso,
-            "L": Thing(replace(_HAND, name=HAND_NAMES[0]), -4.854017, 0.6912),
-            "R": Thing(replace(_HAND, name=HAND_NAMES[1]), -0.223903, 0.654916),
+            "L": Thing(replace(_HAND, name=HAND_NAMES[0]), *HAND_STARTS[0]),
+            "R": Thing(replace(_HAND, name=HAND_NAMES[1]), *HAND_STARTS[1]),
         }
         for part in self.parts.values():
             physics.add(part)

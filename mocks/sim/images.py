@@ -35,7 +35,10 @@ def read_picture(path: Path) -> Picture | None:
                 return None
             if width * height > _MAX_DECODED:
                 return Picture(width, height, GREY)
-            mean = image.convert("RGBA").resize((1, 1), Image.Resampling.BOX)
+            pixels = image.convert("RGBA")
+            # Averaging would round a translucent colour, even if it is the only one.
+            method = Image.Resampling.NEAREST if pixels.getcolors(1) else Image.Resampling.BOX
+            mean = pixels.resize((1, 1), method)
         except Exception:  # Pillow's decoders raise many kinds
             return None
     return Picture(width, height, tuple(mean.tobytes()))

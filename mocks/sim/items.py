@@ -17,7 +17,7 @@ from pagiclient.protocol.commands import Style
 from pagiclient.protocol.housekeeping import SOURCE_QUERY
 from pagiclient.protocol.messages import Done, Failure, ItemInfo, Message, Provenance, Reason
 from pagiclient.protocol.numbers import single
-from pagiclient.taskfile import read_task
+from pagiclient.scenes import Setup, read_task
 
 MAX_NAMES = 5000  # of items that have left the world, and were not asked about since
 MASSES = (1e-4, 1e6)  # the least and the most that Unity accepts
@@ -56,14 +56,18 @@ class Items:
             self._remark(
                 f"{path!r} is not a PNG or JPEG that Unity reads; the item is 8 by 8 pixels"
             )
+        self._add(command, picture or images.PLACEHOLDER)
+        return Done(command.verb, name)
+
+    def _add(self, command: c.CreateItem, picture: images.Picture) -> None:
+        name = command.name
         if replaced := self._named.pop(name, None):
             self._world.destroy(replaced)
-        kind = self._custom_kind(command, picture or images.PLACEHOLDER)
+        kind = self._custom_kind(command, picture)
         x, y = single(command.x), single(command.y)
         self._named[name] = self._world.add(kind, x, y, 180 if command.rotation else 0)
         if len(self._named) > MAX_NAMES:
             del self._named[next(n for n, item in self._named.items() if item not in self._present)]
-        return Done(command.verb, name)
 
     def _forget_deleted(self) -> None:
         """Any push or speech does this, after which a deleted item is merely unknown."""
@@ -143,6 +147,16 @@ class Items:
         bubble = replace(kinds.BUBBLE, name=seen_as, speech=command.text)
         self._world.destroy(self._world.add(bubble, x, y), after=round(command.seconds))
         return Done(command.verb, name) if command.key else None
+
+    def set_up(self, setup: Setup) -> None:
+        """Do what the commands of `Setup.write` would, with no file."""
+        self._world.clear()
+        self._world.load(setup.file)
+        for drop in setup.drops:
+            self.drop(drop)
+        for box in setup.boxes:
+            width, height, colour, opacity = box.picture
+            self._add(box.creation(Path()), images.Picture(width, height, (*colour, opacity)))
 
     def load_task(self, command: c.LoadTask) -> Message:
         path = command.name.strip()

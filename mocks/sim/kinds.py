@@ -1,7 +1,9 @@
-"""What things are made of: collision layers, shapes, and the catalogue of stock items."""
+"""What things are made of: collision layers, shapes, and the kind of each stock item."""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+
+from pagiclient.scenes import stock
 
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]
@@ -11,6 +13,24 @@ GREY = (150, 150, 150)
 BRICK = (166, 94, 70)
 WHITE = (245, 245, 245)
 _PAINTS = {"blue": (60, 100, 220), "green": (60, 170, 80), "red": (215, 50, 50)}
+_COLOURS = {  # any other stock item is grey if it is fixed, and of brick if it is loose
+    "apple": (200, 40, 40),
+    "bacon": (205, 120, 100),
+    "poison": (130, 60, 170),
+    "steak": (150, 60, 50),
+    "medkit": WHITE,
+    "soldier": (150, 110, 70),
+    "lavaBlock": (240, 110, 20),
+    "iceBlock": (180, 225, 245),
+    "unnamedObject": (40, 40, 50),
+    "breakablebox": (170, 130, 80),
+} | {
+    paint + thing: colour
+    for paint, colour in _PAINTS.items()
+    for thing in ("Pill", "Dynamite", "Wall")
+}
+_SENSED_NAMES = {"soldier": "soldier_injured", "fluid": "unnamedObject"}
+_PEAKS = {"right ramp": -1, "triangle": 0, "left ramp": 1}
 
 
 class Layer(IntEnum):
@@ -76,97 +96,39 @@ def _frame(width: float, height: float, wall: float) -> tuple[Polygon, ...]:
     return box(width, wall, y=-y) + box(width, wall, y=y) + sides
 
 
-def _food(name: str, form: tuple[Polygon], endorphins: float, colour: Colour) -> Kind:
-    return Kind(name, "food", form, 1, colour, endorphins=endorphins)
+def _form(item: stock.StockItem) -> tuple[Polygon, ...] | float:
+    match item.shape:
+        case "box":
+            return box(item.width, item.height, *item.offset)
+        case "irregular":
+            return octagon(item.width, item.height)
+        case "circle":
+            return item.width / 2
+        case "frame":
+            return _frame(item.width, item.height, 0.4)
+    return _triangle(item.width, item.height, _PEAKS[item.shape])
 
 
-def _floating(loose: Kind) -> Kind:
-    name = f"floating{loose.name[0].upper()}{loose.name[1:]}"
-    return Kind(name, "stationary", loose.form, None, GREY, Layer.TERRAIN)
+def _kind(item: stock.StockItem) -> Kind:
+    is_terrain = item.mass is None and item.name != "dispenser"  # which is there to be gripped
+    return Kind(
+        _SENSED_NAMES.get(item.name, item.name),
+        item.category,
+        _form(item),
+        item.mass,
+        _COLOURS.get(item.name, GREY if item.mass is None else BRICK),
+        Layer.TERRAIN if is_terrain else Layer.NORMAL,
+        friction=item.friction,
+        temperature=item.temperature,
+        endorphins=item.endorphins,
+    )
 
-
-def _dynamite(paint: str) -> Kind:
-    return Kind(f"{paint}Dynamite", "object", octagon(4.21, 2.38), 1, _PAINTS[paint])
-
-
-def _wall(paint: str) -> Kind:
-    return Kind(f"{paint}Wall", "stationary", box(6, 6), None, _PAINTS[paint], Layer.TERRAIN)
-
-
-_RIGHT_RAMP = Kind("rightRamp", "defaultType", _triangle(6.88, 6.88, -1), 50, BRICK)
-_LEFT_RAMP = Kind("leftRamp", "movable", _triangle(6.88, 6.88, 1), 50, BRICK)
-_BLOCK = Kind("wallBlock", "movable", box(2.55, 2.55), 50, BRICK)
-_HORIZONTAL = Kind("horizontalWall", "movable", box(10.05, 3.38), 50, BRICK)
-_VERTICAL = Kind("verticalWall", "movable", box(3.23, 9.61), 50, BRICK)
-
-MEDKIT = Kind("medkit", "medkit", box(2.5, 2.5, y=-0.3), 1, WHITE)
-MEDKIT_HALVES = replace(MEDKIT, form=box(2.8, 2.8)), replace(MEDKIT, form=box(2.45, 2.8))
-INJURED = Kind("soldier_injured", "soldier_injured", octagon(3.42, 6), 1, (150, 110, 70))
-HEALTHY = replace(INJURED, name="soldier_healthy", category="soldier_healthy", colour=(90, 130, 70))
-DISPENSER = Kind("dispenser", "defaultType", box(1.71, 1.71), None)
-BUBBLE = Kind("", "speechBubble", box(6.4, 4, y=2), None, (*WHITE, 200), Layer.SIGN, texture=())
 
 # By the name that `dropItem` takes. `WorldState.drop` knows the few that are not one plain thing.
-STOCK = {
-    kind.name: kind
-    for kind in (
-        _food("apple", octagon(2.32, 2.63), 10, (200, 40, 40)),
-        _food("bacon", octagon(3.55, 2.64), 100, (205, 120, 100)),
-        _food("poison", _triangle(2.51, 2.31, 0), -10, (130, 60, 170)),
-        _food("steak", octagon(4.90, 5.35), 5, (150, 60, 50)),
-        _food("bluePill", octagon(2.08, 1.56), 5, _PAINTS["blue"]),
-        _food("redPill", octagon(2.08, 1.56), -5, _PAINTS["red"]),
-        *(_RIGHT_RAMP, _LEFT_RAMP, _BLOCK, _HORIZONTAL, _VERTICAL),
-        *map(_floating, (_RIGHT_RAMP, _LEFT_RAMP, _BLOCK, _HORIZONTAL, _VERTICAL)),
-        *map(_dynamite, _PAINTS),
-        *map(_wall, _PAINTS),
-        MEDKIT,
-        DISPENSER,
-        Kind("lavaBlock", "movable", box(3, 3), 5, (240, 110, 20), friction=10, temperature=1000),
-        Kind(
-            "iceBlock", "movable", box(3, 3), 5, (180, 225, 245), friction=0.01, temperature=-1000
-        ),
-        Kind("unnamedObject", "defaultType", 1.49, 100, (40, 40, 50)),  # the bowling ball
-        replace(_BLOCK, name="customItem", category="customItem"),
-        Kind("breakablebox", "defaultType", _frame(6.1, 5.5, 0.4), 4, (170, 130, 80)),
-    )
-} | {
-    "soldier": INJURED,
-    "fluid": Kind("unnamedObject", "fluid", box(1, 1.25), None, layer=Layer.TERRAIN),  # a nozzle
-}
+STOCK = {name: _kind(item) for name, item in stock.STOCK.items() if name != "largeMedkit"}
 WALL_OF_DYNAMITE = {STOCK[f"{paint}Dynamite"]: STOCK[f"{paint}Wall"] for paint in _PAINTS}
 
-# A task file names a kind by its number.
-PREFABS = {
-    1: "apple",
-    2: "bacon",
-    3: "poison",
-    4: "rightRamp",
-    5: "leftRamp",
-    6: "wallBlock",
-    7: "horizontalWall",
-    8: "verticalWall",
-    9: "floatingRightRamp",
-    10: "floatingLeftRamp",
-    11: "floatingHorizontalWall",
-    12: "floatingVerticalWall",
-    13: "floatingWallBlock",
-    14: "blueDynamite",
-    15: "greenDynamite",
-    16: "redDynamite",
-    17: "blueWall",
-    18: "greenWall",
-    19: "redWall",
-    20: "steak",
-    21: "bluePill",
-    22: "redPill",
-    23: "medkit",
-    24: "largeMedkit",
-    25: "soldier",
-    26: "defaultTriggerBoxName",
-    27: "lavaBlock",
-    28: "iceBlock",
-    29: "unnamedObject",
-    30: "speechBubbleDefault",
-    1000: "fluid",
-}
+MEDKIT_HALVES = tuple(replace(STOCK["medkit"], form=box(width, 2.8)) for width in (2.8, 2.45))
+INJURED, DISPENSER = STOCK["soldier"], STOCK["dispenser"]
+HEALTHY = replace(INJURED, name="soldier_healthy", category="soldier_healthy", colour=(90, 130, 70))
+BUBBLE = Kind("", "speechBubble", box(6.4, 4, y=2), None, (*WHITE, 200), Layer.SIGN, texture=())

@@ -16,9 +16,9 @@ from pymunk import Vec2d
 from mocks.sim.kinds import Point
 from mocks.sim.things import QUERY_CATEGORY, Thing
 from pagiclient.facts import STEP
+from pagiclient.scenes.stock import GRAVITY
 
 SUBSTEPS = 4
-GRAVITY = (0.0, -9.81)
 MAX_SPEED = 100 / STEP
 MAX_SPIN = math.tau / STEP
 _LAG = STEP**2 * (SUBSTEPS + 1) / (2 * SUBSTEPS)  # per step and unit of acceleration

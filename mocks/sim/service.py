@@ -1,10 +1,8 @@
 """Put the game behind a socket, and decide when its frames happen."""
 
 import logging
-import os
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from mocks import timing
 from mocks.client import Client
@@ -19,6 +17,7 @@ from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Ignored, QueryItem
 from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier
 from pagiclient.protocol.json_requests import READ_SIZE
+from pagiclient.scenes import TaskSource
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +26,7 @@ class Simulation(Service):
     """As in PAGI World, all clients share one input buffer, and each hears every line."""
 
     def __init__(
-        self, dialect: Dialect, task: Path | None, faults: Faults | None, paced: bool
+        self, dialect: Dialect, task: TaskSource | None, faults: Faults | None, paced: bool
     ) -> None:
         if dialect not in CODECS:
             raise InputError(f'A dialect is "text" or "json", not {dialect!r}.')
@@ -118,7 +117,7 @@ def simulator(
     dialect: Dialect = "text",
     *,
     lockstep: bool = True,
-    task: str | os.PathLike[str] | None = None,
+    task: TaskSource | None = None,
     faults: Faults | None = None,
     host: str = DEFAULT_HOST,
     port: int = 0,
@@ -129,7 +128,7 @@ def simulator(
         dialect: "text" or "json".
         lockstep: Let commands drive time, which is fast and repeats exactly. Otherwise it keeps
             PAGI World's pace.
-        task: A task file to start in.
+        task: What to start in: a `Scene`, a `.toml` or `.tsk` file, or a shipped scene's name.
         faults: What to do wrong on purpose.
         host: The address to listen on.
         port: The port to listen on; 0 picks a free one.
@@ -139,5 +138,5 @@ def simulator(
         TaskFileError: The task cannot be loaded.
     """
     kind = Lockstep if lockstep else Paced
-    service = kind(dialect, None if task is None else Path(task), faults, paced=not lockstep)
+    service = kind(dialect, task, faults, paced=not lockstep)
     return Server(service, host, port)

@@ -9,9 +9,9 @@ from mocks.sim.physics import Physics, clamp
 from mocks.sim.text import ascii_line
 from mocks.sim.things import QUERY_CATEGORY, Thing
 from pagiclient.protocol.messages import Trigger
-from pagiclient.taskfile import TriggerSettings
+from pagiclient.scenes import TriggerSettings
+from pagiclient.scenes.stock import TRIGGER_SIDE
 
-_SIDE = 4.0
 _COLOUR = (250, 230, 80, 70)
 
 
@@ -19,7 +19,7 @@ class TriggerBox(Thing):
     """It stays out of the engine, whose reports of parting come in order of memory address."""
 
     def __init__(self, settings: TriggerSettings, x: float, y: float, degrees: float) -> None:
-        width, height = (clamp(abs(_SIDE * scale), 0.01, 1e4) for scale in settings.scale)
+        width, height = (clamp(abs(TRIGGER_SIDE * scale), 0.01, 1e4) for scale in settings.scale)
         kind = Kind(ascii_line(settings.name), "triggerBox", box(width, height), None, _COLOUR)
         super().__init__(kind, x, y, degrees)
         self.shapes[0].filter = pymunk.ShapeFilter(categories=QUERY_CATEGORY)

@@ -9,28 +9,23 @@ import pymunk
 from mocks.sim import kinds
 from mocks.sim.guy import BODY_NAME, PART_NAMES, Guy
 from mocks.sim.kinds import Kind, Layer
-from mocks.sim.physics import GRAVITY, Hit, Physics, clamp
+from mocks.sim.physics import Hit, Physics, clamp
 from mocks.sim.remarks import Remark, ScriptError
 from mocks.sim.senses import nearest_body_sensor
 from mocks.sim.text import check_name
 from mocks.sim.things import Thing
 from mocks.sim.triggers import TriggerBox
 from pagiclient.errors import TaskFileError
-from pagiclient.facts import FRAME, STEP, STOCK_FLOOR
+from pagiclient.facts import FRAME, STEP
 from pagiclient.protocol.messages import Message, Reward
-from pagiclient.taskfile import TaskFile, TriggerSettings
+from pagiclient.scenes import TaskFile, TriggerSettings, stock
 
 MAX_THINGS = 500
 _FAR = 1e6  # beyond this, nothing collides: the engine's arithmetic would break down
 _MAX_GRAVITY = 1e3
 _FUSE_SECONDS = 100 * FRAME
 _HARD_KNOCK = 15.0
-_DEFAULT_OBJECTS = (
-    *STOCK_FLOOR,
-    ("floatingWallBlock", -24.8, 1),
-    ("floatingWallBlock", 19.8, 3.9),
-)
-_DROPPED_TRIGGER = TriggerSettings("defaultTriggerBoxName", frozenset(("BE", "BX")))
+_DROPPED_TRIGGER = TriggerSettings(stock.TRIGGER_BOX, frozenset(("BE", "BX")))
 
 
 def _is_in_bounds(thing: Thing) -> bool:
@@ -51,7 +46,7 @@ class WorldState:
         self.physics = Physics(self._on_hit)
         self.guy = Guy(self.physics)
         self._letters = {part: letter for letter, part in self.guy.parts.items()}
-        for name, x, y in _DEFAULT_OBJECTS:
+        for name, x, y in (*stock.STOCK_FLOOR, *stock.STOCK_BLOCKS):
             self.drop(name, x, y)
 
     def add(self, kind: Kind, x: float, y: float, degrees: float = 0.0) -> Thing:
@@ -128,7 +123,7 @@ class WorldState:
             )
         if task.speed not in (None, 1):
             self._remark("the task's game speed is not simulated: time passes at the normal rate")
-        self.physics.set_gravity(_within(task.gravity or GRAVITY, _MAX_GRAVITY))
+        self.physics.set_gravity(_within(task.gravity or stock.GRAVITY, _MAX_GRAVITY))
         for letter, position in {"B": task.body, "L": task.left_hand, "R": task.right_hand}.items():
             self.guy.place(letter, _within(position, _FAR))
         self.guy.turn_to(task.degrees)
@@ -140,8 +135,8 @@ class WorldState:
                 )
             if saved.trigger:
                 self._add_box(saved.trigger, saved.x, saved.y, saved.degrees)
-            elif saved.prefab in kinds.PREFABS:
-                self.drop(kinds.PREFABS[saved.prefab], saved.x, saved.y, saved.degrees)
+            elif saved.prefab in stock.PREFABS:
+                self.drop(stock.PREFABS[saved.prefab], saved.x, saved.y, saved.degrees)
             else:
                 self._remark(f"the task's object of unknown kind {saved.prefab} is skipped")
 

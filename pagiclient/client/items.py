@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 
 from pagiclient.client.channel import Channel
-from pagiclient.errors import InvalidCommand
+from pagiclient.errors import CommandFailed, InvalidCommand
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import ItemInfo
+from pagiclient.text import nearest_hint
 
 
 class Items:
@@ -67,9 +68,15 @@ class Items:
     async def drop(self, kind: str, x: float, y: float) -> None:
         """Add a stock object, such as `apple` or `wallBlock`, with its centre at (x, y).
 
-        Raises `CommandFailed` if the world has no such kind.
+        Raises `CommandFailed`, with the nearest right name, if the world has no such kind.
         """
-        await self._channel.do(c.DropItem(kind, x, y))
+        try:
+            await self._channel.do(c.DropItem(kind, x, y))
+        except CommandFailed as error:
+            from pagiclient.scenes.stock import STOCK, TRIGGER_BOX  # slow to load
+
+            hint = "" if kind in STOCK else nearest_hint(kind, [*STOCK, TRIGGER_BOX])
+            raise CommandFailed(f"{error}{hint}") from None
 
 
 def path_for_world(channel: Channel, path: str | os.PathLike[str], remote: bool) -> str:

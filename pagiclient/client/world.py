@@ -5,22 +5,25 @@ import functools
 import logging
 import os
 from collections.abc import AsyncIterator, Callable, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.channel import Channel, Outcomes
 from pagiclient.client.guy import Guy
-from pagiclient.client.items import Items, path_for_world
+from pagiclient.client.items import Items
 from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.connection.handshake import Peer, do_handshake
 from pagiclient.connection.inbox import Listener
 from pagiclient.connection.link import Link
-from pagiclient.errors import CommandFailed, Interference, InvalidCommand, PagiError, WorldTimeout
-from pagiclient.facts import STOCK_FLOOR
+from pagiclient.errors import Interference, InvalidCommand, PagiError, WorldTimeout
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import TEXT
 from pagiclient.protocol.messages import Dropped, Message
 from pagiclient.recording import Recorder
+
+if TYPE_CHECKING:
+    from pagiclient.client.task_loader import TaskLoader
+    from pagiclient.scenes import TaskSource
 
 _Kind = TypeVar("_Kind", bound=Message)
 _log = logging.getLogger(__name__)
@@ -45,7 +48,9 @@ class World:
     sent yet is withdrawn, and one that has been sent still runs.
     """
 
-    def __init__(self, peer: Peer) -> None:
+    def __init__(self, peer: Peer, cleanup: contextlib.ExitStack) -> None:
+        self._cleanup = cleanup
+        self._loader: TaskLoader | None = None
         self._batcher = peer.batcher
         self.is_local = peer.batcher.link.is_local()
         self._channel = Channel(peer.batcher, self.is_local and peer.source != "replay")
@@ -153,27 +158,26 @@ class World:
         """Show a speech bubble that belongs to nobody, at (x, y). It raises as `Guy.say` does."""
         await self._channel.do(c.Say(text, "N", seconds, x, y))
 
-    async def load_task(self, path: str | os.PathLike[str], *, remote: bool = False) -> None:
-        """Replace the scene with a `.tsk` file's. States and reflexes stay.
+    async def load_task(self, path: "TaskSource", *, remote: bool = False) -> None:
+        """Replace the scene. States and reflexes stay.
 
-        The world empties itself before it opens the file. So if it runs on this machine, the
+        `path` is a `.tsk` file or, for a world on this machine, a `Scene`, a `.toml` file or the
+        name of a shipped scene.
+
+        The world empties itself before it opens a file. So if it runs on this machine, the
         file is read here first (`remote=True` skips that), and if loading fails all the same,
         PAGI guy is given the stock floor to stand on.
 
-        Raises `InvalidCommand` for a missing file, `TaskFileError` for one that is no task, and
-        `CommandFailed` if the world cannot load it. A cancelled call puts no floor back.
+        Raises `InvalidCommand` for a missing `.tsk` file or a scene that cannot reach the world,
+        `TaskFileError` for a file that is no task, and `CommandFailed` if the world cannot load
+        it. A cancelled call puts no floor back.
         """
-        name = path_for_world(self._channel, path, remote)
-        if self._channel.shares_files and not remote:
-            from pagiclient.taskfile import read_task
+        if self._loader is None:
+            from pagiclient.client.task_loader import TaskLoader  # slow to load
 
-            if read_task(name).gravity is None and self.origin == "live":
-                _log.warning("%s stores no gravity or speed, and may freeze the world.", name)
-        try:
-            await self._channel.do(c.LoadTask(name))
-        except CommandFailed as error:
-            await self._channel.attempt([c.DropItem(*piece) for piece in STOCK_FLOOR])
-            raise CommandFailed(f"{error} The stock floor has been put back.") from None
+            self._loader = TaskLoader(self._channel, self.source, self.origin)
+            self._cleanup.callback(self._loader.close)
+        await self._loader.load(path, remote)
 
     async def mark(self, name: str, /, **data: object) -> None:
         """Put a note of your own in the recording, if there is one. It sends nothing.
@@ -215,6 +219,7 @@ async def connect(
     async with contextlib.AsyncExitStack() as stack:
         if record is not None and not isinstance(record, Recorder):
             record = stack.enter_context(Recorder(record))
+        cleanup = stack.enter_context(contextlib.ExitStack())  # once the world has let us go
         link = await Link.open(host, port, timeout)
         stack.push_async_callback(link.close)
         peer = await do_handshake(link, timeout)
@@ -223,7 +228,7 @@ async def connect(
         if record is not None:
             record.begin(batcher.codec.dialect, peer.source, peer.origin)
             batcher.recorder = record
-        world = World(peer)
+        world = World(peer, cleanup)
         batcher.receive([*map(batcher.codec.render, peer.early_events)])
         stack.push_async_callback(world._remove_own_reflexes)
         yield world

@@ -8,6 +8,8 @@ SPOILT = "pagi:spoilt"
 WATCH = "pagi:watch"
 TANK = "pagi:tank"
 UNFINISHED = "pagi:unfinished"
+RESET = "pagi:reset"  # the simulator starts afresh, in `setup` or else in the default scene
+STEP = "pagi:step"  # of a Gymnasium episode
 
 
 def flaw(name: str, data: Mapping[str, Any]) -> str | None:
@@ -22,6 +24,16 @@ def flaw(name: str, data: Mapping[str, Any]) -> str | None:
             return "a gravity from 0.000001 to 1,000,000"
         if not _is_between(data.get("speed", 0), 0, 1e6):
             return "a speed from 0 to 1,000,000"
+    if name == STEP:
+        action = data.get("action")
+        if not (_is_trial_number(data.get("episode")) and _is_trial_number(data.get("step"))):
+            return "whole numbers as its episode and its step"
+        if not (isinstance(action, dict) and all(_is_between(a, -1, 1) for a in action.values())):
+            return "an action, which gives a number from -1 to 1 for each name"
+        if not (
+            _is_between(data.get("reward"), -1e9, 1e9) and type(data.get("terminated")) is bool
+        ):
+            return "a number as its reward, and true or false as terminated"
     return None
 
 

@@ -145,11 +145,35 @@ def test_lost_replies_do_not_stop_a_step():
         assert [env.step(RIGHT) for _ in range(30)][-1][0]["position"][0] > start + 1
 
 
-def test_a_running_world_without_a_task_gives_one_episode():
-    with mocks.simulator() as server, make(port=server.port) as env:
-        env.reset()
-        with pytest.raises(pagiclient.PagiError, match="only be reset by loading a task"):
+def test_a_running_world_without_a_task_resets_to_the_default_scene(dialect):
+    with mocks.simulator(dialect) as server, make(port=server.port, max_episode_steps=40) as env:
+        first, _ = env.reset(seed=1)
+        assert episode(env, [1, 1, 0, 0, 0, 0])[-1][0]["position"][1] > -1
+        again, _ = env.reset(seed=1)
+    assert [*again["position"], *again["velocity"]] == pytest.approx([-2.7, -2.87, 0, 0], abs=0.03)
+    assert (again["peripheral"] == first["peripheral"]).all()
+
+
+def test_a_scene_starts_each_episode_in_any_world():
+    scene = pagiclient.Scene(guy=(0, -2.86)).add("apple", 3, -4).box("pebble", -5, -4)
+    with mocks.simulator("json") as server:
+        for world in {}, {"port": server.port}:
+            with make(task=scene, sensors="position", **world) as env:
+                assert [rewards(episode(env, RIGHT)) for _ in range(2)] == [[10], [10]]
+                env.reset()
+                assert env.unwrapped.world.items.info("pebble").x == pytest.approx(-5.5, abs=0.01)
+
+
+def test_a_world_on_another_machine_needs_a_task_file_of_its_own(monkeypatch):
+    with mocks.simulator() as server:
+        with make(port=server.port) as env:
             env.reset()
+            env.unwrapped.world.is_local = False
+            with pytest.raises(pagiclient.PagiError, match="only be reset by loading a task"):
+                env.reset()
+        monkeypatch.setattr("pagiclient.connection.link.Link.is_local", lambda link: False)
+        with pytest.raises(pagiclient.InputError, match="a world on another cannot open"):
+            make(port=server.port, task="jar")
 
 
 @pytest.mark.parametrize(
@@ -158,7 +182,8 @@ def test_a_running_world_without_a_task_gives_one_episode():
         ({"render_mode": "human"}, "only render_mode"),
         ({"sensors": ["smell"]}, "no sensor 'smell'"),
         ({"sensors": []}, "at least one sensor"),
-        ({"drop": "aple"}, "no stock item 'aple'"),
+        ({"drop": "aple"}, "no stock item 'aple'. Did you mean 'apple'"),
+        ({"extra_actions": ["grab"]}, "no extra action 'grab'"),
         ({"meals": 0}, "at least 1"),
     ],
 )
@@ -167,7 +192,7 @@ def test_a_bad_option_is_named(options, problem):
         PagiWorldEnv(**options)
 
 
-@pytest.mark.parametrize("action", [[1, 0], [np.nan] * 6])
+@pytest.mark.parametrize("action", [[1, 0], [np.nan] * 6, "left"])
 def test_a_bad_action_is_refused(action):
     with make() as env:
         env.reset()

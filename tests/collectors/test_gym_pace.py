@@ -15,12 +15,12 @@ THRUST = 1000 * 0.02 * 70 / 50  # units/s²: 70 impulses a second on a mass of 5
 
 
 @contextlib.contextmanager
-def running(step=None, *, is_local=True, task=None, lose=0.0, **world):
+def running(step=None, *, is_local=True, task=None, lose=0.0, extra_actions=(), **world):
     faults = mocks.Faults(stall=bool(step), stall_seconds=step or 0, lose=lose)
-    options = {"task": task, "drop": [], "sensors": ["position", "velocity", "hands"]}
+    options = {"task": task, "drop": [], "sensors": ["position", "velocity", "hands", "angle"]}
     with (
         mocks.simulator(faults=faults, **world) as server,
-        PagiWorldEnv(port=server.port, **options) as env,
+        PagiWorldEnv(port=server.port, extra_actions=extra_actions, **options) as env,
     ):
         env.world.is_local = is_local
         yield env
@@ -43,6 +43,24 @@ def test_a_second_of_force_moves_a_hand_against_its_drag(step):
     with running(step) as env:
         left, _ = change(env, [0, 0, 0, -0.1, 0, 0], round(1 / step), "hands")
     assert left[1] == pytest.approx(-5 * 0.02 * 70 / math.e, rel=0.1)
+
+
+@pytest.mark.parametrize("step", [1 / 70, 0.04, 0.1])
+def test_a_second_of_turning_at_half_speed_is_a_right_angle(step):
+    with running(step, extra_actions="turn") as env:
+        (degrees,) = change(env, [*STILL, 0.5], round(1 / step), "angle")
+    assert degrees == pytest.approx(90, rel=0.05)
+
+
+@pytest.mark.parametrize("step", [1 / 70, 0.1])
+@pytest.mark.parametrize("wait", range(4))  # each way in which frames and physics steps line up
+def test_a_held_jump_is_one_jump(step, wait):
+    with running(step, extra_actions="jump") as env:
+        env.reset()
+        for _ in range(wait):
+            env.step([*STILL, 0])
+        speeds = [env.step([*STILL, 1])[0]["velocity"][1] for _ in range(5)]
+    assert max(speeds) == pytest.approx(30_000 * 0.02 / 50, abs=1.1)
 
 
 @pytest.mark.parametrize("gravity", [(0, 0), (-15, 5)], ids=str)

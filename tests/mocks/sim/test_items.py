@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from mocks.sim.kinds import PREFABS, STOCK
+from pagiclient.scenes.stock import PREFABS, STOCK
 
 
 @pytest.mark.parametrize(

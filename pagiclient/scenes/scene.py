@@ -1,0 +1,250 @@
+"""A scene, built call by call."""
+
+import os
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path, PurePath
+from typing import Self
+
+from pagiclient.errors import InputError
+from pagiclient.facts import PIXELS_PER_UNIT
+from pagiclient.outputs import write_output
+from pagiclient.pictures import Picture
+from pagiclient.protocol.checks import check
+from pagiclient.protocol.commands import DropItem, Find, Material, Style
+from pagiclient.protocol.numbers import request_number
+from pagiclient.scenes import stock, values
+from pagiclient.scenes.setup import Box, Setup
+from pagiclient.scenes.stock import STOCK, STOCK_FLOOR
+from pagiclient.scenes.task_file import (
+    TRIGGER_OPTIONS,
+    Point,
+    SavedObject,
+    TaskFile,
+    TriggerSettings,
+    decode_task,
+    encode_task,
+)
+
+MAX_THINGS = 300
+MAX_SIDE = 300  # Unity's largest texture makes 327 units
+MAX_AREA, MAX_TOTAL_AREA = 1600, 16_000  # of a box and of all; 1,600 square units take 16 MB
+_XS, _YS = (-190, 190), (-120, 1000)  # a little further out, the world deletes things
+_MATERIALS = {material.name.lower(): material for material in Material}
+_PIECE = STOCK[STOCK_FLOOR[0][0]]
+_FLOOR_LEFT, _FLOOR_RIGHT = (
+    STOCK_FLOOR[0][1] - _PIECE.width / 2,
+    STOCK_FLOOR[-1][1] + _PIECE.width / 2,
+)
+_FLOOR_BOTTOM, _FLOOR_TOP = (STOCK_FLOOR[0][2] + side * _PIECE.height / 2 for side in (-1, 1))
+
+
+class Scene:
+    """What is in the world at the start. It is taken wherever a task file is.
+
+    For every thing, x and y are its centre. The top of the stock floor is at y = -4.01, and a
+    loose thing that would start inside that floor starts on top of it. `add`, `box` and `trigger`
+    change the scene and return it, so calls can be chained:
+
+    >>> scene = Scene(guy=(-10, -2.86)).add("apple", 14, 0).box("crate", 8, -4, width=1, height=3)
+
+    Args:
+        guy: Where PAGI guy starts.
+        floor: Whether the stock floor is there. It runs from x = -26.72 to 22.82.
+        gravity: Its x and y.
+        description: A note that is saved in the task file.
+
+    Raises:
+        InputError: From any call, for a value that cannot be used or is past a limit.
+    """
+
+    def __init__(
+        self,
+        guy: Point = stock.BODY_START,
+        *,
+        floor: bool = True,
+        gravity: Point = stock.GRAVITY,
+        description: str = "",
+    ) -> None:
+        self._has_floor = values.switch("floor", floor)
+        self._description = values.text("description", description, 2000)
+        pull_x, pull_y = (
+            values.number("gravity", g, -1000, 1000) for g in values.pair("gravity", gravity)
+        )
+        self._gravity = pull_x, pull_y
+        size = 2 * stock.BODY_RADIUS
+        self._guy = self._centre(*values.pair("guy", guy), size, size, is_loose=True)
+        self._objects: list[SavedObject] = []
+        self._drops: list[DropItem] = []
+        self._boxes: list[Box] = []
+        for piece in STOCK_FLOOR if floor else ():
+            self.add(*piece)
+
+    @staticmethod
+    def read(source: str | os.PathLike[str]) -> "Scene":
+        """The scene in a TOML file, or the shipped one of this name. Raises `TaskFileError`."""
+        from pagiclient.scenes.sources import read_scene  # which needs this class
+
+        return read_scene(source)
+
+    def add(self, kind: str, x: float, y: float) -> Self:
+        """Add a stock item, such as `apple` or `wallBlock`, with its centre at (x, y)."""
+        item = STOCK[values.one_of("stock item", kind, STOCK)]
+        x, y = self._centre(x, y, item.width, item.height, is_loose=item.mass is not None)
+        x, y = round(x - item.offset[0], 6), round(y - item.offset[1], 6)
+        self._check_room()
+        if item.prefab is None:
+            self._drops.append(DropItem(kind, x, y))
+        else:
+            self._objects.append(SavedObject(item.prefab, kind, x, y))
+        return self
+
+    def box(
+        self,
+        name: str,
+        x: float,
+        y: float,
+        *,
+        width: float = 1.0,
+        height: float = 1.0,
+        mass: float = 1.0,
+        colour: values.Colour = "tan",
+        fixed: bool = False,
+        material: str | Material = "plain",
+    ) -> Self:
+        """Add a box with its centre at (x, y). It becomes a created item, and needs no image.
+
+        Args:
+            name: What PAGI guy senses it as, and what `world.items` knows it by.
+            x, y: Its centre.
+            width, height: Its size, which is rounded to 0.02, one pixel of its image.
+            mass: PAGI guy's is 50, and a hand can lift about 3.
+            colour: A CSS name, "#rrggbb", or red, green and blue from 0 to 255. A fourth part
+                gives the opacity.
+            fixed: Whether it stays where it is, even in mid-air.
+            material: A `Material`, or its name, such as "slippery" or "bouncy".
+        """
+        if any(box.name == name for box in self._boxes):
+            raise InputError(f"There is already a box named {name!r}. Give each its own name.")
+        red, green, blue, opacity = values.colour(colour)
+        picture = Picture(
+            _pixels("width", width), _pixels("height", height), (red, green, blue), opacity
+        )
+        self._check_area(picture)
+        width, height = picture.width / PIXELS_PER_UNIT, picture.height / PIXELS_PER_UNIT
+        x, y = self._centre(x, y, width, height, is_loose=not values.switch("fixed", fixed))
+        if not isinstance(material, Material):
+            material = _MATERIALS[values.one_of("material", material, _MATERIALS)]
+        box = Box(
+            values.text("name", name),
+            picture,
+            round(values.number("Its left edge", x - width / 2, *_XS), 6),
+            round(values.number("Its lower edge", y - height / 2, *_YS), 6),
+            float(request_number(values.number("mass", mass, 1e-4, 1e6))),
+            material,
+            Style.FIXED if fixed else Style.FREE,
+        )
+        check(box.creation(PurePath()), "text")
+        self._check_room()
+        self._boxes.append(box)
+        return self
+
+    def trigger(
+        self,
+        name: str,
+        x: float,
+        y: float,
+        *,
+        width: float = stock.TRIGGER_SIDE,
+        height: float = stock.TRIGGER_SIDE,
+        events: str | Iterable[str] = ("BE", "BX"),
+    ) -> Self:
+        """Add a trigger box: an area that blocks nothing, and sends `Trigger` events.
+
+        Args:
+            name: What its events call it.
+            x, y: Its centre.
+            width, height: Its size.
+            events: The codes that it sends: B, L, R or O, for his body, a hand or another object,
+                then E or X, for entering or exiting. LG, LR, RG and RR are grips and releases.
+        """
+        check(Find(values.text("name", name)), "text")  # the wire must be able to carry it
+        listed = [events] if isinstance(events, str) or not isinstance(events, Iterable) else events
+        codes = frozenset(values.one_of("trigger event", code, TRIGGER_OPTIONS) for code in listed)
+        width, height = _side("width", width), _side("height", height)
+        scale = width / stock.TRIGGER_SIDE, height / stock.TRIGGER_SIDE
+        x, y = self._centre(x, y, width, height, is_loose=False)
+        special = TriggerSettings(name, codes, scale).special_values()
+        self._check_room()
+        self._objects.append(SavedObject(stock.TRIGGER_PREFAB, name, x, y, 0.0, special))
+        return self
+
+    def write_task(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Save the scene as a `.tsk` file, for PAGI World's own menu.
+
+        Raises `InputError` if it holds what such a file cannot, such as a box, or if a file of
+        yours is at `path` and `force` is not given. Raises `OSError` if it cannot be written.
+        """
+        if Path(path).suffix.lower() != ".tsk":
+            raise InputError(f"A task file's name ends in .tsk, and {os.fspath(path)!r} does not.")
+        if unsaved := [
+            *(f"the box {b.name!r}" for b in self._boxes),
+            *(d.name for d in self._drops),
+        ]:
+            raise InputError(
+                f"A task file cannot hold {unsaved[0]}: PAGI World makes it only by command. Leave "
+                "it out, or load the whole scene with world.load_task(scene)."
+            )
+        write_output(Path(path), encode_task(self.setup().file), force=force)
+
+    def setup(self) -> Setup:
+        """The scene as it is now, in the form that a world is given."""
+        (x, y), (rest_x, rest_y) = self._guy, stock.BODY_START
+        left, right = ((hx + x - rest_x, hy + y - rest_y) for hx, hy in stock.HAND_STARTS)
+        objects = tuple(self._objects)
+        file = TaskFile(self._description, self._guy, left, right, 0, self._gravity, 1, objects)
+        # Through its bytes, so that its numbers are those that a world reads from the file.
+        return Setup(decode_task(encode_task(file)), tuple(self._drops), tuple(self._boxes))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Scene) and self.setup() == other.setup()
+
+    def __repr__(self) -> str:
+        x, y = self._guy
+        return f"<Scene of {self._count()} things, with PAGI guy at ({x:g}, {y:g})>"
+
+    def _repr_png_(self) -> bytes | None:
+        """For notebooks. The painter needs the simulator, which this package does not import."""
+        painters = metadata.entry_points(group="pagi.pictures", name="scene")
+        return next((painter.load()(self) for painter in painters), None)
+
+    def _centre(self, x: object, y: object, width: float, height: float, is_loose: bool) -> Point:
+        x, y = values.number("x", x, *_XS), values.number("y", y, *_YS)
+        is_over_floor = self._has_floor and _FLOOR_LEFT - width / 2 < x < _FLOOR_RIGHT + width / 2
+        if is_loose and is_over_floor and _FLOOR_BOTTOM - height / 2 < y < _FLOOR_TOP + height / 2:
+            return x, _FLOOR_TOP + height / 2
+        return x, y
+
+    def _count(self) -> int:
+        return len(self._objects) + len(self._drops) + len(self._boxes)
+
+    def _check_room(self) -> None:
+        if self._count() >= MAX_THINGS:
+            raise InputError(f"A scene holds at most {MAX_THINGS} things, the floor's 5 included.")
+
+    def _check_area(self, picture: Picture) -> None:
+        pictures = [picture, *(box.picture for box in self._boxes)]
+        areas = [each.width * each.height / PIXELS_PER_UNIT**2 for each in pictures]
+        if areas[0] > MAX_AREA or sum(areas) > MAX_TOTAL_AREA:
+            raise InputError(
+                f"A box covers at most {MAX_AREA:,} square units, and all boxes together "
+                f"{MAX_TOTAL_AREA:,}, since the world holds an image of each."
+            )
+
+
+def _side(what: str, length: float) -> float:
+    return values.number(what, length, 1 / PIXELS_PER_UNIT, MAX_SIDE)
+
+
+def _pixels(what: str, length: float) -> int:
+    return round(_side(what, length) * PIXELS_PER_UNIT)

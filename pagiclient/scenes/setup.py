@@ -1,0 +1,78 @@
+"""A scene as a world is given it: a task file, and commands for what a task file cannot hold."""
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple, Self
+
+from pagiclient.errors import TaskFileError
+from pagiclient.pictures import Picture
+from pagiclient.protocol.checks import check
+from pagiclient.protocol.commands import Command, CreateItem, DropItem, LoadTask
+from pagiclient.scenes.task_file import TaskFile, decode_task, encode_task
+
+
+class Box(NamedTuple):
+    """A created item, as `createItem` takes it: (x, y) is its lower left corner."""
+
+    name: str
+    picture: Picture
+    x: float
+    y: float
+    mass: float
+    material: int
+    style: int
+
+    def creation(self, folder: PurePath) -> CreateItem:
+        image = str(folder / self.picture.file_name)
+        return CreateItem(self.name, image, self.x, self.y, self.mass, self.material, self.style)
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """The names of its files follow from their content, so any run of it replays any other."""
+
+    file: TaskFile
+    drops: tuple[DropItem, ...] = ()  # stock items that have no number in a task file
+    boxes: tuple[Box, ...] = ()
+
+    def write(self, folder: Path) -> list[Command]:
+        """Put its files in `folder`, and return the commands that load it from there."""
+        content = encode_task(self.file)
+        path = folder / f"scene-{hashlib.sha256(content).hexdigest()[:16]}.tsk"
+        if not path.exists():
+            path.write_bytes(content)
+        for box in self.boxes:
+            box.picture.write(folder)
+        return [LoadTask(str(path)), *self.drops, *(box.creation(folder) for box in self.boxes)]
+
+    def to_data(self) -> dict[str, Any]:
+        """All of it as JSON can hold it, for a recording."""
+        return {
+            "task_file": base64.b64encode(encode_task(self.file)).decode(),
+            "drops": [{"name": drop.name, "x": drop.x, "y": drop.y} for drop in self.drops],
+            "boxes": [box._asdict() | {"picture": box.picture._asdict()} for box in self.boxes],
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Self:
+        """The reverse of `to_data`. Raises `TaskFileError` for anything else."""
+        try:
+            drops = tuple(DropItem(**drop) for drop in data["drops"])
+            boxes = tuple(
+                Box(**box | {"picture": _picture(box["picture"])}) for box in data["boxes"]
+            )
+            for command in (*drops, *(box.creation(PurePath()) for box in boxes)):
+                check(command, "text")
+            return cls(decode_task(base64.b64decode(data["task_file"])), drops, boxes)
+        except (ValueError, LookupError, TypeError, TaskFileError) as error:
+            raise TaskFileError(f"the recorded scene is damaged: {error}") from None
+
+
+def _picture(data: Mapping[str, Any]) -> Picture:
+    red, green, blue, opacity = bytes((*data["colour"], data["opacity"]))
+    if not all(type(data[side]) is int and 0 < data[side] < 2**15 for side in ("width", "height")):
+        raise ValueError("a picture's size is not a number of pixels")
+    return Picture(data["width"], data["height"], (red, green, blue), opacity)

@@ -1,0 +1,105 @@
+"""Gymnasium's further actions, and its recordings."""
+
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import pagiclient
+from collectors.gym import PagiWorldEnv
+from mocks.sim import Game
+from pagiclient.protocol.codec import TEXT
+from pagiclient.recording import Batch, Mark, marks, read_records
+from pagiclient.scenes import Setup
+
+NAME = "collectors.gym:PagiWorld-v0"
+ALL = {"extra_actions": ["turn", "jump", "grip"], "sensors": ["position", "angle"]}
+
+
+def action(env, **shares):
+    return [shares.get(name, 0) for name in env.unwrapped.action_names]
+
+
+@pytest.mark.filterwarnings("error")
+def test_further_actions_follow_the_forces_in_one_order():
+    with gymnasium.make(NAME, task="choice", **ALL) as env:
+        assert env.unwrapped.action_names[6:] == ["left_grip", "right_grip", "jump", "turn"]
+        assert env.action_space.shape == (10,)
+        check_env(env.unwrapped, skip_render_check=True)
+
+
+def test_a_hand_holds_on_while_its_grip_is_above_zero():
+    scene = pagiclient.Scene().box("ball", -0.22, 0.65, mass=0.01)  # under his right hand
+    with PagiWorldEnv(task=scene, **ALL) as env:
+        for _ in range(2):  # a new episode begins with open hands
+            env.reset()
+            for _ in range(50):
+                env.step(action(env, right_grip=0.1))
+            assert env.world.items.info("ball").y > -0.5
+        for _ in range(70):
+            env.step(action(env))
+        assert env.world.items.info("ball").y < -2
+
+
+def test_a_step_with_every_action_is_still_one_frame():
+    with PagiWorldEnv(task=pagiclient.Scene(guy=(0, 100)), **ALL) as env:
+        env.reset()
+        for step in range(71):
+            seen, *_ = env.step(action(env, turn=0.5, jump=1, left_grip=step % 2))
+    assert seen["angle"] == pytest.approx([90 * 71 / 70], abs=0.1)
+    assert 100 - seen["position"][1] < 9.81 / 2 * 1.2
+
+
+@pytest.mark.parametrize("task", [None, "choice"])
+def test_a_recording_holds_all_that_is_needed_to_run_it_again(tmp_path, task):
+    with PagiWorldEnv(task=task, record=tmp_path / "run.jsonl", **ALL) as env:
+        env.action_space.seed(0)
+        for seed in range(3):
+            env.reset(seed=seed)
+            for _ in range(30):
+                env.step(env.action_space.sample())
+    batches = 0
+    for record in read_records(tmp_path / "run.jsonl"):
+        if isinstance(record, Mark) and record.is_a(marks.RESET):
+            game = Game(TEXT, record.data["setup"] and Setup.from_data(record.data["setup"]))
+        elif isinstance(record, Batch):
+            for request in record.send:
+                game.submit(request)
+            assert game.frame() == record.recv
+            batches += 1
+    assert batches > 90
+
+
+def test_no_recording_is_replaced_and_a_pickled_copy_takes_a_number(tmp_path):
+    path = tmp_path / "run.jsonl.gz"
+    with PagiWorldEnv(record=path) as env:
+        env.reset()
+        with pickle.loads(pickle.dumps(env)) as copy:
+            copy.reset()
+    before = path.read_bytes()
+    with pytest.raises(pagiclient.RecordingError, match=r"exists.*run-\{\}\.jsonl\.gz"):
+        PagiWorldEnv(record=path)
+    assert path.read_bytes() == before
+    assert sorted(tmp_path.iterdir()) == [tmp_path / "run-1.jsonl.gz", path]
+
+
+def test_an_environment_that_was_never_used_leaves_no_file(tmp_path):
+    PagiWorldEnv(record=tmp_path / "unused.jsonl").close()
+    with pytest.raises(pagiclient.InvalidCommand):
+        PagiWorldEnv(record=tmp_path / "failed.jsonl", timeout=0)
+    with PagiWorldEnv(record=tmp_path / "used.jsonl") as env:
+        env.world.tick()
+    assert [path.name for path in tmp_path.iterdir()] == ["used.jsonl"]
+
+
+def test_each_environment_of_a_vector_has_its_own_recording(tmp_path):
+    vector = gymnasium.make_vec(NAME, 2, "sync", record=tmp_path / "run-{}.jsonl")
+    vector.reset(seed=0)
+    vector.step(np.array([[0.25] * 6, [0.5] * 6]))
+    vector.close()
+    for number in 1, 2:
+        records = read_records(tmp_path / f"run-{number}.jsonl")
+        (step,) = (r for r in records if isinstance(r, Mark) and r.is_a(marks.STEP))
+        assert step.data["action"]["body_x"] == number / 4
