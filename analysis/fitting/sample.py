@@ -14,7 +14,8 @@ Codes = NDArray[np.intp]  # labels, numbered from 0 without a gap
 MAX_FOLDS = 200
 
 _PARTICIPANT_DRAWS = 500  # enough, as the participants add the smaller part of the variance
-_NUMBERS_AT_ONCE = 2**20
+_NUMBERS_AT_ONCE = 2**15  # so that a block stays in the cache
+_FEWEST_ROWS_AT_ONCE = 16  # with fewer, a matrix product is slow
 
 
 class Sample:
@@ -105,5 +106,5 @@ def _times_drawn(rng: np.random.Generator, count: int, size: int) -> Iterator[Co
 
 
 def _blocks(count: int, width: int) -> Iterator[slice]:
-    step = max(_NUMBERS_AT_ONCE // width, 1)
+    step = max(_NUMBERS_AT_ONCE // width, _FEWEST_ROWS_AT_ONCE)
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
