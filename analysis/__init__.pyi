@@ -8,6 +8,7 @@ from .causal import plot_learning as plot_learning
 from .causal import plot_posterior as plot_posterior
 from .causal import plot_priors as plot_priors
 from .causal import strength_interval as strength_interval
+from .errors import InputError as InputError
 from .explanations import explain as explain
 from .features import BackpropFeatureSelector as BackpropFeatureSelector
 from .features import choose_columns as choose_columns

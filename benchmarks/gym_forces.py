@@ -8,7 +8,7 @@ import numpy as np
 import mocks
 from benchmarks.harness import Result
 from collectors.gym import PagiWorldEnv
-from pagiclient.facts import FRAME
+from pagiclient.constants import FRAME
 
 # Each action, with the observation that it changes and the place of the number in that.
 ACTIONS = {

@@ -4,22 +4,23 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from collectors.formats import check_destination, write_table
-from collectors.formats.columns import is_map
-from collectors.tables import Recordings, Table, make_table
+from collectors.tables import Recordings, make_table
+from collectors.tasks.lookup import TaskChoice
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def load(recordings: Recordings, table: str = "trials") -> "pd.DataFrame":
+def load(
+    recordings: Recordings, table: str = "trials", *, task: TaskChoice | None = None
+) -> "pd.DataFrame":
     """Read `trials`, `counts`, `trajectories`, `sensors` or `events` from one or more recordings.
 
     `attrs["about"]` holds the provenance and describes each column. A vision map is an array.
+    `task` is your own task's class or file, which only its own kind of `counts` needs.
     """
-    return as_frame(make_table(recordings, table))
+    return make_table(recordings, table, task).frame()
 
 
 def export(
@@ -27,6 +28,7 @@ def export(
     out: str | os.PathLike[str],
     table: str = "trials",
     *,
+    task: TaskChoice | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
     """Write a table as `.csv`, `.parquet`, `.xlsx` or `.npz`, and return its provenance.
@@ -36,18 +38,6 @@ def export(
     recording.
     """
     check_destination(Path(out), force=force)
-    data, about = make_table(recordings, table)
+    data, about = make_table(recordings, table, task)
     write_table(data, about, Path(out), force=force)
     return about | {"rows": len(data)}
-
-
-def as_frame(table: Table) -> "pd.DataFrame":
-    maps = [field.name for field in table.data.schema if is_map(field.type)]
-    frame: pd.DataFrame = table.data.drop_columns(maps).to_pandas()
-    for name in maps:
-        # Objects, so that all cells with one name share one string.
-        grids = table.data[name].to_pandas()
-        frame[name] = grids.map(np.stack, na_action="ignore")
-    frame = frame.reindex(columns=table.data.column_names)
-    frame.attrs["about"] = table.about
-    return frame

@@ -20,7 +20,12 @@ FIELDS = {
 }
 
 
-def fields_of(code: str) -> tuple[str, ...]:
+def reading_columns(code: str) -> dict[str, Column]:
+    """A column for each field of this sensor's reading, under the field's name."""
+    return {field: FIELDS[field] for field in _fields_of(code)}
+
+
+def _fields_of(code: str) -> tuple[str, ...]:
     if code in sensors.VECTORS:
         return "x", "y"
     if code in sensors.TOUCH:

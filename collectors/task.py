@@ -1,15 +1,23 @@
-"""What an experiment is. A new one is a dataclass that derives from `Task`."""
+"""What an experiment is: its settings, columns and trials, and what it adds to its report."""
 
+import abc
 import contextlib
 import dataclasses
 import inspect
 import random
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
-from collectors.pictures import Picture
-from collectors.session import Session
+from collectors.running.session import Session
 from pagiclient import InputError
+from pagiclient.pictures import Picture as Picture
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import ArrayLike
+
+    from collectors.reports.findings import Findings
+    from collectors.reports.section import Section
 
 _Value = TypeVar("_Value")
 Row = dict[str, Any]
@@ -37,6 +45,22 @@ class Column(NamedTuple):
     role: Role | None = None
 
 
+class Contingency(NamedTuple):
+    """A row of the `counts` table: a possible cause, set against an effect.
+
+    `has_cause` and `has_effect` say for each trial whether it had them; a trial that lacks either
+    value is not counted. Without a `direction`, generative or preventive, the counts decide it.
+    `details` fills the columns of `Task.contingency_details`.
+    """
+
+    cause: str
+    effect: str
+    has_cause: "ArrayLike"
+    has_effect: "ArrayLike"
+    direction: str | None = None
+    details: Mapping[str, object] = {}
+
+
 class Spoilt(Exception):
     """Raise this in a trial that cannot be trusted. It is counted and run again."""
 
@@ -52,13 +76,20 @@ def draws(seed: int, trial: int) -> random.Random:
 
 
 @dataclasses.dataclass
-class Task:
-    """Override `columns` and `trial`; the rest as needed. The fields are the settings."""
+class Task(abc.ABC):
+    """An experiment. Derive a dataclass from it, whose fields are the settings.
+
+    Write `columns`, and either `trial` or `trials`. All the rest has a default. `check_task`
+    tests that a task keeps the rules.
+    """
 
     name: ClassVar[str]  # by default that of the class, and never that of a parent
     default_trials: ClassVar[int] = 100
     at_once: ClassVar[int] = 1  # how many trials `trials` is given together
     keeps_wall_time: ClassVar[bool] = False  # if so, an embedded simulator keeps it too
+    report_title: ClassVar[str] = ""
+    report_note: ClassVar[str] = ""  # what the controller made up, said beside the data's source
+    contingency_details: ClassVar[Mapping[str, Column]] = {}  # more columns for `counts`
 
     def __init_subclass__(cls) -> None:
         # Under its parent's name, its trials could be added to a recording of other physics.
@@ -70,9 +101,9 @@ class Task:
             not taken, f"A setting cannot be named {', '.join(taken)}: every run has that option."
         )
 
+    @abc.abstractmethod
     def columns(self) -> Mapping[str, Column]:
         """The columns of a trial's row, in order."""
-        raise NotImplementedError
 
     def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
         """Every picture that a run will show, so that they can be copied to another machine."""
@@ -85,7 +116,7 @@ class Task:
 
     async def trial(self, session: Session, number: int) -> Row:
         """Run one trial and return its row. Trials count from 1."""
-        raise NotImplementedError
+        raise InputError(f"The task {self.name} needs a method `trial` or `trials`.")
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
         """Run several trials together, and return a row or a `Spoilt` for each number.
@@ -94,6 +125,31 @@ class Task:
         so on. Place a trial by its number, so that its company makes no difference to it.
         """
         return {number: await self.trial(session, number) for number in numbers}
+
+    def contingencies(self, trials: "pd.DataFrame") -> Iterable[Contingency]:
+        """The rows of the `counts` table, given the `trials` table.
+
+        By default, each yes/no feature is set against each yes/no outcome, in the direction that
+        a setting named `direction` gives. Without roles, those are the columns `cue` and `reward`.
+        """
+        chosen = getattr(self, "direction", None)
+        direction = chosen if chosen in ("generative", "preventive") else None
+        for effect in self._yes_no_columns(trials, "outcome", "reward"):
+            for cause in self._yes_no_columns(trials, "feature", "cue"):
+                yield Contingency(cause, effect, trials[cause], trials[effect], direction)
+
+    def _yes_no_columns(self, trials: "pd.DataFrame", role: Role, usual_name: str) -> list[str]:
+        return [
+            name
+            for name, column in self.columns().items()
+            if (column.role == role if column.role else name == usual_name)
+            and column.type in (None, "boolean")
+            and trials[name].dropna().isin([True, False]).all()
+        ]
+
+    def report_sections(self, findings: "Findings") -> Iterable["Section"]:
+        """The task's own part of its report, which comes before the models'."""
+        return ()
 
     def could_have_made(self, seed: int, rows: Sequence[Row], gravity: float) -> bool:
         """Whether recorded trials may be this task's, and not those of one derived from it.
@@ -104,5 +160,6 @@ class Task:
 
 
 def require(condition: bool, problem: str) -> None:
+    """Refuse a setting, or any other mistake of the user's, with one plain message."""
     if not condition:
         raise InputError(problem)

@@ -1,6 +1,6 @@
 """A task of your own: how high does PAGI guy get from an upward push?
 
-Run this file, or: pagi collect jump_task.py --out jumps.jsonl --trials 20 --hardest 30000
+Run this file, or: pagi study jump_task.py --out jumps --trials 20 --hardest 30000
 """
 
 import tempfile

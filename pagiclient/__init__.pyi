@@ -1,4 +1,5 @@
 from . import actions as actions
+from . import constants as constants
 from .client.channel import expect as expect
 from .client.loop_thread import LoopThread as LoopThread
 from .client.sync import SyncWorld as SyncWorld
@@ -19,6 +20,7 @@ from .errors import ReplayMiss as ReplayMiss
 from .errors import ReplyLost as ReplyLost
 from .errors import TaskFileError as TaskFileError
 from .errors import WorldTimeout as WorldTimeout
+from .protocol import sensors as sensors
 from .protocol.checks import check as check
 from .protocol.commands import Command as Command
 from .protocol.commands import Material as Material

@@ -2,8 +2,8 @@
 
 import math
 
+from pagiclient.constants import STEP
 from pagiclient.errors import InvalidCommand
-from pagiclient.facts import STEP
 from pagiclient.protocol.commands import (
     AddForce,
     Amount,

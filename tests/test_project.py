@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from tests.support import PAGI
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PACKAGES = ("pagiclient", "mocks", "collectors", "analysis")
 FORBIDDEN = {
     "pagiclient": {"mocks", "collectors", "analysis", "pandas", "sklearn"},
     "mocks": {"collectors", "analysis"},
@@ -37,6 +39,45 @@ def test_imports_run_one_way(package):
     for path in (ROOT / package).rglob("*.py"):
         allowed = {"pagiclient"} if path.parent == ROOT / "analysis/cli" else set()
         assert not set(imports_of(path)) & FORBIDDEN[package] - allowed, path
+
+
+def names_imported(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_no_module_imports_another_s_private_names():
+    for package in PACKAGES:
+        for path in (ROOT / package).rglob("*.py"):
+            private = [n for n in names_imported(path) if n.startswith(PACKAGES) and "._" in n]
+            assert not private, path
+
+
+@pytest.mark.parametrize("name", collectors.TASKS)
+def test_our_tasks_use_only_what_the_manual_offers_to_all(name):
+    manual, home = (ROOT / "docs/own-tasks.md").read_text("utf-8"), ROOT / "collectors/tasks" / name
+    for path in home.glob("*.py") if home.is_dir() else [home.with_suffix(".py")]:
+        for imported in names_imported(path):
+            module, _, member = imported.rpartition(".")
+            if module == "collectors":
+                assert re.search(rf"`(collectors\.)?{member}\b", manual), (path, imported)
+            elif module.startswith(("collectors", "pagiclient", "mocks")):
+                public = "pagiclient", "pagiclient.actions", "pagiclient.constants"
+                assert module in public or module.startswith(f"collectors.tasks.{name}"), imported
+        for member in re.findall(r"\b((?:session|clock|findings)\.\w+)", path.read_text("utf-8")):
+            assert member in manual, (path, member)
+
+
+def test_generic_code_knows_no_task():
+    homes = ["collectors/tasks/*", "analysis/papers/*", "analysis/known_tables.py"]
+    words = {"floating", "conditioning", "collision", "height_change", "water_density", "sink"}
+    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+        if not any(fnmatch(path.relative_to(ROOT).as_posix(), home) for home in homes):
+            nodes = ast.walk(ast.parse(path.read_text("utf-8")))
+            said = {node.value for node in nodes if isinstance(node, ast.Constant)}
+            prefixes = {"floating"} if "sim" in path.parts or "scenes" in path.parts else set()
+            assert not said & words - prefixes, path  # some stock items' names start with it
 
 
 def test_help_loads_no_heavy_library():

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from collectors.gym.pacing import Forces
 from pagiclient import Command, Effect, InputError, Message, PagiError, actions
-from pagiclient.facts import FRAME
+from pagiclient.constants import FRAME
 from pagiclient.protocol.commands import Side
 
 BODY_FORCE = 1000.0  # about twice his weight, and three times the floor's friction

@@ -18,8 +18,8 @@ from collectors.gym.pacing import LONGEST_DELAY, Forces, Pacer
 from collectors.gym.recordings import claimed, numbered
 from collectors.gym.senses import SENSORS
 from collectors.gym.stopwatches import stopwatch_for
+from collectors.running.worlds import chosen_address, raise_unless_lost
 from collectors.task import require
-from collectors.worlds import chosen_address, raise_unless_lost
 from mocks import view
 from pagiclient import (
     Command,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from collectors.gym.stopwatches import Stopwatch
 from pagiclient import PagiError
-from pagiclient.facts import FRAME
+from pagiclient.constants import FRAME
 
 Forces = NDArray[np.float64]
 

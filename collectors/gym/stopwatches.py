@@ -13,12 +13,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from collectors.clock import PICTURE
-from collectors.pictures import scratch_folder
-from collectors.worlds import raise_unless_lost
+from collectors.running.clock import PICTURE
+from collectors.running.worlds import raise_unless_lost
 from pagiclient import CommandFailed, InputError, ItemInfo, Message, PagiError, Style, SyncWorld
+from pagiclient.constants import STEP
 from pagiclient.errors import InvalidCommand, ReplyLost
-from pagiclient.facts import STEP
+from pagiclient.pictures import scratch_folder
 from pagiclient.protocol.commands import Command, CreateItem, DestroyItem, PushItem, QueryItem
 
 _NAME = "pagi-stopwatch"

@@ -1,26 +1,23 @@
-"""Fill the templates. Whatever a recording says reaches the page as escaped text, never as code."""
+"""Fill the template. Whatever a recording says reaches the page as escaped text, never as code."""
 
-import base64
-import hashlib
+import itertools
+from collections.abc import Iterator
 from importlib import resources
 from typing import Any
 
 import jinja2
 import pandas as pd
 from markupsafe import Markup
+from matplotlib.figure import Figure
 
-from analysis.papers.licato import OUTCOMES
-from collectors import findings as models
-from collectors.findings import Findings
-from collectors.reports.axis import Axis
+from collectors.reports.column_summaries import summarise
+from collectors.reports.figures import as_markup
+from collectors.reports.findings import Findings
 from collectors.reports.repeat import repeat
-from collectors.reports.swims import PARTS_OF_A_UNIT, read_rises
-from collectors.tasks.tank import PARTS, Tank
-from pagiclient.facts import PIXELS_PER_UNIT, STEP
+from collectors.reports.section import Section
 from pagiclient.text import printable
 
-MOST_DRAWN = 1000  # objects are random, so the first ones are a fair sample
-_LANE_OF = {"float": 0, "stationary": 1, "sink": 2}
+MOST_ROWS = 200  # of one table
 
 
 def render(findings: Findings) -> str:
@@ -32,46 +29,43 @@ def render(findings: Findings) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["number"] = format
-    templates.globals.update(Axis=Axis, models=models)
-    style, script = _read("report.css"), _read("tank.js")
-    facts, drawn = findings.provenance, findings.trials.head(MOST_DRAWN)
+    style = (resources.files(__package__) / "templates/report.css").read_text(encoding="utf-8")
     return templates.get_template("report.html").render(
         findings=findings,
-        facts=facts,
-        drawn=drawn.assign(kind=drawn["outcome"].where(drawn["outcome"].isin(OUTCOMES), "other")),
-        tank=_tank(findings, drawn),
-        repeat=repeat(facts),
+        facts=findings.provenance,
+        sections=[(section.title, [*_blocks(section)]) for section in findings.sections],
+        summaries=summarise(findings.trials),
+        repeat=repeat(findings.provenance, findings.task),
         style=Markup(style),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def _tank(findings: Findings, drawn: pd.DataFrame) -> dict[str, Any]:
-    """The tank in PAGI guy's own frame, with a lane for each outcome that occurred."""
-    start_y = dict(zip(drawn["trial"], drawn["start_y"], strict=True))
-    rises = read_rises(findings.recording, start_y)
-    lanes: dict[str, list[dict[str, Any]]] = {outcome: [] for outcome in _LANE_OF}
-    for trial in drawn.to_dict("records"):
-        if trial["outcome"] in lanes and trial["trial"] in rises:
-            side = round(abs(trial["area"]) ** 0.5, 4)
-            x, y = Tank(0, 0).start(_LANE_OF[trial["outcome"]], side)
-            swim = {"x": x, "y": y, "side": side, "rises": rises[trial["trial"]]}
-            lanes[trial["outcome"]].append({"trial": trial, **swim})
+def _blocks(section: Section) -> Iterator[tuple[str, Any]]:
+    """Each part with its kind. Figures that follow each other stand side by side."""
+    for are_figures, parts in itertools.groupby(section.parts, lambda p: isinstance(p, Figure)):
+        if are_figures:
+            yield "figures", [as_markup(p, section.title) for p in parts if isinstance(p, Figure)]
+            continue
+        for part in parts:
+            yield ("table", _table(part)) if isinstance(part, pd.DataFrame) else ("text", part)
+
+
+def _table(frame: pd.DataFrame) -> dict[str, Any]:
+    shown = frame.head(MOST_ROWS)
     return {
-        "parts": PARTS,
-        "lanes": {outcome: swims for outcome, swims in lanes.items() if swims},
-        "seconds": drawn["seconds"].max(),
-        "step": STEP,
-        "pixels": PIXELS_PER_UNIT,
-        "parts_of_a_unit": PARTS_OF_A_UNIT,
+        "names": [*map(str, shown.columns)],
+        "is_number": [kind.kind in "iuf" for kind in shown.dtypes],
+        "rows": [[*map(_cell, row)] for row in shown.itertuples(index=False)],
+        "more": len(frame) - len(shown),
     }
 
 
-def _read(name: str) -> str:
-    """As text, so that any CRLF becomes LF: that is how a browser hashes a script."""
-    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")
+def _cell(value: Any) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return f"{float(f'{value:.5g}'):z,}".replace("-", "−")
+    return f"{value:,}" if type(value) is int else str(value)
 
 
 def _visible(value: object) -> object:

@@ -1,39 +1,52 @@
-"""The commands that repeat a run."""
+"""The command that repeats a run."""
 
-import dataclasses
-import shlex
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from collectors.tasks.floating import Floating
+from collectors.running.settings import default_settings
+from collectors.task import Task
+from collectors.tasks import DEFAULT_TASK, TASKS
+from collectors.tasks.lookup import UnknownTask, file_name
 from pagiclient.address import DEFAULT_PORT
 
-_DEFAULTS = dataclasses.asdict(Floating())
+# Shells quote in different ways, so only what all of them take as it is gets into a command.
+_BARE, _QUOTABLE = re.compile(r"[\w.+-]+"), re.compile(r"[\w.+, -]+")
 
 
 class Repeat(NamedTuple):
-    commands: list[str]
+    words: list[str]
     left_out: list[str]  # the settings that no option can give
 
 
-def repeat(provenance: Mapping[str, Any]) -> Repeat:
-    """Shells quote in different ways, so nothing of the recording's gets in but numbers."""
-    stored = provenance["settings"]
-    usable = {name: stored[name] for name in _DEFAULTS if type(stored.get(name)) in (int, float)}
-    changed = {name: value for name, value in usable.items() if value != _DEFAULTS[name]}
-    run = {"seed": provenance["seed"], "trials": provenance["trials"]}
+def repeat(provenance: Mapping[str, Any], task: Task) -> Repeat:
+    name, defaults = provenance["task"], default_settings(type(task))
+    words = ["pagi", "study"]
+    if type(task) not in TASKS.values():
+        file = provenance["task_file"] if isinstance(task, UnknownTask) else file_name(type(task))
+        words.append(_word(file) or "YOUR_TASK.py")
+    elif name != DEFAULT_TASK:
+        words.append(name)
+    words += ["--out", "again", "--seed", str(provenance["seed"])]
+    words += ["--trials", str(provenance["trials"])]
     if provenance["origin"] == "live":
-        run["port"] = DEFAULT_PORT
-    options = shlex.join(
-        word
-        for name, value in (run | changed).items()
-        for word in (f"--{name.replace('_', '-')}", str(value))
-    )
-    if changed:  # `pagi study` takes no settings
-        commands = [
-            f"pagi collect floating --out again.jsonl {options}",
-            "pagi report again.jsonl again.html",
-        ]
-    else:
-        commands = [f"pagi study --out again {options}"]
-    return Repeat(commands, [name for name in stored if name not in usable])
+        words += ["--port", str(DEFAULT_PORT)]
+
+    left_out = []
+    for setting, value in provenance["settings"].items():
+        flag = setting.replace("_", "-")
+        if setting in defaults and value == defaults[setting]:
+            continue
+        if not setting.isidentifier() or not (word := _word(value)):
+            left_out.append(setting)
+        elif isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            words += [f"--{flag}", word]
+    return Repeat(words, left_out)
+
+
+def _word(value: object) -> str | None:
+    if not isinstance(value, str | int | float) or not _QUOTABLE.fullmatch(text := str(value)):
+        return None
+    return text if _BARE.fullmatch(text) else f'"{text}"'

@@ -3,21 +3,27 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from collectors.tables import events, sensors, tasks, trajectories
+from collectors.tables import counts, events, sensors, trajectories, trials
+from collectors.tables.frames import as_frame
 from collectors.tables.joining import check_same_task, join
 from collectors.tables.rows import Described, column_type, settle_types
 from collectors.task import require
+from collectors.tasks.lookup import TaskChoice, task_class
 from pagiclient.recording import Header, Record, read_records
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Recordings = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-_Maker = Callable[[Iterator[Record], Path], Described]
-_MAKERS: dict[str, _Maker] = {
-    "trials": tasks.trials,
-    "counts": tasks.counts,
+_OF_A_TASK: dict[str, Callable[[Iterator[Record], Path, TaskChoice | None], Described]] = {
+    "trials": trials.trials,
+    "counts": counts.counts,
+}
+_OF_ANY_RECORDING: dict[str, Callable[[Iterator[Record], Path], Described]] = {
     "trajectories": trajectories.trajectories,
     "sensors": sensors.sensors,
     "events": events.events,
@@ -30,9 +36,16 @@ class Table(NamedTuple):
     data: pa.Table
     about: dict[str, Any]
 
+    def frame(self) -> "pd.DataFrame":
+        frame = as_frame(self.data)
+        frame.attrs["about"] = self.about
+        return frame
 
-def make_table(recordings: Recordings, name: str) -> Table:
-    require(name in _MAKERS, f"There is no table {name!r}, only {', '.join(_MAKERS)}.")
+
+def make_table(recordings: Recordings, name: str, task: TaskChoice | None = None) -> Table:
+    known = [*_OF_A_TASK, *_OF_ANY_RECORDING]
+    require(name in known, f"There is no table {name!r}, only {', '.join(known)}.")
+    kind = None if task is None else task_class(task)
     one = isinstance(recordings, str | os.PathLike)
     paths = [Path(path) for path in ([recordings] if one else recordings)]  # type: ignore[arg-type,union-attr]
     require(bool(paths), "Name at least one recording.")
@@ -41,9 +54,13 @@ def make_table(recordings: Recordings, name: str) -> Table:
     parts, provenance = [], []
     for path in paths:
         headers: list[Header] = []
-        parts.append(_MAKERS[name](_noting_headers(path, headers), path))
+        records = _noting_headers(path, headers)
+        if name in _OF_A_TASK:
+            parts.append(_OF_A_TASK[name](records, path, kind))
+        else:
+            parts.append(_OF_ANY_RECORDING[name](records, path))
         provenance.append(_provenance(path, headers))
-    if name in ("trials", "counts"):
+    if name in _OF_A_TASK:
         check_same_task(provenance)
 
     data, columns = parts[0] if len(parts) == 1 else join(parts, provenance)

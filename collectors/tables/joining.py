@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from collectors.running.settings import are_same
 from collectors.tables.rows import Described, as_text, gather, stack
 from collectors.task import Column, require
-from collectors.values import are_same
 
 Provenance = Sequence[Mapping[str, Any]]
 

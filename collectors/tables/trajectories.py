@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from collectors import clock
+from collectors.running import clock
 from collectors.tables.item_reports import read_item_reports
 from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, gather, lay_out
 from collectors.tables.wire import WHEN
 from collectors.task import Column
-from pagiclient.facts import STEP
+from pagiclient.constants import STEP
 from pagiclient.protocol.codec import CODECS, Codec
 from pagiclient.protocol.messages import Vector
 from pagiclient.recording import Batch, Header, Record, marks

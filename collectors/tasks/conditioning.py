@@ -4,10 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from collectors import clock
-from collectors.pictures import Picture
-from collectors.session import Session
-from collectors.task import Column, Row, Spoilt, Task, draws, require, setting
+from collectors import Column, Picture, Row, Session, Spoilt, Task, draws, require, setting
 from pagiclient import Reward, Style
 from pagiclient.actions import CreateItem, DestroyItem, DropItem
 
@@ -23,6 +20,7 @@ class Conditioning(Task):
     """Show PAGI guy a cue or not, and feed him by chance."""
 
     name = "conditioning"
+    report_title = "Does the cue predict food?"
 
     direction: str = setting("generative", "Whether the cue is generative or preventive of food.")
     strength: float = setting(0.7, "The chance that the cue brings food, or stops it.")
@@ -48,7 +46,7 @@ class Conditioning(Task):
         }
 
     def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
-        return iter((clock.PICTURE, _PICTURE))
+        return iter([_PICTURE])
 
     @contextlib.asynccontextmanager
     async def stage(self, session: Session) -> AsyncIterator[None]:

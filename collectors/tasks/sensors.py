@@ -7,12 +7,9 @@ import time
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 
-from collectors.readings import FIELDS, fields_of
-from collectors.session import Session
-from collectors.task import Column, Row, Task, draws, require, setting
-from pagiclient import Angle, Command, Reading, Vector, actions, check, expect
+from collectors import Column, Row, Session, Task, draws, reading_columns, require, setting
+from pagiclient import Angle, Command, Reading, Vector, actions, check, expect, sensors
 from pagiclient.actions import Sense
-from pagiclient.protocol import sensors
 
 _BODY = (Sense("BP"), Sense("S"), Sense("A"))
 _ROAMING_RANGE = 5.0  # units either side of where he began, so that he stays on the floor
@@ -27,6 +24,7 @@ class Sensors(Task):
     """Sample PAGI guy's sensors. Each trial is one sample."""
 
     name = "sensors"
+    report_title = "What did PAGI guy sense?"
     keeps_wall_time = True
 
     sensors: str = setting("BP,S,A,LP,RP", "Sensor codes, such as BP,B4,MDN.")
@@ -65,9 +63,9 @@ class Sensors(Task):
                 "bookkeeping",
             ),
             **{
-                f"{sense.code}_{field}": FIELDS[field]._replace(role="feature")
+                f"{sense.code}_{field}": column._replace(role="feature")
                 for sense in self._senses
-                for field in fields_of(sense.code)
+                for field, column in reading_columns(sense.code).items()
             },
         }
 
@@ -96,7 +94,7 @@ class Sensors(Task):
         values = {
             f"{sense.code}_{field}": getattr(readings[sense.code], field)
             for sense in self._senses
-            for field in fields_of(sense.code)
+            for field in reading_columns(sense.code)
         }
         return {"time": round(elapsed, 4), "timestamp": timestamp, "missed": missed, **values}
 

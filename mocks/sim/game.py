@@ -15,8 +15,8 @@ from mocks.sim.senses import Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Thing
 from mocks.sim.world_state import WorldState
+from pagiclient.constants import FRAME
 from pagiclient.errors import TaskFileError
-from pagiclient.facts import FRAME
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.messages import Done, Failure, Message, OperatorText, Reason, ReflexFired

@@ -8,7 +8,7 @@ import pymunk
 from mocks.sim.kinds import Kind, Layer, Point, octagon
 from mocks.sim.physics import Physics
 from mocks.sim.things import Thing
-from pagiclient.facts import STEP
+from pagiclient.constants import STEP
 from pagiclient.protocol.numbers import single
 from pagiclient.scenes.stock import BODY_RADIUS, BODY_START, HAND_STARTS
 

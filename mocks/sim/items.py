@@ -10,8 +10,8 @@ from mocks.sim.physics import clamp
 from mocks.sim.remarks import Remark, ScriptError
 from mocks.sim.things import Thing
 from mocks.sim.world_state import WorldState
+from pagiclient.constants import PIXELS_PER_UNIT
 from pagiclient.errors import TaskFileError
-from pagiclient.facts import PIXELS_PER_UNIT
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.commands import Style
 from pagiclient.protocol.housekeeping import SOURCE_QUERY

@@ -15,7 +15,7 @@ from pymunk import Vec2d
 
 from mocks.sim.kinds import Point
 from mocks.sim.things import QUERY_CATEGORY, Thing
-from pagiclient.facts import STEP
+from pagiclient.constants import STEP
 from pagiclient.scenes.stock import GRAVITY
 
 SUBSTEPS = 4

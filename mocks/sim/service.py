@@ -11,8 +11,8 @@ from mocks.sender import LineSender
 from mocks.server import Server, Service
 from mocks.sim.game import Game
 from pagiclient.address import DEFAULT_HOST
+from pagiclient.constants import FRAME
 from pagiclient.errors import InputError
-from pagiclient.facts import FRAME
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Ignored, QueryItem
 from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier

@@ -15,8 +15,8 @@ from mocks.sim.senses import nearest_body_sensor
 from mocks.sim.text import check_name
 from mocks.sim.things import Thing
 from mocks.sim.triggers import TriggerBox
+from pagiclient.constants import FRAME, STEP
 from pagiclient.errors import TaskFileError
-from pagiclient.facts import FRAME, STEP
 from pagiclient.protocol.messages import Message, Reward
 from pagiclient.scenes import TaskFile, TriggerSettings, stock
 

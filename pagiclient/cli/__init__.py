@@ -1,7 +1,7 @@
 """What the `pagi` commands of all packages share. Importing it loads nothing but click.
 
-Commands raise and do not catch: the root command turns a `PagiError`, a `ValueError` or an
-`OSError` into one message and a non-zero exit.
+Commands raise and do not catch: the root command turns a `PagiError` or an `OSError` into one
+message and a non-zero exit. Anything else is a bug, ours or a task's, and keeps its traceback.
 """
 
 from pagiclient.cli.options import force_option, table_format_options

@@ -45,7 +45,7 @@ class _Root(RefusesRepeats):
         except click.ClickException as error:
             error.message = printable_lines(error.message)  # type: ignore[misc]
             raise
-        except (PagiError, ValueError, OSError) as error:
+        except (PagiError, OSError) as error:
             raise click.ClickException(printable_lines(_describe(error))) from error
 
 

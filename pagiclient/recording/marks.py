@@ -6,7 +6,6 @@ from typing import Any
 TRIAL = "pagi:trial"
 SPOILT = "pagi:spoilt"
 WATCH = "pagi:watch"
-TANK = "pagi:tank"
 UNFINISHED = "pagi:unfinished"
 RESET = "pagi:reset"  # the simulator starts afresh, in `setup` or else in the default scene
 STEP = "pagi:step"  # of a Gymnasium episode

@@ -37,6 +37,7 @@ class Header(NamedTuple):
     trials: int | None = None
     settings: Mapping[str, Any] = _NOTHING
     columns: Mapping[str, Mapping[str, str | None]] = _NOTHING
+    task_file: str | None = None  # the name of a user's own task's file, without its folder
 
 
 @dataclass(slots=True)  # quicker to make than a named tuple, and there are millions
@@ -124,6 +125,7 @@ def _header(fields: dict[str, Any]) -> Header:
             f"it has format version {fields['version']}, and this pagiclient reads up to version "
             f"{VERSION}. Upgrade pagiclient."
         )
+    fields.setdefault("task_file", None)
     header = Header(**{key: fields[key] for key in Header._fields})
     if header.dialect not in get_args(Dialect):
         raise ValueError(f"there is no dialect {header.dialect!r}")

@@ -6,8 +6,8 @@ from importlib import metadata
 from pathlib import Path, PurePath
 from typing import Self
 
+from pagiclient.constants import PIXELS_PER_UNIT
 from pagiclient.errors import InputError
-from pagiclient.facts import PIXELS_PER_UNIT
 from pagiclient.outputs import write_output
 from pagiclient.pictures import Picture
 from pagiclient.protocol.checks import check

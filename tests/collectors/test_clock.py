@@ -6,7 +6,7 @@ import pytest
 import mocks
 import pagiclient
 from collectors import Session
-from collectors.clock import NAME, Clock
+from collectors.running.clock import NAME, Clock
 from tests.support import ScriptedWorld
 from tests.taskfiles import FLOOR, write_task
 
@@ -15,7 +15,7 @@ from tests.taskfiles import FLOOR, write_task
 async def timed(folder, **options):
     with mocks.simulator(**options) as server:
         async with server.connect() as world:
-            session = Session(world, 0, folder, None)
+            session = Session(world, 0, folder, None, {})
             async with session.using():
                 yield world, session.clock, server
 

@@ -1,12 +1,15 @@
 import json
 from collections import Counter
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import analysis
 import collectors
 import mocks
-from collectors.findings import examine
+from collectors.reports.model_sections import model_sections
+from collectors.reports.writing import examine
 from pagiclient import RecordingError
 
 
@@ -29,7 +32,7 @@ def edited(recording, path, header=(), trial=()):
 
 def test_the_words_follow_the_tables(recording):
     findings = examine(recording)
-    outcomes, wins, ns, uniform, explanation = findings.in_words()
+    outcomes, wins, support, explanation = findings.in_words()
     tally = Counter(collectors.load(recording)["outcome"])
     assert outcomes.startswith(f"Of 60 objects, {tally['float']} floated, {tally['sink']} sank")
     last = findings.wins.query("n_examples == 20 and epochs == 20").set_index("feature")["wins"]
@@ -37,8 +40,7 @@ def test_the_words_follow_the_tables(recording):
         f"mass won {last['mass']} times in 1,000, area {last['area']} and a colour "
         f"{1000 - last['mass'] - last['area']}."
     )
-    assert ("judgement" in ns, "estimates" in uniform) == (True, True)
-    assert ("small → sink" in uniform, "small → float" in uniform) == (True, False)
+    assert ("small → sink" in support, "small → float" in support) == (True, False)
     assert "for their size" in explanation
 
 
@@ -50,20 +52,15 @@ def test_support_is_that_of_the_exported_counts(recording):
 
 def test_algorithm_1_keeps_to_the_trials_that_there_are(tmp_path):
     run = collectors.collect("floating", tmp_path / "run.jsonl", trials=12, seed=0)
-    table = examine(run.path).summary_tables()["Wins of each feature"]
-    assert table[["epochs", "n_examples"]].to_numpy().tolist() == [
-        [2, 5],
-        [2, 10],
-        [20, 5],
-        [20, 10],
-    ]
+    cells = examine(run.path).wins[["epochs", "n_examples"]].drop_duplicates()
+    assert sorted(cells.to_numpy().tolist()) == [[2, 5], [2, 10], [20, 5], [20, 10]]
 
 
 def test_one_trial_is_too_few_to_find_anything(tmp_path):
     findings = examine(collectors.collect("floating", tmp_path / "r.jsonl", trials=1, seed=0).path)
     assert findings.in_words()[0].startswith("Of 1 object, 0 floated, 1 sank")
     assert "Algorithm 1 was not run" in findings.in_words()[1]
-    assert len(findings.summary_tables()) == 1
+    assert "establish no link" in findings.in_words()[2]
 
 
 def test_a_replay_names_its_origin(tmp_path):
@@ -85,20 +82,47 @@ def test_a_live_run_that_was_resumed_says_both(tmp_path):
     assert "resumed, and has 2 parts" in findings.where_from()
 
 
+@pytest.mark.parametrize("header", [{"seed": "0; rm x"}, {"trials": None}])
+def test_a_damaged_header_is_refused(recording, tmp_path, header):
+    with pytest.raises(RecordingError, match="damaged at line 1"):
+        examine(edited(recording, tmp_path / "edited.jsonl", header))
+
+
 @pytest.mark.parametrize(
-    ("header", "trial", "problem"),
+    ("trial", "opening"),
     [
-        ({"task": "conditioning"}, {}, "holds conditioning, not the floating task"),
-        ({"seed": "0; rm x"}, {}, "damaged at line 1"),
-        ({"trials": None}, {}, "damaged at line 1"),
-        ({}, {"mass": "heavy"}, "mass is not a number"),
-        ({}, {"area": float("inf")}, "area is not a number"),
-        ({}, {"outcome": None}, "outcome is not a word"),
+        ({"mass": "heavy"}, "The run has 60 finished trials."),
+        ({"trial": "one"}, "Of 60 objects"),
+        ({"area": float("inf")}, "Of 60 objects"),
+        ({"mass": None}, "Of 60 objects"),
+        ({"outcome": None}, "Of 60 objects, 0 floated, 0 sank"),
     ],
 )
-def test_an_unusable_recording_is_refused(recording, tmp_path, header, trial, problem):
-    with pytest.raises(RecordingError, match=problem):
-        examine(edited(recording, tmp_path / "edited.jsonl", header, trial))
+def test_values_that_the_task_would_not_write_still_get_a_report(
+    recording, tmp_path, trial, opening
+):
+    path = edited(recording, tmp_path / "edited.jsonl", trial=trial)
+    assert collectors.report(path, tmp_path / "report.html").in_words()[0].startswith(opening)
+
+
+def test_settings_that_a_new_run_would_refuse_are_still_reported(recording, tmp_path):
+    path = edited(recording, tmp_path / "edited.jsonl", {"settings": {"seconds": 0.1}})
+    assert examine(path).in_words()[0].startswith("Of 60 objects")
+
+
+@pytest.mark.parametrize("size", [3, 8, 25])
+def test_the_support_of_the_medians_seldom_names_a_colour(size):
+    """By the formula of buoyancy, in which colour plays no part."""
+    rng, named = np.random.default_rng(size), 0
+    for _ in range(60):
+        trials = pd.DataFrame(rng.integers(1, 256, (size, 3)), columns=["red", "green", "blue"])
+        trials = trials.assign(mass=rng.uniform(0.32, 2, size), area=rng.uniform(0.16, 1, size))
+        trials["outcome"] = np.where(trials.mass / trials.area > 2, "sink", "float")
+        trials.attrs["about"] = {"columns": []}
+        findings = collectors.Findings(None, {}, trials, collectors.TASKS["floating"]())
+        said = " ".join(section.finding for section in model_sections(findings))
+        named += any(colour in said for colour in ("red", "green", "blue"))
+    assert named <= 1
 
 
 def test_a_run_that_finished_no_trial_is_refused(recording, tmp_path):

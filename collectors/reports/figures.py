@@ -1,0 +1,63 @@
+"""Draw trials, and put a figure into a page."""
+
+import io
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import matplotlib
+import pandas as pd
+from markupsafe import Markup, escape
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from analysis import style
+
+MOST_DRAWN = 1000  # trials are random, so the first ones are a fair sample
+_MOST_LABELS = 30
+_MARKS: dict[str, Any] = {"color": style.BLUE, "s": 24, "alpha": 0.85, "linewidths": 0}
+# Text stays text, and the same figure gives the same bytes.
+_SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "pagi"}
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_PIXELS_PER_INCH = 110
+
+
+def plot_trials(axes: Axes, trials: pd.DataFrame, x: str, y: str, **look: Any) -> None:
+    """Draw a mark for each of the first 1,000 trials. In a report, choosing one plays its trial.
+
+    Args:
+        axes: Where to draw.
+        trials: Rows of the `trials` table.
+        x, y: Two of its columns.
+        look: Passed to matplotlib's `scatter`.
+    """
+    drawn = trials[pd.to_numeric(trials["trial"], errors="coerce") <= MOST_DRAWN]
+    drawn = drawn.dropna(subset=[x, y])
+    marks = axes.scatter(_places(drawn[x]), _places(drawn[y]), **_MARKS | look)
+    marks.set_urls([f"#trial-{number}" for number in drawn["trial"]])
+    axes.spines[["top", "right"]].set_visible(False)
+    if len(drawn) < len(trials.dropna(subset=[x, y])):
+        axes.set_title(f"The first {MOST_DRAWN:,} trials", loc="left", fontsize="small")
+
+
+def _places(values: pd.Series) -> pd.Series:
+    if values.dtype.kind in "iuf":
+        return values
+    common = values.isin(values.value_counts().index[:_MOST_LABELS])
+    return values.where(common, "other").map(lambda label: style.literal(str(label)[:20]))
+
+
+def axis_label(column: Mapping[str, Any]) -> str:
+    return style.literal(column["name"] + (f" ({column['unit']})" if column["unit"] else ""))
+
+
+def as_markup(figure: Figure, description: str) -> Markup:
+    """The figure as an `svg` element that shrinks with the page. matplotlib escapes its text."""
+    drawing = io.StringIO()
+    with matplotlib.rc_context(_SVG_SETTINGS):
+        figure.savefig(drawing, format="svg", metadata=_NO_METADATA)
+    opening, content = re.split(r"(<svg .*?>)", drawing.getvalue(), maxsplit=1)[1:]
+    box = re.findall(r'viewBox=".*?"', opening)[0]
+    width = round(figure.get_figwidth() * _PIXELS_PER_INCH)
+    name = escape(figure.get_label() or description)
+    return Markup(f'<svg {box} style="--width: {width}px" role="img" aria-label="{name}">{content}')

@@ -1,0 +1,1 @@
+"""Run any task: the `runner` follows a `plan`, and the task works through a `session`."""

@@ -1,0 +1,177 @@
+"""The world's own time, read from a hidden item in free fall.
+
+PAGI World reports no time, and the wall's is no guide to a world that stalls, runs in lockstep
+or is replayed. But a falling item gains the same speed in each step of the world's physics.
+"""
+
+import contextlib
+import math
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from typing import NoReturn
+
+from pagiclient import (
+    Command,
+    ItemInfo,
+    ItemNotFound,
+    Message,
+    PagiError,
+    ReplyLost,
+    Style,
+    World,
+    expect,
+)
+from pagiclient.actions import CreateItem, QueryItem
+from pagiclient.constants import GRAVITY, STEP
+from pagiclient.pictures import Picture
+
+NAME = "pagi-clock"
+PICTURE = Picture(2, 2, (0, 0, 0), opacity=0)
+CYCLE = 7  # frames of 1/70 s, after which frames and steps are in line again
+_HEIGHT = 100_000.0  # the world has no ceiling, and the fall from here takes over two minutes
+_TOP_SPEED = 50.0  # units/s, at which the item is replaced while its speed is still precise
+_MOST_STILL_TRIPS = 200
+_QUERY = QueryItem(NAME)
+
+
+class StepCounter:
+    """Turns the falling item's speeds into steps, alike during a run and from its recording."""
+
+    def __init__(self, gravity: float, speed: float = 0.0) -> None:
+        self.speed = speed
+        self._gain = gravity * STEP
+
+    def steps_until(self, speed: float) -> int:
+        """The steps since the last reading. An item that is slower than it was is a new one."""
+        if not 0 <= speed < 1e9:
+            return 0
+        gained = speed - self.speed if speed >= self.speed else speed
+        self.speed = speed
+        return round(gained / self._gain)
+
+
+class Clock:
+    """Read by every round trip of its world, whichever call causes it, while it is `running`.
+
+    `steps` counts the physics steps until the last round trip, and `recent` holds those of each
+    of the latest. `readings` counts the round trips in which the time was heard.
+    """
+
+    def __init__(self, world: World, image: str) -> None:
+        self.steps = self.readings = 0
+        self.recent = deque[int](maxlen=2 * CYCLE - 1)
+        self.gravity = GRAVITY  # until it is measured
+        self._world, self._image = world, image
+        self._counter: StepCounter | None = None  # none until gravity is measured
+        self._replace_at: float | None = 0.0  # the height, if the next trip is to bring a new item
+        self._still_trips = 0
+        self._read_at = time.monotonic()
+
+    @property
+    def now(self) -> float:
+        """The world's time at the last round trip, in seconds since the clock was started."""
+        return self.steps * STEP
+
+    @property
+    def speed(self) -> float:
+        """The item's downward speed at the last round trip."""
+        return self._counter.speed if self._counter else 0.0
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Measure gravity first. Refuses a world in which things do not fall straight down."""
+        with self._world.every_trip(self._commands, self._read):
+            while self._counter is None:
+                await self._world.tick()
+            self.steps = 0
+            yield
+
+    async def wait(self, seconds: float) -> None:
+        """Let the world run for this long, by its own time."""
+        if seconds <= 0:
+            return
+        before = self.steps
+        await self._world.tick()  # the world may have run on since the last round trip
+        until = max(before, self.steps - 1) + seconds / STEP
+        while self.steps < until - 0.01:
+            await self._world.tick()
+
+    async def align(self) -> None:
+        """Let a few frames pass, so that what follows always meets the same pattern of steps.
+
+        Frames of 1/70 s hold one step or none, in a cycle. In lockstep, a trial that starts here
+        goes exactly the same way whatever came before it. A live world has no such cycle.
+        """
+        if self._world.origin != "sim":
+            return
+        while len(self.recent) < 2 * CYCLE - 1:
+            await self._world.tick()
+        for _ in range(CYCLE - 1):
+            recent = [*self.recent]
+            if recent[-CYCLE:] == max(recent[i : i + CYCLE] for i in range(CYCLE)):
+                return
+            await self._world.tick()
+
+    def _commands(self) -> Sequence[Command]:
+        if self._replace_at is None:
+            return (_QUERY,)
+        style = Style.UPRIGHT_GHOST
+        return _QUERY, CreateItem(NAME, self._image, 150, self._replace_at, style=style)
+
+    def _read(self, outcomes: Sequence[Message | PagiError]) -> None:
+        reading, replaced_at, before = outcomes[0], self._replace_at, self.steps
+        self._replace_at = None
+        if replaced_at == 0:  # there was nothing to read
+            self._guess_steps()
+        elif isinstance(reading, ItemNotFound):
+            self._start_again()
+        elif not isinstance(reading, ReplyLost):
+            self._count_steps(expect(reading, ItemInfo))
+        elif replaced_at is not None:  # otherwise the next reading makes up for the lost one
+            self._guess_steps()
+        if replaced_at is not None and self._counter:
+            self._counter.speed = 0.0
+        elif self.speed > _TOP_SPEED:
+            self._replace_at = _HEIGHT
+
+        self._read_at = time.monotonic()
+        self._still_trips = 0 if self.steps > before and self._counter else self._still_trips + 1
+        if self._still_trips > _MOST_STILL_TRIPS:
+            _refuse("Nothing falls in this world, so it has no gravity or is paused")
+
+    def _count_steps(self, item: ItemInfo) -> None:
+        if item.vy > 0 or abs(item.vx) > 1e-3:
+            _refuse("Things do not fall straight down in this world")
+        if self._counter is None and item.vy < 0 and item.y < 0:
+            # After n steps from 0, the speed is n·g·h and the fall is g·h²·n(n+1)/2.
+            steps = max(round(2 * item.y / (item.vy * STEP) - 1), 1)
+            self.gravity = float(f"{-item.vy / (steps * STEP):.5g}")
+            self._counter, self._replace_at = StepCounter(self.gravity), _HEIGHT
+        self.recent.append(self._counter.steps_until(-item.vy) if self._counter else 0)
+        self.steps += self.recent[-1]
+        self.readings += 1
+
+    def _guess_steps(self) -> None:
+        """A round trip that could not be timed probably took as long as the one a cycle before."""
+        if len(self.recent) >= CYCLE:
+            self.recent.append(self.recent[-CYCLE])
+            self.steps += self.recent[-1]
+
+    def _start_again(self) -> None:
+        """Loading a scene deletes the item, and may change gravity."""
+        unread = time.monotonic() - self._read_at
+        if unread > math.sqrt(2 * _HEIGHT / self.gravity) / 2:
+            raise PagiError(
+                f"The task made no round trip for {unread:.0f} s, so the world's time is lost. "
+                "Let time pass with `await session.clock.wait(seconds)`."
+            )
+        self._counter, self._replace_at = None, 0.0
+        self._guess_steps()
+
+
+def _refuse(problem: str) -> NoReturn:
+    raise PagiError(
+        f"{problem}, and the task keeps time by a falling item. Set gravity to (0, -9.81) and the "
+        "speed to 1 in its control panel (Tab), or load a newer task file."
+    )

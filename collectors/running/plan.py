@@ -1,0 +1,96 @@
+"""What a run is to do: a new plan from the user's choices, or the rest of a recorded one."""
+
+import inspect
+import operator
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from collectors.running.resuming import task_to_resume
+from collectors.running.row_checks import RUN_COLUMNS, RowChecker
+from collectors.running.settings import are_same, as_recorded, default_settings
+from collectors.task import Task, require
+from collectors.tasks.lookup import file_name
+from pagiclient.recording import Header, Mark, holds_nothing, marks, read_header, read_records
+
+MAX_TRIALS = 10_000_000
+MAX_SEED = 2**53  # above this, spreadsheets and JavaScript would round it
+
+
+class Plan:
+    """`finished` and `reruns` say how far a run had come, and `earlier` is its last header."""
+
+    def __init__(self, task: Task, seed: int | None, trials: int | None) -> None:
+        self.task = task
+        self.seed = secrets.randbits(32) if seed is None else operator.index(seed)
+        self.trials = task.default_trials if trials is None else operator.index(trials)
+        require(0 <= self.seed <= MAX_SEED, f"A seed is a whole number from 0 to {MAX_SEED}.")
+        require(1 <= self.trials <= MAX_TRIALS, f"A run has from 1 to {MAX_TRIALS:,} trials.")
+        self.settings = {n: as_recorded(n, getattr(task, n)) for n in default_settings(type(task))}
+        self.rows = RowChecker(task.columns())
+        self.finished: set[int] = set()
+        self.reruns = Counter[int]()
+        self.earlier: Header | None = None
+
+    @classmethod
+    def choose(
+        cls,
+        kind: type[Task],
+        seed: int | None,
+        trials: int | None,
+        settings: Mapping[str, Any],
+        path: Path | None,
+    ) -> Self:
+        """With a `path`, the rest of that recording's run. Only its number of trials may grow."""
+        require(not inspect.isabstract(kind), f"The task {kind.name} needs a method `columns`.")
+        known = [*default_settings(kind)]
+        for name in settings:
+            require(name in known, f"{kind.name} has no setting {name!r}, only {known}.")
+        if path is None or holds_nothing(path):
+            return cls(kind(**settings), seed, trials)
+
+        header = read_header(path)
+        plan = cls(task_to_resume(kind, header, path), header.seed, header.trials)
+        stored = {**plan.settings, "seed": plan.seed}
+        for name, value in {**settings, **({} if seed is None else {"seed": seed})}.items():
+            require(
+                are_same(stored[name], as_recorded(name, value)),
+                f"{path} was made with {name} = {stored[name]}, and cannot go on with {value}.",
+            )
+        plan._read_progress(path)
+        if trials is not None:
+            require(trials >= plan.trials, f"{path} was planned with {plan.trials}, not fewer.")
+            plan.trials = cls(plan.task, plan.seed, trials).trials
+        return plan
+
+    def _read_progress(self, path: Path) -> None:
+        for record in read_records(path):
+            if isinstance(record, Header):
+                self.earlier, self.trials = record, record.trials or self.trials
+                columns = record.columns
+            elif isinstance(record, Mark) and record.is_a(marks.SPOILT):
+                self.reruns[record.data["trial"]] += 1
+            elif isinstance(record, Mark) and record.is_a(marks.TRIAL) and record.holds(columns):
+                self.finished.add(record.data["trial"])
+                self.rows.learn(record.data)
+
+    def groups(self) -> Iterator[list[int]]:
+        """The unfinished trials among each `at_once`, so that none changes its place in a group."""
+        size = self.task.at_once
+        for first in range(1, self.trials + 1, size):
+            group = range(first, min(first + size, self.trials + 1))
+            if unfinished := [number for number in group if number not in self.finished]:
+                yield unfinished
+
+    def header_fields(self) -> dict[str, Any]:
+        columns = {"trial": RUN_COLUMNS["trial"], **self.task.columns(), **RUN_COLUMNS}
+        return {
+            "task": self.task.name,
+            "seed": self.seed,
+            "trials": self.trials,
+            "settings": self.settings,
+            "columns": {name: column._asdict() for name, column in columns.items()},
+            "task_file": file_name(type(self.task)),
+        }

@@ -1,0 +1,188 @@
+"""The runner that all tasks share: connect, record, run each trial until it is sound."""
+
+import contextlib
+import itertools
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import mocks
+import pagiclient
+from collectors.running import clock
+from collectors.running.finished_trials import FinishedTrials
+from collectors.running.plan import Plan
+from collectors.running.session import Session
+from collectors.running.worlds import chosen_address
+from collectors.task import Row, Spoilt, Task, require
+from collectors.tasks.lookup import TaskChoice, file_name, task_class
+from pagiclient import LoopThread, PagiError, RecordingError, ReplayMiss
+from pagiclient.cli import progress
+from pagiclient.pictures import scratch_folder
+from pagiclient.recording import Recorder, holds_nothing, marks
+
+MAX_RERUNS = 25  # attempts in a row that may come to nothing
+_PICTURES_TO_LIST = 1000
+
+
+class Collected(NamedTuple):
+    """What a run did. `tally` counts its reruns, and whatever else the task reports."""
+
+    path: Path
+    source: str
+    seed: int
+    trials: int
+    tally: Mapping[str, int]
+
+
+def collect(
+    task: TaskChoice,
+    out: str | os.PathLike[str],
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    host: str | None = None,
+    port: int | None = None,
+    resume: bool = False,
+    images: str | None = None,
+    timeout: float = 5.0,
+    **settings: Any,
+) -> Collected:
+    """Run a task and record it to `out`, a new `.jsonl` or `.jsonl.gz` file.
+
+    `task` is the name of one of ours, a class that derives from `Task`, or the file of one.
+    With neither `host` nor `port`, it runs in an embedded simulator. Without a `seed`, one is
+    drawn and stored. `resume` goes on with `out`'s stored settings. `images` is the folder, on
+    the world's machine, that `write_images` filled. Other keywords are the task's settings.
+
+    Raises `InputError` for a bad setting or a row that would not read back, `RecordingError` if
+    `out` exists or is another task's, and `Interference` if another controller changes the world.
+    """
+    kind, path = task_class(task), Path(out)
+    if os.path.lexists(path) and not resume and not holds_nothing(path):
+        raise RecordingError(
+            f"{path} exists, and a recording never replaces a file. Choose another name, or go "
+            "on with that run by adding --resume."
+        )
+    with contextlib.ExitStack() as stack:
+        recorder = stack.enter_context(Recorder(path, append=resume))
+        plan = Plan.choose(kind, seed, trials, settings, path if resume else None)
+        if plan.earlier and not any(plan.groups()):
+            return Collected(path, plan.earlier.source, plan.seed, plan.trials, {})
+        recorder.experiment = plan.header_fields()
+
+        if (address := chosen_address(host, port)) is None:
+            server = stack.enter_context(mocks.simulator(lockstep=not kind.keeps_wall_time))
+            address = server.host, server.port
+        scratch = Path(stack.enter_context(scratch_folder()))
+        connection = pagiclient.connect(*address, timeout=timeout, record=recorder)
+        thread = stack.enter_context(LoopThread(connection))
+        session = Session(thread.world, plan.seed, scratch, images, FinishedTrials(path))
+        status = stack.enter_context(progress(plan.task.name, plan.trials))
+
+        def report() -> None:
+            status(len(plan.finished), note=_describe(session.tally))
+
+        report()
+        try:
+            thread.call(lambda: _run(plan, path, session, report))
+        except (PagiError, KeyboardInterrupt) as error:
+            if not isinstance(error, ReplayMiss):
+                error.add_note(f"{path} holds every finished trial. To go on, add --resume.")
+            raise
+    return Collected(path, session.world.source, plan.seed, plan.trials, dict(session.tally))
+
+
+def write_images(
+    task: TaskChoice,
+    folder: str | os.PathLike[str],
+    *,
+    trials: int | None = None,
+    seed: int | None = None,
+    resume: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> int:
+    """Write the images that a run will need, for copying to the world's machine.
+
+    `resume` names a recording whose run is to go on. Returns the seed, which a new run must be
+    given too.
+    """
+    plan = Plan.choose(task_class(task), seed, trials, settings, Path(resume) if resume else None)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for picture in itertools.chain([clock.PICTURE], plan.task.pictures(plan.seed, plan.trials)):
+        picture.write(Path(folder))
+    return plan.seed
+
+
+async def _run(plan: Plan, path: Path, session: Session, report: Callable[[], None]) -> None:
+    async with session.alone():
+        await _try_an_image(plan, path, session)
+        async with plan.task.stage(session):
+            for numbers in plan.groups():
+                await _finish(plan, session, numbers)
+                report()
+
+
+async def _finish(plan: Plan, session: Session, numbers: list[int]) -> None:
+    """Run a group of trials until each is sound."""
+    world, fruitless = session.world, 0
+    while numbers:
+        results = await _attempt(plan.task, session, numbers)
+        world.check_sole_control()
+        spoilt = {}
+        for number in filter(results.__contains__, numbers):
+            if isinstance(result := results[number], Spoilt):
+                await world.mark(marks.SPOILT, trial=number, why=str(result))
+                plan.reruns[number] += 1
+                session.tally["spoilt and run again"] += 1
+                spoilt[number] = result
+            else:
+                row = {"trial": number, **plan.rows.check(result), "reruns": plan.reruns[number]}
+                await world.mark(marks.TRIAL, **row)
+                plan.finished.add(number)
+                session.finished.add(row)
+        require(
+            results.keys() == {*numbers},
+            f"trials() must return a row or a Spoilt for each of the trials {numbers} and no "
+            f"other, but returned {[*results]!r:.200}.",
+        )
+        fruitless = fruitless + 1 if len(spoilt) == len(numbers) else 0
+        if fruitless == MAX_RERUNS:
+            raise PagiError(
+                f"Trial {numbers[0]} was spoilt {MAX_RERUNS} times in a row, lastly because "
+                f"{spoilt[numbers[0]]}. `pagi doctor` shows whether the world is fast and steady "
+                "enough."
+            )
+        numbers = [*spoilt]
+
+
+async def _attempt(task: Task, session: Session, numbers: list[int]) -> Mapping[int, Row | Spoilt]:
+    try:
+        results = await task.trials(session, [*numbers])
+    except Spoilt as spoilt:
+        return dict.fromkeys(numbers, spoilt)
+    except pagiclient.ReplyLost as error:
+        return dict.fromkeys(numbers, Spoilt(str(error)))
+    require(
+        isinstance(results, Mapping),
+        f"trials() must return a dict by trial number, not a {type(results).__name__}.",
+    )
+    return results
+
+
+async def _try_an_image(plan: Plan, path: Path, session: Session) -> None:
+    """One failure leaves one stray block in the world, and a run of them would leave hundreds."""
+    pictures = [*itertools.islice(plan.task.pictures(plan.seed, plan.trials), _PICTURES_TO_LIST)]
+    # Both ends, since a folder that was written for fewer trials lacks one of them.
+    for picture in dict.fromkeys(pictures[:1] + pictures[-1:]):
+        if problem := await session.why_unseen(picture):
+            named = file_name(type(plan.task)) or plan.task.name
+            raise PagiError(
+                f"{problem}\nWrite the run's images with `pagi collect {named} --out "
+                f"{path} --resume --write-images FOLDER`, copy that folder to a plain path on the "
+                "world's machine, and give that path as --images."
+            )
+
+
+def _describe(tally: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {what}" for what, count in tally.items())

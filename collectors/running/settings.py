@@ -1,0 +1,51 @@
+"""A task's settings, into a recording and out of it."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from collectors.running.row_checks import is_text, show
+from collectors.task import Task, require
+
+
+def default_settings(kind: type[Task]) -> dict[str, Any]:
+    return {field.name: field.default for field in dataclasses.fields(kind) if field.init}
+
+
+def as_recorded(name: str, setting: object) -> Any:
+    """A setting as a recording gives it back, which is with lists for tuples.
+
+    Raises `InputError` if that would change it in any other way.
+    """
+    if hasattr(setting, "tolist"):  # NumPy's numbers and arrays
+        setting = setting.tolist()
+    if isinstance(setting, list | tuple):
+        return [as_recorded(name, part) for part in setting]
+    if isinstance(setting, dict) and all(map(is_text, setting)):
+        return {key: as_recorded(name, part) for key, part in setting.items()}
+    whole = isinstance(setting, int) and abs(setting) < 2**63
+    require(
+        setting is None or whole or isinstance(setting, float) or is_text(setting),
+        f"The setting {name} is stored as JSON, which cannot hold {show(setting)}. Use numbers "
+        "of up to 64 bits, text, booleans, lists, and dicts whose keys are text.",
+    )
+    return setting
+
+
+def are_same(setting: object, other: object) -> bool:
+    """Whether two recorded settings are equal, as NaN is to itself here."""
+    return setting == other or json.dumps(setting) == json.dumps(other)
+
+
+def restored_settings(kind: type[Task], recorded: Mapping[str, Any]) -> dict[str, Any]:
+    """Recorded settings, with tuples again where the task has them."""
+    defaults = default_settings(kind)
+    return {
+        name: _as_tuples(value) if isinstance(defaults.get(name), tuple) else value
+        for name, value in recorded.items()
+    }
+
+
+def _as_tuples(setting: object) -> object:
+    return tuple(map(_as_tuples, setting)) if isinstance(setting, list) else setting
