@@ -55,6 +55,8 @@ _faults = click.option(
 def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
     with server, contextlib.suppress(KeyboardInterrupt):
         click.echo(f"listening on {server.host}:{server.port}")
+        if url := getattr(server, "view_url", None):
+            click.echo(f"viewing at {url}")
         remark(f"{describe()} Ctrl-C stops it.")
         server.wait()
 
@@ -67,13 +69,16 @@ def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
 @click.option(
     "--task", metavar="SCENE", help="A .toml or .tsk file to start in, or choice, hurdles or jar."
 )
+@click.option("--view", is_flag=True, help="Serve a page that shows the world, on this machine.")
+@click.option("--view-port", type=_PORT, help="The page's port, in place of a free one.")
 @_faults
 @_listening(DEFAULT_PORT)
 def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> None:
     """Be a simulated PAGI World.
 
     \b
-    Example:
+    Examples:
+      pagi sim --view
       pagi sim --dialect json --fault lose=0.02
     """
     pace = "in lockstep" if lockstep else "at PAGI World's pace"

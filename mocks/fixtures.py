@@ -17,7 +17,7 @@ import pytest
 from mocks.proxy.service import proxy
 from mocks.replay.service import Replay, replay
 from mocks.server import Server
-from mocks.sim.service import Simulation, simulator
+from mocks.simulation import Simulator, simulator
 
 _PASSED = pytest.StashKey[bool]()
 _DRAFT = pytest.StashKey[tuple[Path, Path]]()  # a new recording, and where it belongs
@@ -84,7 +84,7 @@ def pytest_runtest_makereport(
 
 
 @pytest.fixture
-def pagi_sim(request: pytest.FixtureRequest) -> Iterator[Server[Simulation]]:
+def pagi_sim(request: pytest.FixtureRequest) -> Iterator[Simulator]:
     """A fresh simulator, in lockstep. Takes the options of `mocks.simulator`."""
     with simulator(**_options(request)) as server:
         yield server

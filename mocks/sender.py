@@ -44,6 +44,11 @@ class LineSender:
             if client in self._hearing:
                 self._hearing.remove(client)
 
+    @property
+    def clients(self) -> int:
+        """How many can hear."""
+        return len(self._hearing)
+
     def unmute(self) -> None:
         """What the operator's Shift+Ctrl+R does: new clients are heard again."""
         self._muted = False

@@ -101,7 +101,7 @@ class Server(Generic[_Service]):
     def __enter__(self) -> Self:
         if self._ready.done():
             raise InputError("A server runs only once. Make a new one.")
-        listener = _listen(self.host, self._port)
+        listener = listen(self.host, self._port)
         self.host, self._port = listener.getsockname()[:2]
         self._thread = threading.Thread(target=self._run, args=[listener], daemon=True)
         self._thread.start()
@@ -184,7 +184,8 @@ async def _let_connections_in() -> None:
         await asyncio.sleep(0)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
+    """Raises `InputError` if the address cannot be used."""
     if not 0 <= port <= 65535:
         raise InputError(f"A port is a number from 0 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

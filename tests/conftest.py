@@ -1,3 +1,4 @@
+import shutil
 import signal
 from pathlib import Path
 
@@ -42,3 +43,36 @@ def box(tmp_path):
     path = tmp_path / "a box.png"
     Image.new("RGB", (50, 50), "brown").save(path)
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. Playwright runs an event loop while it lasts, so no async test can be near it."""
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Open a file or an address. Any error, dialog or request for another file fails the test."""
+    trouble = []
+
+    def open_page(where, **options):
+        address = where.as_uri() if isinstance(where, Path) else where
+        usual = {"offline": isinstance(where, Path), "reduced_motion": "reduce"}
+        page = browser.new_page(**usual | options)
+        for event in "console", "pageerror", "dialog":
+            page.on(event, lambda what: trouble.append(what))
+        page.on("request", lambda request: request.url == address or trouble.append(request))
+        page.goto(address)
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert trouble == []

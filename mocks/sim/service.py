@@ -8,10 +8,10 @@ from mocks import timing
 from mocks.client import Client
 from mocks.faults import Faults
 from mocks.sender import LineSender
-from mocks.server import Server, Service
+from mocks.server import Service
 from mocks.sim.game import Game
-from pagiclient.address import DEFAULT_HOST
-from pagiclient.constants import FRAME
+from mocks.sim.pause import Pause
+from pagiclient.constants import FRAME, STEP
 from pagiclient.errors import InputError
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Ignored, QueryItem
@@ -33,8 +33,13 @@ class Simulation(Service):
         self.codec = CODECS[dialect]
         self.game = Game(self.codec, task)
         self.outlet = LineSender(faults, paced)
+        self.pause = Pause(self.game)
         self._framer = self.codec.request_framer()
         self._told_of_backlog = False
+
+    def step(self) -> None:
+        """Let one frame pass, and pause."""
+        self.pause.step()
 
     def requests(self, data: bytes) -> Iterator[str]:
         if self.codec is not JSON:
@@ -60,8 +65,12 @@ class Paced(Simulation):
         due = last = time.perf_counter()
         while True:
             await timing.sleep_until(due + self.outlet.stall())
+            if self.pause.holds:
+                await self.pause.wait()
+                due = last = time.perf_counter()
             now = time.perf_counter()
-            await self.outlet.send(self.game.frame(now - last))
+            # A step of the operator's lasts one step of the physics, so that each one shows.
+            await self.outlet.send(self.game.frame(STEP if self.pause.is_on else now - last))
             due, last = max(due + FRAME, time.perf_counter()), now
 
     async def serve_client(self, client: Client) -> None:
@@ -75,11 +84,22 @@ class Paced(Simulation):
 class Lockstep(Simulation):
     """Frames follow the commands: a barrier ends one, and until a client sends one, any does."""
 
+    def step(self) -> None:
+        super().step()
+        if not self.outlet.clients:  # otherwise the frame is the controller's to ask for
+            self.game.frame(STEP)
+
     async def serve_client(self, client: Client) -> None:
         frames = _LockstepFrames(self)
         with self.outlet.admit(client):
             while data := await client.read():
-                lines = [line for request in self.requests(data) for line in frames.submit(request)]
+                lines: list[str] = []
+                for request in self.requests(data):
+                    if self.pause.holds:
+                        await self.outlet.send(lines)
+                        lines = []
+                        await self.pause.wait()
+                    lines += frames.submit(request)
                 await self.outlet.send(lines)
 
 
@@ -111,32 +131,3 @@ class _LockstepFrames:
 
     def _frame(self) -> list[str]:
         return self._game.frame(self._outlet.stall() or FRAME)
-
-
-def simulator(
-    dialect: Dialect = "text",
-    *,
-    lockstep: bool = True,
-    task: TaskSource | None = None,
-    faults: Faults | None = None,
-    host: str = DEFAULT_HOST,
-    port: int = 0,
-) -> Server[Simulation]:
-    """A simulated PAGI World, to be used in a `with` block.
-
-    Args:
-        dialect: "text" or "json".
-        lockstep: Let commands drive time, which is fast and repeats exactly. Otherwise it keeps
-            PAGI World's pace.
-        task: What to start in: a `Scene`, a `.toml` or `.tsk` file, or a shipped scene's name.
-        faults: What to do wrong on purpose.
-        host: The address to listen on.
-        port: The port to listen on; 0 picks a free one.
-
-    Raises:
-        InputError: There is no such dialect.
-        TaskFileError: The task cannot be loaded.
-    """
-    kind = Lockstep if lockstep else Paced
-    service = kind(dialect, task, faults, paced=not lockstep)
-    return Server(service, host, port)

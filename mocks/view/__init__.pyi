@@ -3,6 +3,7 @@ from .browser import script_hash as script_hash
 from .browser import stage_script as stage_script
 from .browser import stage_style as stage_style
 from .camera import Camera as Camera
+from .live.server import LiveView as LiveView
 from .painter import paint as paint
 from .picture import LAYERS as LAYERS
 from .picture import picture_of as picture_of

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from mocks.view.shapes import Figure, bounds_of
 
-_NEAR = 60.0  # from the origin or from PAGI guy; the rest has fallen, or is hidden on purpose
+_NEAR = 60.0  # to the origin or to PAGI guy
+_LOWEST, _HIGHEST = -40.0, 120.0  # what is further off has fallen, or was thrown
 _MARGIN = 2.0
 _LEAST_WIDTH, _LEAST_HEIGHT = 16.0, 12.0
 
@@ -24,10 +25,16 @@ class Camera(NamedTuple):
 
     @classmethod
     def around(cls, figures: Iterable[Figure]) -> "Camera":
-        """One that holds these figures, of one picture or several, apart from any far away."""
+        """One that holds these figures, of one picture or several, apart from strays."""
         figures = list(figures)
         centres = [(0.0, 0.0), *[(f.x, f.y) for f in figures if f.look.followed][:1]]
-        near = {f for f in figures if any(math.dist(c, (f.x, f.y)) < _NEAR for c in centres)}
+
+        def matters(figure: Figure) -> bool:
+            if _LOWEST < figure.y < _HIGHEST and not figure.look.ghost:  # tasks hide ghosts afar
+                return True
+            return any(math.dist(centre, (figure.x, figure.y)) < _NEAR for centre in centres)
+
+        near = filter(matters, set(figures))
         corners = [corner for b in map(Figure.bounds, near) for corner in (b[:2], b[2:])]
         if not corners:
             return cls()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mocks.sim.kinds import Kind
+from mocks.sim.kinds import Kind, Layer
 from mocks.view import drawings
 from mocks.view.pen import INK, WHITE, dark, light, line, oval, rounded, solid, stretched, stroke
 from mocks.view.shapes import Bounds, Colour, Look, Path, Points, Shape, Text, bounds_of
@@ -39,7 +39,7 @@ _MOST_SPEECH = 300  # characters that a bubble has room for
 @lru_cache(maxsize=2048)
 def look_of(kind: Kind) -> Look:
     body = body_of(kind)
-    return Look(tuple(_shapes(kind, body)), kind.name, body)
+    return Look(tuple(_shapes(kind, body)), kind.name, body, ghost=kind.layer is Layer.GHOST)
 
 
 def body_of(kind: Kind) -> tuple[Points, ...]:

@@ -6,6 +6,7 @@ The result is kept: most figures look the same in the next frame.
 
 import math
 from functools import lru_cache
+from numbers import Integral, Real
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -22,30 +23,50 @@ _LARGEST_FONT = 2000
 
 
 def paint(
-    picture: Picture, camera: Camera | None = None, size: tuple[int, int] = (800, 600)
+    picture: Picture,
+    camera: tuple[float, float, float, float] | None = None,
+    size: tuple[int, int] | None = None,
 ) -> Image.Image:
     """Return an RGB image.
 
     Args:
         picture: From `picture_of`.
-        camera: What to show. The default is PAGI World's own camera.
-        size: The width and height in pixels.
+        camera: A `Camera`, or its four numbers. The default is PAGI World's own.
+        size: The width and height in pixels. By default it has the camera's shape, within
+            960 by 600.
 
     Raises:
         InputError: The size or the camera is impossible.
     """
-    camera = camera or Camera()
-    width, height = size
-    if not all(isinstance(side, int) and 1 <= side <= MAX_SIDE for side in size):
-        raise InputError(f"A picture's sides are 1 to {MAX_SIDE:,} whole pixels, not {size}.")
-    if not (math.isfinite(sum(camera)) and min(camera.width, camera.height) >= 0.1):
-        raise InputError(f"A camera is finite, and at least 0.1 wide and high, unlike {camera}.")
+    camera = _checked(camera or Camera())
+    if size is None:
+        fit = min(960 / camera.width, 600 / camera.height)
+        size = max(1, round(camera.width * fit)), max(1, round(camera.height * fit))
+    width, height = size = _checked_size(size)
     scale = min(width / camera.width, height / camera.height)
     image = Image.new("RGB", size, SKY)
     for figure in picture:
         x, y = width / 2 + (figure.x - camera.x) * scale, height / 2 - (figure.y - camera.y) * scale
         _paste(image, figure._replace(x=0, y=0, angle=round(figure.angle, 3)), x, y, scale)
     return image
+
+
+def _checked(camera: object) -> Camera:
+    match camera:
+        case [Real(), Real(), Real(), Real()]:
+            checked = Camera(*map(float, camera))
+            if math.isfinite(sum(checked)) and min(checked.width, checked.height) >= 0.1:
+                return checked
+    raise InputError(
+        f"A camera is (x, y, width, height), finite and at least 0.1 in size, not {camera!r}."
+    )
+
+
+def _checked_size(size: object) -> tuple[int, int]:
+    match size:
+        case [Integral(), Integral()] if all(1 <= int(side) <= MAX_SIDE for side in size):
+            return int(size[0]), int(size[1])
+    raise InputError(f"A size is (width, height), of 1 to {MAX_SIDE:,} pixels, not {size!r}.")
 
 
 def _paste(image: Image.Image, figure: Figure, x: float, y: float, scale: float) -> None:

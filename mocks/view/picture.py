@@ -13,7 +13,7 @@ from pagiclient.errors import InputError
 from pagiclient.protocol.sensors import DETAILED, PERIPHERAL, VisualField
 
 LAYERS = ("peripheral", "detailed", "touch")
-_FIELDS = {"peripheral": (PERIPHERAL, 0.09, 0.26), "detailed": (DETAILED, 0.025, 0.055)}
+_FIELDS = {"peripheral": (PERIPHERAL, 0.08, 0.2), "detailed": (DETAILED, 0.025, 0.055)}
 _UNLIT, _SEEING, _TOUCHING = (70, 110, 170, 130), (0, 110, 255), (255, 30, 120)
 _FAR = 1e7  # nothing beyond it is shown, so that the painters' arithmetic holds
 

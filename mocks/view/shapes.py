@@ -53,6 +53,7 @@ class Look:
     name: str = ""
     body: tuple[Points, ...] = ()  # where pointing at it gives its name
     layer: str = ""  # the sense that it shows, if any
+    ghost: bool = False  # nothing touches or senses it
     followed: bool = False  # by a camera that follows
 
     @cached_property

@@ -140,6 +140,7 @@
         pagi.add(group, "button", { type: "button", textContent, title, onclick });
       const bar = pagi.add(element, "div", { className: "pagi-bar" });
       const senses = pagi.add(bar, "div", { hidden: !layers.length });
+      pagi.add(senses, "span", { textContent: "Senses" });
       for (const layer of Object.keys(LAYERS).filter((name) => layers.includes(name))) {
         const toggle = button(senses, LAYERS[layer], `Show his ${layer} sensors`, () => {
           if (!this.layers.delete(layer)) this.layers.add(layer);
@@ -176,8 +177,7 @@
         point(this.#touches.size && this.#dragged > 4 ? null : at(event));
       };
       canvas.onpointerup = (event) => {
-        if (!this.#touches.delete(event.pointerId) || this.#dragged > 4) return;
-        this.dispatchEvent(new CustomEvent("pick", { detail: this.#toWorld(at(event)) }));
+        if (this.#touches.delete(event.pointerId) && this.#dragged <= 4) this.#pick(at(event));
       };
       canvas.onpointercancel = (event) => this.#touches.delete(event.pointerId) && point(null);
       // A finger leaves as it lifts, and the name that it asked for should stay.
@@ -191,6 +191,10 @@
       };
       canvas.addEventListener("wheel", onWheel, { passive: false });
       canvas.onkeydown = (event) => this.#press(event);
+    }
+
+    #pick(pixel) {
+      this.dispatchEvent(new CustomEvent("pick", { detail: this.#toWorld(pixel) }));
     }
 
     #drag(id, to) {
@@ -210,6 +214,7 @@
       if (key in PANS) this.#pan(...PANS[key].map((n) => 40 * n));
       else if (key === "+" || key === "=") this.#zoom(1.25);
       else if (key === "-") this.#zoom(1 / 1.25);
+      else if (key === "Enter") this.#pick([this.view.width / 2, this.view.height / 2]);
       else if (key === "0") this.fit();
       else if (key.toLowerCase() === "f") this.follow(!this.#following);
       else return;
