@@ -5,7 +5,11 @@ import sys
 
 from benchmarks.harness import Result
 
-NAMES = ("client", "servers", "collecting", "gym_forces", "causal", "features", "commands")
+TIMED = (
+    *("client", "servers", "view", "collecting", "gym_forces"),
+    *("reading", "causal", "fitting", "features", "commands"),
+)
+NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name
 HEADER = ("What", "Ours", "Alternative", "Ratio", "Target", "Met")
 
 
@@ -20,7 +24,7 @@ def main(names: list[str]) -> None:
     if unknown := {*names} - {*NAMES}:
         sys.exit(f"There is no benchmark {unknown.pop()!r}, only {', '.join(NAMES)}.")
     rows = [HEADER]
-    for name in names or NAMES:
+    for name in names or TIMED:
         print(f"Measuring: {name}", file=sys.stderr)
         rows += map(cells, importlib.import_module(f"benchmarks.{name}").run())
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

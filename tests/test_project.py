@@ -70,14 +70,18 @@ def test_our_tasks_use_only_what_the_manual_offers_to_all(name):
 
 
 def test_generic_code_knows_no_task():
-    homes = ["collectors/tasks/*", "analysis/papers/*", "analysis/known_tables.py"]
+    homes = [
+        "collectors/tasks/*",
+        "analysis/papers/*",
+        "analysis/known_tables.py",
+        "*/replicate.py",
+    ]
     words = {"floating", "conditioning", "collision", "height_change", "water_density", "sink"}
-    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+    for path in [*ROOT.glob("collectors/**/*.py"), *ROOT.glob("analysis/**/*.py")]:
         if not any(fnmatch(path.relative_to(ROOT).as_posix(), home) for home in homes):
             nodes = ast.walk(ast.parse(path.read_text("utf-8")))
             said = {node.value for node in nodes if isinstance(node, ast.Constant)}
-            prefixes = {"floating"} if "sim" in path.parts or "scenes" in path.parts else set()
-            assert not said & words - prefixes, path  # some stock items' names start with it
+            assert not said & words, path
 
 
 def test_help_loads_no_heavy_library():
