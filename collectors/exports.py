@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def load(
     recordings: Recordings, table: str = "trials", *, task: TaskChoice | None = None
 ) -> "pd.DataFrame":
-    """Read `trials`, `counts`, `trajectories`, `sensors` or `events` from one or more recordings.
+    """Read `trials`, `counts`, `trajectories`, `sensors`, `events` or `steps` from recordings.
 
     `attrs["about"]` holds the provenance and describes each column. A vision map is an array.
     `task` is your own task's class or file, which only its own kind of `counts` needs.

@@ -5,7 +5,7 @@ import click
 import collectors
 from pagiclient.cli import force_option, progress, remark
 
-_TABLES = ["trials", "counts", "trajectories", "sensors", "events"]
+_TABLES = ["trials", "counts", "trajectories", "sensors", "events", "steps"]
 _task_option = click.option(
     "--task", metavar="FILE.py", help="Your own task, if it has counts or report sections."
 )

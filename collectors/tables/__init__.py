@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from collectors.tables import counts, events, sensors, trajectories, trials
+from collectors.tables import counts, events, sensors, steps, trajectories, trials
 from collectors.tables.frames import as_frame
 from collectors.tables.joining import check_same_task, join
 from collectors.tables.rows import Described, column_type, settle_types
@@ -27,6 +27,7 @@ _OF_ANY_RECORDING: dict[str, Callable[[Iterator[Record], Path], Described]] = {
     "trajectories": trajectories.trajectories,
     "sensors": sensors.sensors,
     "events": events.events,
+    "steps": steps.steps,
 }
 
 

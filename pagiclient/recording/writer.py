@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, Self, cast
 from pagiclient.errors import RecordingError
 from pagiclient.protocol.codec import Dialect
 from pagiclient.protocol.messages import Source
-from pagiclient.recording import storage
+from pagiclient.recording import marks, storage
 from pagiclient.recording.lock import in_use, sole_writer
 from pagiclient.recording.reader import read_header, whole_record
 from pagiclient.recording.records import FORMAT, Batch, Header, Mark, Record, to_line
@@ -100,7 +100,7 @@ class Recorder:
         self._add(Batch(round(sent_at - self._began, 6), round(ended_at - sent_at, 6), send, recv))
 
     def mark(self, name: str, data: dict[str, Any]) -> None:
-        """Add a note. Once this returns, it and all before it survive a kill."""
+        """Add a note. Unless it is a step, it and all before it then survive a kill."""
         self._add(Mark(round(time.monotonic() - self._began, 6), name, data))
 
     def close(self) -> None:
@@ -155,7 +155,8 @@ class Recorder:
         if self._file is None:  # only now, so that a header that is refused leaves no file
             self._open()
         self._gathered += line
-        may_wait = self._gzipped and isinstance(record, Batch)
+        is_step = isinstance(record, Mark) and record.mark == marks.STEP  # one for every batch
+        may_wait = self._gzipped and (is_step or isinstance(record, Batch))
         if not may_wait or self._gathered_enough():
             self._flush()
 

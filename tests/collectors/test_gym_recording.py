@@ -4,9 +4,12 @@ import pickle
 
 import gymnasium
 import numpy as np
+import pandas as pd
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+import collectors
+import mocks
 import pagiclient
 from collectors.gym import PagiWorldEnv
 from mocks.sim import Game
@@ -103,3 +106,50 @@ def test_each_environment_of_a_vector_has_its_own_recording(tmp_path):
         records = read_records(tmp_path / f"run-{number}.jsonl")
         (step,) = (r for r in records if isinstance(r, Mark) and r.is_a(marks.STEP))
         assert step.data["action"]["body_x"] == number / 4
+
+
+def test_the_steps_table_holds_what_the_agent_did_and_got(tmp_path, pagi):
+    scene = pagiclient.Scene(guy=(0, -2.86)).add("apple", 2.4, -4)
+    options = {"extra_actions": "turn", "max_episode_steps": 20, "sensors": "position"}
+    expected = []
+    with gymnasium.make(NAME, task=scene, record=tmp_path / "run.jsonl.gz", **options) as env:
+        for episode, push in (1, -0.5), (2, 7):
+            env.reset()
+            for step in range(1, 21):
+                _, *result, _ = env.step([push, 0, 0, 0.25, 0, 0, 0])
+                expected.append([episode, step, min(push, 1), 0, 0, 0.25, 0, 0, 0, *result])
+                if any(result[1:]):
+                    break
+    assert (expected[19][-3:], expected[-1][-3:]) == ([0, False, True], [10, True, False])
+
+    pagi("export", tmp_path / "run.jsonl.gz", tmp_path / "steps.csv", "--table", "steps")
+    written = pd.read_csv(tmp_path / "steps.csv")
+    forces = [f"{part}_{axis}" for part in ("body", "left", "right") for axis in "xy"]
+    names = ["episode", "step", *forces, "turn", "reward", "terminated", "truncated"]
+    assert written[names].to_numpy().tolist() == expected
+    about = collectors.load(tmp_path / "run.jsonl.gz", "steps").attrs["about"]
+    described = {column["name"]: (column["type"], column["role"]) for column in about["columns"]}
+    assert [described[name] for name in ("step", "turn", "reward", "truncated")] == [
+        *(("integer", "bookkeeping"), ("number", "feature")),
+        *(("number", "outcome"), ("boolean", "bookkeeping")),
+    ]
+
+
+def test_a_recording_without_steps_says_so(tmp_path):
+    with PagiWorldEnv(record=tmp_path / "run.jsonl") as env:
+        env.reset()
+    with pytest.raises(pagiclient.RecordingError, match="holds no steps"):
+        collectors.load(tmp_path / "run.jsonl", "steps")
+
+
+def test_episodes_on_a_running_world_replay(tmp_path):
+    def episodes(port, **options):
+        with PagiWorldEnv(port=port, task="choice", **ALL, **options) as env:
+            env.reset(seed=0)
+            return [env.step(action(env, jump=1))[0]["position"].tolist() for _ in range(9)]
+
+    with mocks.simulator() as server:
+        live = episodes(server.port, record=tmp_path / "run.jsonl")
+    with mocks.replay(tmp_path / "run.jsonl") as server:
+        assert episodes(server.port) == live
+    assert live[-1][1] > -2

@@ -1,0 +1,50 @@
+"""A row for each step of a Gymnasium environment."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from collectors.tables.rows import NUMBER, WHOLE, Described, Layout, Row, lay_out
+from collectors.task import Column
+from pagiclient import RecordingError
+from pagiclient.recording import Mark, Record, marks
+
+_PLACE: Layout = {
+    "episode": (WHOLE, Column("derived", "", "The episode, from 1.", role="bookkeeping")),
+    "step": (WHOLE, Column("derived", "", "The step in its episode, from 1.", role="bookkeeping")),
+}
+_ACTION = NUMBER, Column("chosen", "", "One number of the action, from -1 to 1.", role="feature")
+_ENDS = {
+    "terminated": "Whether the step ended the episode, by a meal or a fall.",
+    "truncated": "Whether the episode was cut off after this step, without having ended.",
+}
+_RESULT: Layout = {
+    "reward": (NUMBER, Column("sensed", "endorphins", "What he ate in the step.", role="outcome")),
+    **{
+        name: (pa.bool_(), Column("derived", "", description, role="bookkeeping"))
+        for name, description in _ENDS.items()
+    },
+}
+
+
+def steps(records: Iterator[Record], path: Path) -> Described:
+    taken = (record.data for record in records if type(record) is Mark and record.is_a(marks.STEP))
+    first = next(taken, None)
+    if first is None:
+        raise RecordingError(f"{path} holds no steps. Gymnasium's record= makes a file that does.")
+    names = [name for name in first["action"] if name not in {*_PLACE, *_RESULT}]
+    rows = _rows(itertools.chain([first], taken), names, path)
+    return lay_out(rows, {**_PLACE, **dict.fromkeys(names, _ACTION), **_RESULT})
+
+
+def _rows(taken: Iterable[dict[str, Any]], names: list[str], path: Path) -> Iterator[Row]:
+    """A step limit is kept outside the environment, so only what follows a step shows it."""
+    for step, following in itertools.pairwise(itertools.chain(taken, [{"step": 1}])):
+        action, ended = step["action"], step["terminated"]
+        if [*action] != names:
+            raise RecordingError(f"The steps in {path} do not all have the same actions.")
+        is_cut_off = following["step"] == 1 and not ended
+        yield step["episode"], step["step"], *action.values(), step["reward"], ended, is_cut_off
