@@ -22,7 +22,8 @@ _SECONDS_PER_REPLY = 0.003
 
 SILENCE_ADVICE = (
     "If an earlier controller was killed, the world has stopped talking to new ones: press "
-    "Shift+Ctrl+R in its window. If a bad reflex has stalled it, restart it."
+    "Shift+Ctrl+R in its window. If a bad reflex has stalled it, restart it. If it is a simulator "
+    "that was paused from its page, resume it, or connect with a longer timeout."
 )
 
 
