@@ -10,6 +10,7 @@ from analysis.tables import column_roles, name_key
 
 _EVERY_TASK = {"trial": "bookkeeping", "reruns": "bookkeeping", "recording": "bookkeeping"}
 _CONDITIONING = {"cue": "feature", "reward": "outcome", "endorphins": "bookkeeping"}
+_WITH_TWO_CUES = {"second_cue": "feature", "phase": "bookkeeping"}
 
 
 class Vocabulary(NamedTuple):
@@ -27,7 +28,7 @@ def roles_of(table: pd.DataFrame) -> dict[str, str]:
     if names.keys() >= {"trial", "reruns"}:
         known |= _EVERY_TASK
     if names.keys() >= _CONDITIONING.keys():
-        known |= _CONDITIONING
+        known |= _CONDITIONING | _WITH_TWO_CUES
     if floating.is_floating_table(table):
         known |= _EVERY_TASK | floating.ROLES
     roles = {names[key]: role for name, role in known.items() if (key := name_key(name)) in names}

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
+from analysis.known_tables import roles_of
 from analysis.tables import (
     column_and_code,
-    column_roles,
     find_column,
     identifier_reason,
     is_missing,
@@ -56,7 +56,7 @@ def check_apart(columns: list[str]) -> None:
 def _plain(frame: pd.DataFrame, name: str, role: str, taken: list[str], most: int) -> list[Event]:
     if (column := find_column(frame, name)) is not None and column not in taken:
         return [(column, None)]
-    answers, roles = [c for c in yes_no_columns(frame) if c not in taken], column_roles(frame)
+    answers, roles = [c for c in yes_no_columns(frame) if c not in taken], roles_of(frame)
     found = [column for column in answers if roles.get(column) == role]
     found = [column for column in found if frame[column].nunique() > 1] or found
     if 1 <= len(found) <= most:
@@ -73,7 +73,7 @@ def participant_of(frame: pd.DataFrame, given: str | bool | None, events: list[s
     """The column whose every value has trials of its own, if there is one."""
     if isinstance(given, str):
         return require_column(frame, given)
-    joined = "recording" if "recording" in column_roles(frame) else None  # in a joined export
+    joined = "recording" if "recording" in roles_of(frame) else None  # in a joined export
     if (
         given is False
         or (column := participant_column(frame) or joined) is None
@@ -101,7 +101,7 @@ def count_of(frame: pd.DataFrame, given: str | bool | None, used: list[str]) -> 
         return chosen
     if (alias := find_column(frame, "count")) and name_key(alias) != "count":
         return alias
-    roles = column_roles(frame)
+    roles = roles_of(frame)
     others = [column for column in frame.columns if column not in used and column not in roles]
     for column in sorted(others, key=lambda column: not _is_named_like_a_count(column)):
         if _may_hold_frequencies(frame, column, used):

@@ -34,6 +34,11 @@ class Outcomes:
         participants = None if self.participants is None else self.participants[rows]
         return Outcomes(self.classes[rows], self.n_classes, participants)
 
+    def holding_fixed(self, rival: Mask) -> "Outcomes":
+        """Treat the rows with a rival cause, and those without it, as different participants."""
+        people = 0 if self.participants is None else self.participants
+        return Outcomes(self.classes, self.n_classes, 2 * people + rival.astype(np.intp))
+
     def table(self, cause: Mask, effect: int) -> tuple[int, int, int, int]:
         """The counts e1_c1, e0_c1, e1_c0 and e0_c0, less the differences between participants."""
         size, total = int(cause.sum()), int(self.totals[effect])

@@ -75,10 +75,26 @@ def find_pairs(
     sides = defaultdict(list)
     for pair in found:
         sides[pair.quantities(), pair.effect, pair.direction].append(pair)
-    found = _one_direction(
-        _one_way_up(_beyond_single_columns(found, search, features, bar, progress))
-    )
+    found = _beyond_single_columns(found, search, features, bar, progress)
+    found = _one_direction(_one_way_up(_not_explained_away(found, search, features, bar)))
     return [scored(pair) for pair in dict.fromkeys(map(with_other_side, found))]
+
+
+def _not_explained_away(
+    pairs: list[Pair], search: Search, features: pd.DataFrame, bar: float
+) -> list[Pair]:
+    """Drop a property that passes the bar only because it comes together with a better one."""
+
+    def is_explained_by(rival: Pair, pair: Pair) -> bool:
+        if not (rival.stage == pair.stage == ONE) or rival.columns() == pair.columns():
+            return False
+        if rival.effect != pair.effect or rival.support <= pair.support:
+            return False
+        outcomes = search.outcomes.holding_fixed(rival.holds(features))
+        table = outcomes.table(pair.holds(features), pair.effect)
+        return bool(causal_support(*table, pair.direction, search.prior) <= bar)
+
+    return [pair for pair in pairs if not any(is_explained_by(rival, pair) for rival in pairs)]
 
 
 def _beyond_single_columns(

@@ -126,3 +126,15 @@ def test_the_shared_cases(shared, name, cause, left_out, rows_left_out):
     assert found.pairs.nlargest(1, "support")["cause"].item().split()[0] == cause
     assert found.left_out.keys() >= set(left_out)
     assert found.rows_left_out == rows_left_out
+
+
+@pytest.mark.parametrize(("own_strength", "named"), [(0, {"light"}), (0.9, {"light", "tone"})])
+def test_a_cue_that_comes_with_a_cause_is_named_only_if_it_adds_to_it(own_strength, named):
+    rng = np.random.default_rng(0)
+    light = rng.random(600) < 0.5
+    tone = rng.random(600) < np.where(light, 0.6, 0.1)
+    food = (light & (rng.random(600) < 0.7)) | (tone & (rng.random(600) < own_strength))
+    pairs = analysis.explain(
+        pd.DataFrame({"light": light, "tone": tone, "food": food}), "food"
+    ).pairs
+    assert {cause.split()[0] for cause in pairs.cause[pairs.stage == "one property"]} == named
