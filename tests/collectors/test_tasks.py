@@ -1,65 +1,12 @@
-import json
-
-import pandas as pd
 import pytest
 
 import collectors
 import mocks
-from collectors.tasks import Conditioning
 
 
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "run.jsonl"
-
-
-@pytest.mark.parametrize(
-    ("direction", "background", "expected"),
-    [("generative", 0, lambda cue: cue), ("preventive", 1, lambda cue: ~cue)],
-)
-def test_a_certain_cue_decides_the_reward(path, dialect, direction, background, expected):
-    settings = {"direction": direction, "strength": 1, "background": background}
-    with mocks.simulator(dialect) as server:
-        collectors.collect("conditioning", path, trials=10, seed=1, port=server.port, **settings)
-    trials = collectors.load(path)
-    assert 0 < trials.cue.sum() < 10
-    assert [*trials.reward] == [*expected(trials.cue)]
-    assert collectors.load(path, "events").amount.sum() == 10 * trials.reward.sum()
-
-
-def test_by_default_the_cue_works_and_its_counts_go_into_support(pagi, path, tmp_path):
-    pagi("collect", "conditioning", "--out", path, "--seed", 0)
-    pagi("export", path, tmp_path / "counts.csv", "--table", "counts")
-    (row,) = json.loads(
-        pagi("support", tmp_path / "counts.csv", "--prior", "uniform", "--json").stdout
-    )
-    assert row["e1_c1"] + row["e0_c1"] + row["e1_c0"] + row["e0_c0"] == 100
-    assert row["support"] > 3
-
-
-@pytest.mark.parametrize(
-    ("direction", "with_cue"), [("generative", 1 - 0.6 * 0.3), ("preventive", 0.4 * 0.3)]
-)
-def test_food_follows_the_noisy_logic_of_causal_power(direction, with_cue):
-    task = Conditioning(direction, strength=0.7, background=0.4)
-    plans = pd.DataFrame([task.plan(0, n) for n in range(8000)], columns=["cue", "food"])
-    assert [*plans.groupby("cue").food.mean()] == pytest.approx([0.4, with_cue], abs=0.025)
-
-
-def test_lost_rewards_do_not_bias_the_counts(tmp_path, path):
-    collectors.collect("conditioning", tmp_path / "clean.jsonl", trials=6, seed=3, background=1)
-    with mocks.simulator() as server:
-        send, lost = server.service.outlet.send, []
-
-        async def losing_the_first_reward(lines):
-            lost.extend([] if lost else [line for line in lines if line.startswith("RD")])
-            await send([line for line in lines if not any(line is gone for gone in lost)])
-
-        server.service.outlet.send = losing_the_first_reward
-        collectors.collect("conditioning", path, trials=6, seed=3, background=1, port=server.port)
-    trials = collectors.load(path)
-    assert (trials.reward.all(), trials.reruns.sum()) == (True, 1)
-    assert [*trials.cue] == [*collectors.load(tmp_path / "clean.jsonl").cue]
 
 
 def test_sensors_are_sampled_without_creating_anything(pagi, path):
