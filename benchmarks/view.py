@@ -3,6 +3,8 @@
 import contextlib
 import json
 import shutil
+import socket
+import statistics
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -36,7 +38,8 @@ def shower(objects: int) -> Iterator[tuple[str, float, float]]:
 @contextlib.contextmanager
 def simulator(*options: str) -> Iterator[tuple[int, int, str]]:
     """Yields the port, the process id and the page's address."""
-    view_port = 42290
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        view_port = free.getsockname()[1]
     with serving(PAGI, "sim", "--port", 0, "--view-port", view_port, *options) as (port, pid):
         yield port, pid, f"http://127.0.0.1:{view_port}"
 
@@ -58,13 +61,19 @@ def frame_rate(browser: Browser, objects: int, senses: bool) -> Result:
     return Result(what, f"{rate:.0f} frames/s", **goal)
 
 
-def trips_a_second(port: int, seconds: float = SECONDS) -> float:
+def trips(port: int, seconds: int) -> list[int]:
+    """How many round trips there were in each second."""
+    counts = [0] * seconds
     with pagiclient.connect_sync(port=port) as world:
-        trips, end = 0, time.perf_counter() + seconds
-        while time.perf_counter() < end:
+        start = time.perf_counter()
+        while (second := int(time.perf_counter() - start)) < seconds:
             world.run(pagiclient.actions.AddForce("BR", (1,)), pagiclient.actions.Sense("BP"))
-            trips += 1
-    return trips / seconds
+            counts[second] += 1
+    return counts
+
+
+def trips_a_second(port: int) -> float:
+    return statistics.median(trips(port, SECONDS))
 
 
 @contextlib.contextmanager
@@ -95,9 +104,9 @@ def cost(browser: Browser, *options: str) -> Iterator[Result]:
         with stalled_pages(url):
             yield row("8 stalled pages", trips_a_second(port))
             before = megabytes_of(pid)
-            trips = round(trips_a_second(port, 3 * SECONDS) * 3 * SECONDS)
+            more = sum(trips(port, 2 * SECONDS))
             growth = megabytes_of(pid) - before
-        yield Result(f"Memory gained in {trips:,} more round trips, stalled", f"{growth:.1f} MB")
+        yield Result(f"Memory gained in {more:,} more round trips, stalled", f"{growth:.1f} MB")
 
 
 def painting(objects: int) -> Result:

@@ -14,7 +14,7 @@ from mocks.view.camera import Camera
 from mocks.view.shapes import SKY, Colour, Dots, Figure, Path, Picture, Point, Points, Text, moved
 from pagiclient.errors import InputError
 
-MAX_SIDE = 8192  # pixels
+MAX_SIDE = 4096  # pixels
 _FINENESS = 4  # samples along a pixel, and the positions that a figure can take within one
 _SMALL = 2**16  # pixels; only such a figure is kept
 _LARGE = 2**20  # pixels; such a figure gets fewer samples
@@ -116,7 +116,7 @@ class _Pen:
         if path.stroke:
             width = path.width * self._scale
             self._draw.line(points, path.stroke, max(1, round(width)))
-            for point in points if width > 3 else ():  # round joints and ends
+            for point in points if width > 6 else ():  # round joints and ends, where they show
                 self._disc(point, width / 2, path.stroke)
 
     def text(self, text: Text) -> None:

@@ -20,11 +20,10 @@ from mocks.view.live.controls import ITEMS, obey
 from mocks.view.live.log import Log
 from mocks.view.live.status import status_of
 from mocks.view.picture import LAYERS, picture_of
-from pagiclient.constants import STEP
-from pagiclient.errors import InputError
+from pagiclient.constants import FRAME
 
 _PANEL_SECONDS = 0.2  # numbers that change faster cannot be read
-_SHARE_OF_TIME = 0.15  # that all pages together may take from the world's thread
+_SHARE_OF_TIME = 0.25  # that all pages together may take from the world's thread
 _FRAMES_IN_FLIGHT = 2
 
 
@@ -67,7 +66,7 @@ class Page:
             text = await self._connection.recv()
             try:
                 await self._take(json.loads(text))
-            except (InputError, ValueError, RecursionError):
+            except (ValueError, RecursionError):  # no JSON, no such order, or a "next" too many
                 await self._connection.close(CloseCode.POLICY_VIOLATION, "Not understood.")
             await asyncio.sleep(0)  # a flood of orders must leave the world its turns
 
@@ -88,10 +87,12 @@ class Page:
             news: dict[str, Any] = {}
             while not news:
                 await asyncio.sleep(due - time.perf_counter())
-                start = time.perf_counter()
+                start, used = time.perf_counter(), time.thread_time()
                 news = self._news(start)
-                rest = (time.perf_counter() - start) * self._open_pages() / _SHARE_OF_TIME
-                due = max(due + STEP, start + rest)
+                # The first counts other programs' time too, and the second is coarse on Windows.
+                cost = min(time.perf_counter() - start, time.thread_time() - used)
+                rest = cost * self._open_pages() / _SHARE_OF_TIME
+                due = max(due, start - FRAME) + max(FRAME, rest)  # it may catch up by one frame
             await self._send(news)
 
     def _news(self, now: float) -> dict[str, Any]:

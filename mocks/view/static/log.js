@@ -5,16 +5,17 @@
   const REPEATS = 4; // within a second of each other, after which a line counts as repeating
   const QUIET_MS = 1100;
 
-  /** Most members of a JSON line are empty, and would push the others out of sight. */
+  /** A JSON line's values. Its keys, and a request's unused members, would push them out of sight. */
   function shortened(line) {
     const values = (value) =>
       value && typeof value === "object" ? Object.values(value).flatMap(values) : [value];
-    const isEmpty = (member) => values(member).every((value) => !value);
+    const rounded = (value) => (typeof value === "number" ? Number(value.toPrecision(6)) : value);
     try {
-      const members = line.startsWith("{") && Object.values(JSON.parse(line));
-      return members ? members.filter((member) => !isEmpty(member)).flatMap(values).join(" ") : line;
+      const message = JSON.parse(line);
+      const isUsed = (member) => !("messageType" in message) || values(member).some(Boolean);
+      return Object.values(message).filter(isUsed).flatMap(values).map(rounded).join(" ") || line;
     } catch {
-      return line;
+      return line; // in the text dialect, or cut short
     }
   }
 
