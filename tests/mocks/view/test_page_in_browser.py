@@ -99,6 +99,23 @@ def test_the_operator_s_controls_and_hostile_text(visit, sim):
     page.wait_for_function("() => pagi.stage.picture.at(-1).lit.length > 100")
 
 
+def test_a_repeating_line_keeps_one_row_and_the_log_can_be_held(visit, sim, monkeypatch):
+    monkeypatch.setattr("mocks.view.live.log.FOLD_SECONDS", 100)
+    page = visit()
+    with Controller(sim.port) as controller:
+        controller.send("jump\n" + "".join(f"addForce,BMH,{n}\n" for n in range(70)))
+        expect(page.locator(".command").last).to_contain_text("addForce,BMH,69×70")
+        expect(page.locator("#log li")).to_have_count(4)
+        page.get_by_role("button", name="Freeze").click()
+        controller.send("setState,later,-1\n")
+        expect(page.locator("#states")).to_have_text("later")
+        assert "later" not in page.inner_text("#log")
+        page.get_by_role("button", name="Freeze").click()
+        expect(page.locator("#log")).to_contain_text("setState,later,-1")
+    page.get_by_role("button", name="Events and errors").click()
+    expect(page.locator("#log li:visible")).to_have_class(["error"])
+
+
 def test_on_a_phone_it_fits_is_sharp_matches_pillow_and_can_be_pinched(visit, sim):
     page = visit(**PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
