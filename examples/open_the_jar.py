@@ -10,7 +10,7 @@ import mocks
 import pagiclient
 from pagiclient import actions
 
-JAR_X, LID_Y, APPLE_Y = 2.0, -0.84, -2.7  # the centres of the things in the scene "jar"
+JAR_X, LID_Y, APPLE_Y = 2.0, -0.6, -2.7  # the centres of the things in the scene "jar"
 OVERHEAD = 0.0, 3.5  # within reach of both hands
 
 
@@ -23,10 +23,10 @@ def solve(world):
     guy.move_hand("left", *OVERHEAD)
     guy.move_hand("right", jar, LID_Y - here.y)
     guy.grip("right")
-    guy.move_hand("right", jar, 3.5, tolerance=0.3)
+    guy.move_hand("right", jar, 3.7, tolerance=0.3)
     guy.move_hand("right", *OVERHEAD)
     world.run(actions.grip("left"), actions.release("right"))  # hand the lid over
-    guy.move_hand("left", -4.3, 2.2, tolerance=0.6)
+    guy.move_hand("left", -4.8, 1.5, tolerance=0.5)
     guy.release("left")
 
     guy.move_hand("right", jar, APPLE_Y - here.y, tolerance=0.2)  # hands pass through boxes

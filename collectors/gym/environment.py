@@ -16,6 +16,7 @@ import mocks
 from collectors.gym.controls import AT_REST, EXTRAS, Controls, forces_of, pushes
 from collectors.gym.pacing import LONGEST_DELAY, Forces, Pacer
 from collectors.gym.recordings import claimed, numbered
+from collectors.gym.resets import can_load_scenes, restore
 from collectors.gym.senses import SENSORS
 from collectors.gym.stopwatches import stopwatch_for
 from collectors.running.worlds import chosen_address, raise_unless_lost
@@ -33,8 +34,7 @@ from pagiclient import (
 )
 from pagiclient.client.task_loader import NOT_LOCAL
 from pagiclient.recording import marks
-from pagiclient.scenes import STOCK, Scene, Setup, TaskSource, is_scene, open_task
-from pagiclient.scenes.sources import default_scene
+from pagiclient.scenes import STOCK, Setup, TaskSource, is_scene, open_task
 from pagiclient.scenes.values import one_of
 
 Observation = dict[str, Any]
@@ -138,7 +138,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
                 self._mark_reset()
             if self.recording:
                 self._unused_size = self.recording.stat().st_size
-            require(self._can_load_scenes() or not isinstance(task, Setup), NOT_LOCAL)
+            require(can_load_scenes(self.world) or not isinstance(task, Setup), NOT_LOCAL)
             self._connections = stack.pop_all()
 
     def reset(
@@ -202,26 +202,8 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         if self._server:
             self._server.call(lambda simulation: simulation.game.reset())
             self._mark_reset()
-        elif self._task is not None:
-            self._load(self._task)
-        elif self._episode:
-            if not self._can_load_scenes():
-                raise PagiError(
-                    "A world on another machine can only be reset by loading a task. Save one "
-                    'there, and give its path on that machine, as in task="C:/scene.tsk".'
-                )
-            if self._episode == 1:
-                _log.warning("With no task=, episodes after the first start in the default scene.")
-            self._load(default_scene())
-
-    def _load(self, task: TaskSource) -> None:
-        """A task stores no velocities, so he first loses his own: if possible, on a bare floor."""
-        self.world.load_task(Scene() if is_scene(task) else task)
-        self.world.guy.settle()
-        self.world.load_task(task)
-
-    def _can_load_scenes(self) -> bool:
-        return self.world.is_local or self.world.source == "replay"
+        else:
+            restore(self.world, self._task, self._episode)
 
     def _mark_reset(self) -> None:
         """The embedded simulator is reset behind the wire's back, so the recording is told."""

@@ -51,7 +51,7 @@ def _task_header(records: Iterator[Record], path: Path) -> Header:
     if not isinstance(header, Header) or header.task is None:
         raise RecordingError(
             f"{path} was not made by a task, so it has no trials. Its tables are trajectories, "
-            "sensors and events: choose one with --table."
+            "sensors, events and, if Gymnasium made it, steps: choose one with --table."
         )
     return header
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from pagiclient import constants
+
 Shape = Literal["box", "irregular", "triangle", "left ramp", "right ramp", "circle", "frame"]
 
 
@@ -70,7 +72,7 @@ PREFABS = {item.prefab: name for name, item in STOCK.items() if item.prefab is n
 # The scene that PAGI World starts in. Each piece is a stock item and its centre.
 STOCK_FLOOR = tuple(("floatingHorizontalWall", x, -5.7) for x in (-21.7, -11.9, -2, 8, 17.8))
 STOCK_BLOCKS = ("floatingWallBlock", -24.8, 1), ("floatingWallBlock", 19.8, 3.9)
-GRAVITY = (0.0, -9.81)
+GRAVITY = (0.0, -constants.GRAVITY)
 
 # PAGI guy at rest in that scene.
 BODY_RADIUS = 1.14

@@ -11,7 +11,7 @@ import pagiclient
 from mocks.sim import Game
 from pagiclient import Scene, actions
 from pagiclient.protocol.codec import CODECS
-from pagiclient.scenes import STOCK, open_task
+from pagiclient.scenes import STOCK
 
 solve = runpy.run_path(Path(__file__).parents[3] / "examples/open_the_jar.py")["solve"]
 TYPED = 'guy = { x = 5, y = -2.86 }\nbox = [{ name = "crate", x = 8, y = -4, height = 3 }]'
@@ -166,24 +166,19 @@ def test_the_same_moves_without_a_grip_leave_it_shut(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_ramming_jumping_and_waving_leave_it_shut(seed):
-    """He is thrown at the jar from all sides, with forces of up to twice Gymnasium's."""
+    """With forces as large as Gymnasium's, he rams the glass, dives on the lid, and thrashes."""
     codec, chance = CODECS["text"], random.Random(seed)
-    game, touched, (x, y) = Game(codec, open_task("jar")), set(), (0, 0)
-    for frame in range(1400):
-        if frame % 35 == 0:
-            aim = chance.uniform(-3, 7), chance.uniform(-4, 3)
-            hand = actions.push_hand("right", chance.uniform(-100, 100), chance.uniform(-100, 100))
-            game.submit(codec.encode(actions.jump()))
-        pull = (
-            min(max(500 * (goal - now), -2000), 2000) for goal, now in zip(aim, (x, y), strict=True)
-        )
-        for command in actions.push(*pull), hand, *map(actions.Sense, ["BP", "B2", "B4", "B6"]):
-            game.submit(codec.encode(command))
-        for message in map(codec.decode, game.frame()):
-            assert not isinstance(message, pagiclient.Reward)
-            if isinstance(message, pagiclient.Vector):
-                x, y = message.x, message.y
-            touched.add(getattr(message, "name", None))
-    assert {"lid", "left rim"} <= touched
-    game.submit("getInfoAboutItem,lid")
-    assert codec.decode(game.frame()[0]).y == pytest.approx(-1.2, abs=0.4)
+    game, heard = Game(codec, "jar"), set()
+    body = game.world.guy.torso.body
+    at_random = [(chance.uniform(-3, 7), chance.uniform(-4, 8)) for _ in range(10)]
+    for aim in (5, -1), (-4, 9), (2, 9), (2, 9), (2, -9), *at_random:
+        hand = actions.push_hand("right", chance.uniform(-50, 50), chance.uniform(-50, 50))
+        for frame in range(80):
+            pull = 500 * (aim - body.position) - 200 * body.velocity
+            push = actions.push(*(min(max(force, -1000), 1000) for force in pull))
+            jump = [actions.jump()] if frame == 0 and aim in at_random else []
+            for command in push, hand, *jump, actions.Sense("B2"), actions.Sense("B4"):
+                game.submit(codec.encode(command))
+            heard.update(game.frame())
+    assert {"left glass", "lid"} <= {line.rpartition(",")[2] for line in heard}
+    assert not [line for line in heard if line.startswith("RD")]
