@@ -1,0 +1,93 @@
+"""What the blocks did, from the places and speeds that the world reported and from nothing else.
+
+A moment of interest falls between two readings. A block slides almost evenly before and after it,
+so it lies where those two stretches of its path meet.
+"""
+
+from typing import NamedTuple
+
+from collectors import Row, Spoilt
+from collectors.tasks.collision.track import SIDE
+from pagiclient import ItemInfo
+
+TOUCHING = 0.05  # units; Box2D keeps a skin of about 0.02 between boxes that touch
+AT_ONCE = 0.1  # seconds, within which a movement is not late
+LONGEST_UNSEEN = 0.1  # seconds between the two readings around a moment of interest
+_JOLT = 0.4  # units/s; friction takes less between two readings, and any impact takes more
+_STIRRED = 0.01  # units
+
+
+class Reading(NamedTuple):
+    time: float
+    first: ItemInfo
+    second: ItemInfo
+
+    @property
+    def gap(self) -> float:
+        return self.second.x - self.first.x - SIDE
+
+
+class Arrival(NamedTuple):
+    """The end of the first block's approach: it hit the second, stopped or turned back."""
+
+    time: float
+    gap: float
+    speed: float
+    speed_after: float
+
+
+class Departure(NamedTuple):
+    """The start of the second block's movement."""
+
+    time: float
+    speed: float
+
+
+class Measurement:
+    """Takes a trial's readings in order, and finds its two moments."""
+
+    def __init__(self, start: Reading) -> None:
+        self._start = self.last = start
+        self._least_gap = start.gap
+        self.arrival: Arrival | None = None
+        self.departure: Departure | None = None
+
+    def add(self, reading: Reading) -> None:
+        """Raises `Spoilt` if a moment fell between readings that are too far apart."""
+        before, self.last = self.last, reading
+        self._least_gap = min(self._least_gap, reading.gap)
+        if not self.arrival and before.first.vx - reading.first.vx > _JOLT:
+            self.arrival = _arrival(before, reading)
+        shift = reading.second.x - self._start.second.x
+        if not self.departure and abs(shift) > _STIRRED:
+            seconds, speed = _seconds_between(before, reading), reading.second.vx
+            moving_for = shift / speed if shift * speed > 0 else seconds
+            self.departure = Departure(reading.time - moving_for, speed)
+
+    def row(self) -> Row:
+        """The measured columns. Raises `Spoilt` if the first block's approach had no end."""
+        arrival, departure = self.arrival, self.departure
+        if arrival is None:
+            raise Spoilt("the first block never arrived")
+        contact = min(arrival.gap, self._least_gap) <= TOUCHING
+        return {
+            "contact": contact,
+            "moved": departure is not None,
+            "delay": round(departure.time - arrival.time, 3) + 0.0 if departure else None,
+            "gap": round(max(0.0, arrival.gap), 3),
+            "turned": not contact and arrival.speed_after < -_JOLT,
+            "first_speed": round(arrival.speed, 3),
+            "second_speed": round(departure.speed, 3) if departure else None,
+        }
+
+
+def _arrival(before: Reading, after: Reading) -> Arrival:
+    seconds, old, new = _seconds_between(before, after), before.first, after.first
+    at_old_speed = (new.x - old.x - new.vx * seconds) / (old.vx - new.vx)
+    return Arrival(before.time + at_old_speed, before.gap - old.vx * at_old_speed, old.vx, new.vx)
+
+
+def _seconds_between(before: Reading, after: Reading) -> float:
+    if (seconds := round(after.time - before.time, 3)) > LONGEST_UNSEEN:
+        raise Spoilt(f"the blocks went unread for {seconds:g} s, just when something happened")
+    return seconds
