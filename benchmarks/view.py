@@ -78,9 +78,9 @@ def trips_a_second(port: int) -> float:
 
 @contextlib.contextmanager
 def stalled_pages(url: str) -> Iterator[None]:
-    """As many as are let in. They ask for their senses, and then neither read nor ask."""
+    """They ask for their senses, and then neither read nor ask."""
     with contextlib.ExitStack() as pages:
-        for _ in range(8):
+        for _ in range(6):
             options: dict[str, Any] = {"origin": url, "proxy": None, "close_timeout": 0}
             page = pages.enter_context(connect(f"ws{url[4:]}/socket", **options))
             page.send(json.dumps({"do": "senses", "layers": view.LAYERS}))
@@ -102,7 +102,7 @@ def cost(browser: Browser, *options: str) -> Iterator[Result]:
             page.goto(url)
             yield row("page open", trips_a_second(port))
         with stalled_pages(url):
-            yield row("8 stalled pages", trips_a_second(port))
+            yield row("6 stalled pages", trips_a_second(port))
             before = megabytes_of(pid)
             more = sum(trips(port, 2 * SECONDS))
             growth = megabytes_of(pid) - before

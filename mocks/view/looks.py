@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from mocks.sim.kinds import Kind, Layer
+from mocks.sim.kinds import GREY, Kind, Layer
 from mocks.view import drawings
 from mocks.view.pen import INK, WHITE, dark, light, line, oval, rounded, solid, stretched, stroke
 from mocks.view.shapes import Bounds, Colour, Look, Path, Points, Shape, Text, bounds_of
@@ -64,7 +64,7 @@ def _shapes(kind: Kind, body: tuple[Points, ...]) -> Sequence[Shape]:
         return stretched(_DRAWINGS[kind.name](kind.colour), bounds)
     if len(body) > 1:
         return [solid(piece, kind.colour) for piece in body]
-    if kind.name.startswith("floating"):
+    if kind.mass is None and kind.colour == GREY:  # coloured walls are fixed too, but brick
         return _bolted_slab(body[0])
     return _brickwork(body[0], kind.colour)
 
