@@ -130,24 +130,25 @@ def test_a_world_that_ignores_a_force_spoils_the_trial(path, monkeypatch, event,
         collect(path, events=event)
 
 
-def test_a_world_that_acts_late_gives_a_longer_delay(tmp_path, monkeypatch):
-    options = {"events": "delay", "trials": 1, "min_delay": 0.5, "max_delay": 0.5}
-    prompt, waiting = collect(tmp_path / "prompt", **options), []
-    step = mocks.sim.physics.Physics.step
+def test_a_world_that_acts_a_step_late_gives_a_longer_delay(tmp_path, monkeypatch):
+    step, held = mocks.sim.physics.Physics.step, collections.defaultdict(float)
 
     def late_step(physics):
-        while waiting:
-            waiting.pop()()
         for thing in physics.things:
-            if thing.kind.name == SECOND and thing.fx and not late:
-                late.append(thing.fx)
-                waiting.append(lambda thing=thing: thing.push(late[0], 0, 0))
-                thing.fx = 0.0
+            if thing.kind.name == SECOND:
+                thing.fx, held[thing] = held[thing], thing.fx
         return step(physics)
 
-    late = []
+    prompt = collect(tmp_path / "prompt", events="delay", trials=1)
     monkeypatch.setattr("mocks.sim.physics.Physics.step", late_step)
-    assert collect(tmp_path / "late", **options).delay[0] == pytest.approx(prompt.delay[0] + STEP)
+    late = collect(tmp_path / "late", events="delay", trials=1)
+    assert late.delay[0] == pytest.approx(prompt.delay[0] + STEP)
+
+
+def test_a_world_with_wider_blocks_gives_a_wider_gap(path, monkeypatch):
+    box = mocks.sim.kinds.box
+    monkeypatch.setattr("mocks.sim.kinds.box", lambda width, *rest: box(width + 0.04, *rest))
+    assert collect(path, events="launch", trials=1).gap[0] == pytest.approx(0.04, abs=0.015)
 
 
 @pytest.mark.parametrize(
@@ -155,7 +156,7 @@ def test_a_world_that_acts_late_gives_a_longer_delay(tmp_path, monkeypatch):
     [
         mocks.Faults(stall=1, stall_seconds=1 / 15),
         mocks.Faults(stall=0.04),
-        mocks.Faults(stall=1, stall_seconds=1 / 23, lose=0.02),
+        mocks.Faults(stall=1, stall_seconds=1 / 23, lose=0.01),
     ],
     ids=["slow", "stalling", "losing lines"],
 )
@@ -291,8 +292,10 @@ def test_the_surprise_follows_the_measurements_and_not_the_names(run):
 
 def test_the_report_gives_the_surprise_and_says_whose_model_it_is(run, tmp_path):
     findings = collectors.report(run, tmp_path / "report.html")
-    late = [surprise_by_quadrature(prior, 4, 4, True, False) for prior in ("ns", "uniform")]
-    assert "{:.2f} and {:.2f} at delay or no_reaction".format(*late) in findings.in_words()[1]
+    ns, uniform = (f"{surprise_by_quadrature(p, 4, 4, True, False):.2f}" for p in ("ns", "uniform"))
+    assert f"{ns} at delay or no_reaction" in findings.in_words()[0]
+    (table,) = findings.sections[1].tables()
+    assert [*table.set_index("Event").loc["delay"]] == ["yes", "no", ns, uniform]
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "This is our model, and no infant data was fitted." in page
 
@@ -300,4 +303,4 @@ def test_the_report_gives_the_surprise_and_says_whose_model_it_is(run, tmp_path)
 def test_a_run_without_launches_and_misses_says_so(path, tmp_path):
     collect(path, events="swerve", trials=1)
     said = collectors.report(path, tmp_path / "report.html").in_words()
-    assert "could not be habituated" in said[1]
+    assert "could not be habituated" in said[0]

@@ -17,7 +17,9 @@ _JOLT = 0.4  # units/s; friction takes less between two readings, and any impact
 _STIRRED = 0.01  # units
 
 
-class Reading(NamedTuple):
+class Sample(NamedTuple):
+    """Both blocks, as one round trip read them."""
+
     time: float
     first: ItemInfo
     second: ItemInfo
@@ -46,23 +48,23 @@ class Departure(NamedTuple):
 class Measurement:
     """Takes a trial's readings in order, and finds its two moments."""
 
-    def __init__(self, start: Reading) -> None:
+    def __init__(self, start: Sample) -> None:
         self._start = self.last = start
         self._least_gap = start.gap
         self.arrival: Arrival | None = None
         self.departure: Departure | None = None
 
-    def add(self, reading: Reading) -> None:
+    def add(self, sample: Sample) -> None:
         """Raises `Spoilt` if a moment fell between readings that are too far apart."""
-        before, self.last = self.last, reading
-        self._least_gap = min(self._least_gap, reading.gap)
-        if not self.arrival and before.first.vx - reading.first.vx > _JOLT:
-            self.arrival = _arrival(before, reading)
-        shift = reading.second.x - self._start.second.x
+        before, self.last = self.last, sample
+        self._least_gap = min(self._least_gap, sample.gap)
+        if not self.arrival and before.first.vx - sample.first.vx > _JOLT:
+            self.arrival = _arrival(before, sample)
+        shift = sample.second.x - self._start.second.x
         if not self.departure and abs(shift) > _STIRRED:
-            seconds, speed = _seconds_between(before, reading), reading.second.vx
+            seconds, speed = _seconds_between(before, sample), sample.second.vx
             moving_for = shift / speed if shift * speed > 0 else seconds
-            self.departure = Departure(reading.time - moving_for, speed)
+            self.departure = Departure(sample.time - moving_for, speed)
 
     def row(self) -> Row:
         """The measured columns. Raises `Spoilt` if the first block's approach had no end."""
@@ -81,13 +83,13 @@ class Measurement:
         }
 
 
-def _arrival(before: Reading, after: Reading) -> Arrival:
+def _arrival(before: Sample, after: Sample) -> Arrival:
     seconds, old, new = _seconds_between(before, after), before.first, after.first
     at_old_speed = (new.x - old.x - new.vx * seconds) / (old.vx - new.vx)
     return Arrival(before.time + at_old_speed, before.gap - old.vx * at_old_speed, old.vx, new.vx)
 
 
-def _seconds_between(before: Reading, after: Reading) -> float:
+def _seconds_between(before: Sample, after: Sample) -> float:
     if (seconds := round(after.time - before.time, 3)) > LONGEST_UNSEEN:
         raise Spoilt(f"the blocks went unread for {seconds:g} s, just when something happened")
     return seconds

@@ -8,18 +8,21 @@ from matplotlib.ticker import MaxNLocator
 
 from analysis import style
 from collectors import Section, plot_trials
-from collectors.tasks.collision.events import EVENTS, ORDINARY
+from collectors.tasks.collision.events import EVENTS
 from collectors.tasks.collision.measuring import AT_ONCE
 from collectors.tasks.collision.surprise import PRIORS, surprises
 
 _COLOURS = dict(zip(EVENTS, style.PALETTE, strict=False))
 _MARKERS = dict(zip(EVENTS, style.MARKERS, strict=False))
 _LINES = {(True, True): "-", (False, False): ":", (True, False): "-.", (False, True): "--"}
+_MOST_ON_AN_EVEN_SCALE = 100  # trials, beyond which the first few would be too narrow to see
 
 
 def sections(trials: pd.DataFrame) -> Iterator[Section]:
-    yield _events(trials)
-    yield _surprise(surprises(trials))
+    trials = trials[trials["event"].isin(EVENTS)]  # a task derived from this one may have others
+    if len(trials):
+        yield _events(trials)
+        yield _surprise(surprises(trials))
 
 
 def _events(trials: pd.DataFrame) -> Section:
@@ -32,8 +35,8 @@ def _events(trials: pd.DataFrame) -> Section:
         "second left late (delay), left untouched (gap) or stayed when it was hit (no_reaction), "
         "or the first turned back before contact (swerve). Each gap and delay is measured from "
         "the places and speeds that the world reported.",
+        f"This run showed {shown}.",
         _plot_events(trials),
-        finding=f"The run's {len(trials):,} trial{'' if len(trials) == 1 else 's'} showed {shown}.",
     )
 
 
@@ -43,11 +46,13 @@ def _plot_events(trials: pd.DataFrame) -> Figure:
     stayed, moved = figure.subplots(2, sharex=True, height_ratios=(1, 3))
     stays = [event for event, kind in EVENTS.items() if not kind.moved]
     trials = trials.assign(row=trials["event"].map({event: i for i, event in enumerate(stays)}))
+    marks = []
     for event in EVENTS:
         if len(rows := trials[trials["event"] == event]):
             axes, y = (stayed, "row") if event in stays else (moved, "delay")
             look = {"color": _COLOURS[event], "marker": _MARKERS[event], "label": event}
-            plot_trials(axes, rows, "gap", y, **look)
+            plot_trials(axes, rows, "gap", y, s=36, **look)
+            marks.append(axes.collections[-1])
     stayed.set(ylabel="Stayed", yticks=[], ylim=(-0.7, len(stays) - 0.3))
     moved.set(xlabel="Gap (units)", ylabel="Moved, with this delay (s)")
     moved.update_datalim([(0, 0), (0.5, 0.5)])  # so that a few trials do not magnify their noise
@@ -55,7 +60,9 @@ def _plot_events(trials: pd.DataFrame) -> Figure:
     moved.set_title("", loc="left")  # the panel above says which trials are drawn
     for axes in stayed, moved:
         axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=3, frameon=False, handletextpad=0)
+    figure.legend(
+        handles=marks, loc="outside upper center", ncols=3, frameon=False, handletextpad=0
+    )
     return figure
 
 
@@ -74,7 +81,7 @@ def _surprise(curves: pd.DataFrame) -> Section:
         "that contact predicts, so a delay counts as contact without the effect, like "
         "no_reaction. A gap is the effect without contact. The model watches only the second "
         "block, so a swerve surprises it no more than a miss, although infants are expected to "
-        "look longer at one.",
+        "look longer at one. In the sections below, a late movement counts as a movement.",
         _surprise_table(last),
     ]
     if seen:
@@ -91,7 +98,7 @@ def _surprise_table(last: pd.DataFrame) -> pd.DataFrame:
     table = last.pivot_table("surprise", ["event", "cause", "effect"], "prior", sort=False)
     table = table.map("{:.2f}".format).reset_index().rename_axis(columns=None)
     words = {name: table[name].map({True: "yes", False: "no"}) for name in ("cause", "effect")}
-    names = {"event": "Event", "cause": "Contact", "effect": "Effect"}
+    names = {"event": "Event", "cause": "Contact", "effect": "Moved at once"}
     return table.assign(**words).rename(columns=names)
 
 
@@ -101,16 +108,17 @@ def _in_words(last: pd.DataFrame, seen: int) -> str:
             "The model could not be habituated, since the run has no launch and no miss. Add them "
             "with --habituation or --events."
         )
+    person = last[last["prior"] == PRIORS[0]].sort_values(
+        "surprise", ascending=False, kind="stable"
+    )
     said = [
-        f"{' and '.join(f'{s:.2f}' for s in rows.groupby('prior', sort=False)['surprise'].first())}"
-        f" at {_listed(rows['event'].unique(), 'or')}"
-        for _, rows in last.groupby(["cause", "effect"], sort=False)
+        f"{rows['surprise'].iloc[0]:.2f} at {_listed(rows['event'], 'or')}"
+        for _, rows in person.groupby(["cause", "effect"], sort=False)
     ]
-    ordinary = [event for event in ORDINARY if event in set(last["event"])]
     return (
-        f"Habituated on {seen:,} trial{'' if seen == 1 else 's'} of {_listed(ordinary)}, our "
-        f"model's surprise under {_listed(PRIORS)} is {'; '.join(said)}. It stands in for looking "
-        "time, and no infant data was fitted."
+        f"After {seen:,} ordinary event{'' if seen == 1 else 's'}, our model's surprise under "
+        f"{PRIORS[0]} is {_listed(said)}. It stands in for looking time, and no infant data was "
+        "fitted."
     )
 
 
@@ -124,8 +132,12 @@ def _plot_surprise(curves: pd.DataFrame, prior: str) -> Figure:
         line = _LINES[cause, effect]
         axes.plot(curve["seen"], curve["surprise"], line, color=_COLOURS[event], label=label)
     axes.set(xlabel="Launches and misses seen", ylabel=f"Surprise under {prior}")
-    axes.set(xlim=(0, curves["seen"].max()), ylim=(0, 1.05 * curves["surprise"].max()))
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    if (seen := curves["seen"].max()) > _MOST_ON_AN_EVEN_SCALE:
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.set(xlim=(0, seen), ylim=(0, 1.05 * curves["surprise"].max()))
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from collectors import Session, Spoilt
 from collectors.tasks.collision.events import EVENTS, Event
-from collectors.tasks.collision.measuring import Measurement, Reading
+from collectors.tasks.collision.measuring import Measurement, Sample
 from collectors.tasks.collision.track import BOUNCE, FIRST, FRICTION, RUN_UP, SECOND, Track
 from pagiclient import Command, ItemInfo, Message, PagiError, ReplyLost, Style, expect
 from pagiclient.actions import DestroyItem, PushItem, QueryItem
@@ -77,16 +77,16 @@ class Staging:
 
     async def _play(self) -> Measurement:
         choice, start = self._choice, self._session.clock.steps
-        while not (reading := await self._round_trip(start)) or reading.time < _STILL:
+        while not (sample := await self._round_trip(start)) or sample.time < _STILL:
             pass
-        measurement = Measurement(reading)
+        measurement = Measurement(sample)
         run_up = RUN_UP - choice.chosen_gap
         speed = math.sqrt(choice.speed**2 + 2 * self._slowing * run_up)
         commands: Sequence[Command] = [_push(FIRST.name, choice.first_mass, speed)]
         is_due = choice.event not in ("launch", "no_reaction")  # those need nothing more
         while not self._is_over(measurement):
-            if reading := await self._round_trip(start, *commands):
-                measurement.add(reading)
+            if sample := await self._round_trip(start, *commands):
+                measurement.add(sample)
             commands = self._intervention(measurement) if is_due else ()
             is_due = is_due and not commands
         return measurement
@@ -122,7 +122,7 @@ class Staging:
         """How long a round trip takes at present, leaving out one stall."""
         return statistics.fmean(sorted(self._session.clock.recent)[:-1] or [1]) * STEP
 
-    async def _round_trip(self, start: int, *commands: Command) -> Reading | None:
+    async def _round_trip(self, start: int, *commands: Command) -> Sample | None:
         """Gives no reading unless both blocks and the time were heard."""
         clock = self._session.clock
         steps, readings = clock.steps, clock.readings
@@ -136,7 +136,7 @@ class Staging:
         if any(isinstance(reply, ReplyLost) for reply in self._replies):
             return None
         first, second = (expect(reply, ItemInfo) for reply in self._replies)
-        return Reading(self._now, first, second)
+        return Sample(self._now, first, second)
 
     def _keep_replies(self, replies: Sequence[Message | PagiError]) -> None:
         self._replies = replies
