@@ -1,10 +1,31 @@
-"""What `analysis` raises."""
+"""What `analysis` raises, and how a message names cells and columns."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FILE_ROW = "file_row"  # the name of an index that skips the rows that were left out of a file
+_NAMES_SAID = 30
 
 
 class InputError(ValueError):
     """A table or an argument cannot be used. The message says where, and why."""
+
+
+def numbered_rows(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """Give a frame the index by which `cell_name` still finds a row once others have moved."""
+    if frame.index.name == FILE_ROW:
+        return frame
+    return frame.reset_index(drop=True).rename_axis(FILE_ROW)
+
+
+def listed(names: Iterable[object]) -> str:
+    """The names with commas between them, cut short if they would fill a screen."""
+    said = list(map(str, names))
+    more = f" and {len(said) - _NAMES_SAID:,} more" if len(said) > _NAMES_SAID else ""
+    return ", ".join(said[:_NAMES_SAID]) + more
 
 
 def cell_name(cells: object, position: int, column: object) -> str:

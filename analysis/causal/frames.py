@@ -40,8 +40,9 @@ def causal_table(
             columns of those names. Two causes may have a list of two directions.
         interval: Add the ends of strength's 95% interval.
         cause, effect: The columns that say whether each was present. "drug=2" names the code that
-            means yes. `cause` may be a list of two. By default they are the columns of those
-            names, or in an export the features and the outcome that hold yes and no.
+            means yes, and "dose=high/low,none" those for no too. `cause` may be a list of two. By
+            default they are the columns of those names, or in an export the features and the
+            outcome that hold yes and no.
         count: The column that says how many trials a row stands for. False says that none does.
         by: The columns whose values are counted apart. Rows of counts are summed within them.
         participant: One more such column, by default the one that is named like `participant`.

@@ -8,11 +8,12 @@ import re
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analysis.causal.constants import COUNTS
 from analysis.causal.counts import Floats
 from analysis.errors import InputError, cell_name
-from analysis.tables import find_column, numeric_column, use_columns
+from analysis.tables import find_column, is_missing, numeric_column, use_columns
 
 _EFFECT, _NO_EFFECT = "(e|o|effect)[+1]?", "(([~¬!-]|not?)(e|o|effect)|(e|o|effect)[-0])"
 _CAUSE, _NO_CAUSE = "(c|cause)[+1]?", "(([~¬!-]|not?|n)(c|cause)|(c|cause)[-0])"
@@ -81,6 +82,13 @@ def with_counts(frame: pd.DataFrame) -> pd.DataFrame:
     cells = effects[0], sizes[0] - effects[0], effects[1], sizes[1] - effects[1]
     names = {name: find_column(frame, name) or name for name in COUNTS}
     return frame.assign(**dict(zip(names.values(), cells, strict=True)))
+
+
+def have_no_counts(frame: pd.DataFrame) -> NDArray[np.bool_]:
+    """Which rows are empty in all the columns of counts or probabilities, if there are any."""
+    found = filter(None, (_column_for(frame, name) for name in (*COUNTS, "p_c1", "p_c0")))
+    gaps = [is_missing(frame[column]) for column in found]
+    return np.asarray(np.all(gaps, axis=0)) if gaps else np.zeros(len(frame), bool)
 
 
 def _column_for(frame: pd.DataFrame, name: str) -> str | None:

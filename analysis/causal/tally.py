@@ -20,6 +20,7 @@ from analysis.causal.columns import (
 )
 from analysis.causal.constants import COUNTS, DIRECTIONS, MODEL_COLUMNS, PAIR_COUNTS
 from analysis.causal.counts import Counts, cell_of
+from analysis.causal.frequencies import count_of
 from analysis.causal.layouts import with_counts
 from analysis.causal.priors import PRIORS
 from analysis.errors import InputError
@@ -40,7 +41,7 @@ class Tally(NamedTuple):
     """Rows of counts, and how they were made."""
 
     rows: pd.DataFrame
-    cause: str | None = None  # the columns of a single cause and its effect
+    cause: str | None = None  # the names of a single cause and its effect
     effect: str | None = None
     by: Sequence[str] = ()  # the columns whose values were counted apart
     running: Codes | None = None  # if the counts run on from trial to trial, each row's group
@@ -66,12 +67,14 @@ def tally(
         return _pooled(frame, by, overridden) if by or totals else Tally(frame)
 
     events = trial_columns.events_of(frame, causes, effect)
-    names = [column for column, _ in events]
+    names, said = [column for column, _ in events], [*map(trial_columns.event_name, events)]
+    for place, event in enumerate(events):
+        frame, events[place] = trial_columns.with_two_codes(frame, event)
     person = trial_columns.participant_of(frame, participant, names)
     by = list(dict.fromkeys([person, *by] if person else by))
     trial_columns.check_apart([*names, *by])
     frame = complete_rows(frame, [*names, *by])
-    count = trial_columns.count_of(frame, count, [*names, *by])
+    count = count_of(frame, count, [*names, *by])
     weights = None if count is None else count_column(frame, count)
     *present, happened = (yes_no_column(frame, *event) for event in events)
     groups = _groups(frame, by)
@@ -83,15 +86,15 @@ def tally(
 
     if len(present) == 1 and weights is None and not totals:
         running = _running(cell_of(present[0], happened), groups).set_axis(frame.index)
-        return Tally(with_columns(frame, running), names[0], names[1], by, groups)
+        return Tally(with_columns(frame, running), said[0], said[1], by, groups)
     heads = _heads(frame, by, groups, overridden)
     if len(present) == 1:
         sums = _summed(cell_of(present[0], happened), groups, weights, COUNTS)
-        return Tally(with_columns(heads, sums), names[0], names[1], by)
+        return Tally(with_columns(heads, sums), said[0], said[1], by)
     rows = []
     for ours, other in (0, 1), (1, 0):
         cells = cell_of(present[ours], happened) + len(COUNTS) * ~present[other]
-        labels = {"cause": names[ours], "other_cause": names[other], "effect": names[-1]}
+        labels = {"cause": said[ours], "other_cause": said[other], "effect": said[-1]}
         sums = _summed(cells, groups, weights, PAIR_COUNTS)
         rows.append(with_columns(heads, sums.assign(**labels)[[*labels, *PAIR_COUNTS]]))
     return Tally(pd.concat(rows).sort_index(kind="stable").reset_index(drop=True), by=by)

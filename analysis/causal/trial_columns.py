@@ -1,31 +1,28 @@
-"""Work out which columns of a table of trials hold its causes, effect, counts and participants."""
+"""Work out which columns of a table of trials hold its causes, effect and participants."""
 
 import logging
-import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from analysis.codes import spellings
 from analysis.errors import InputError
 from analysis.known_tables import roles_of
 from analysis.tables import (
     column_and_code,
     find_column,
-    identifier_reason,
     is_missing,
     is_mostly_empty,
     is_yes_no,
-    name_key,
-    numeric_column,
     participant_column,
     require_column,
 )
+from analysis.tables.gaps import spelling
 
 Event = tuple[str, str | None]  # a column, and the code in it that means yes
 
-_LIKE_A_COUNT = re.compile(r"counts?|freq(uency|uencies)?|n|(n|num|number(of)?)?(cases|trials|obs)")
+_CODES_SAID = 8
 
 logger = logging.getLogger(__name__)
 
@@ -44,11 +41,45 @@ def events_of(frame: pd.DataFrame, causes: Sequence[str], effect: str | None) ->
     return events
 
 
+def with_two_codes(frame: pd.DataFrame, event: Event) -> tuple[pd.DataFrame, Event]:
+    """Apply a code such as `high/low,none`: before the slash yes, after it no, and the rest gaps.
+
+    Raises:
+        InputError: A column has more codes than the event accounts for, or lacks one of them.
+    """
+    column, code = event
+    if code is None:
+        return frame, event
+    words = spellings(frame[column])
+    held = words.dropna().unique().tolist()
+    if spelling(code) in held and len(held) > 2:
+        others = [word for word in held if word != spelling(code)]
+        raise InputError(
+            f"Column {column!r} has {len(held):,} codes. Say which of them mean no too, as in "
+            f"{column}={code}/{','.join(others[:_CODES_SAID])}. Rows with any other are left out."
+        )
+    if spelling(code) in held or "/" not in code:
+        return frame, event
+    yes, no = ({spelling(word) for word in side.split(",")} for side in code.split("/", 1))
+    if unknown := sorted((yes | no).difference(held)):
+        raise InputError(f"Column {column!r} has no code {unknown[0]!r}.")
+    if yes & no:
+        raise InputError(f"In {column}={code}, {min(yes & no)!r} cannot mean both yes and no.")
+    answers = words.map(dict.fromkeys(yes, "yes") | dict.fromkeys(no, "no"))
+    return frame.assign(**{column: answers}), (column, None)
+
+
+def event_name(event: Event) -> str:
+    """What results call it. "Sex" alone would not say which sex is the cause."""
+    column, code = event
+    return column if code is None else f"{column}={code}"
+
+
 def check_apart(columns: list[str]) -> None:
     if len(set(columns)) < len(columns):
         twice = max(columns, key=columns.count)
         raise InputError(
-            f"Column {twice!r} is given twice. Each cause, the effect, the count and each "
+            f"Column {twice!r} is given twice. Each cause, the effect and each "
             "grouping needs a column of its own."
         )
 
@@ -89,49 +120,3 @@ def participant_of(frame: pd.DataFrame, given: str | bool | None, events: list[s
         logger.warning("Most values of %r have one row, so all are counted together.", column)
         return None
     return column
-
-
-def count_of(frame: pd.DataFrame, given: str | bool | None, used: list[str]) -> str | None:
-    """The column of frequencies, or None if each row is one trial. Ask if that is in doubt."""
-    if given is False:
-        return None
-    if isinstance(given, str):
-        chosen = require_column(frame, given)
-        check_apart([*used, chosen])
-        return chosen
-    if (alias := find_column(frame, "count")) and name_key(alias) != "count":
-        return alias
-    roles = roles_of(frame)
-    others = [column for column in frame.columns if column not in used and column not in roles]
-    for column in sorted(others, key=lambda column: not _is_named_like_a_count(column)):
-        if _may_hold_frequencies(frame, column, used):
-            raise InputError(
-                f"Does column {column!r} say how many trials each row stands for? If so, add "
-                f"--count {column}. If each row is one trial, add --count none "
-                "(in Python, count=False)."
-            )
-    return None
-
-
-def _is_named_like_a_count(column: str) -> bool:
-    return bool(_LIKE_A_COUNT.fullmatch(name_key(column)))
-
-
-def _may_hold_frequencies(frame: pd.DataFrame, column: str, used: list[str]) -> bool:
-    try:
-        values = numeric_column(frame, column)
-    except InputError:
-        return False
-    values = values[np.isfinite(values)]
-    if values.max(initial=0) <= 1 or (values < 0).any() or (values % 1).any():
-        return False
-    numbers_rows = len(values) > 1 and values[0] <= 1 and (np.diff(values) == 1).all()
-    if numbers_rows or identifier_reason(frame, column):
-        return False
-    if not frame.duplicated(used).any():
-        return len(frame) > 2 or _is_named_like_a_count(column)
-    if _is_named_like_a_count(column):
-        return bool(np.ptp(values))
-    # A table that is split by further columns has each combination of them all just once.
-    rest = frame.drop(columns=column)
-    return math.prod(rest.nunique().tolist()) == len(rest) and not rest.duplicated().any()

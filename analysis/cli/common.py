@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
-_COLUMNS = "analysis.columns"  # where the context keeps --column
+_COLUMNS, _MISSING = "analysis.columns", "analysis.missing"  # where the context keeps those options
 _ROWS_AT_ONCE = 10_000
 
 
@@ -39,7 +39,7 @@ def analysis_command(function: Callable[..., object]) -> click.Command:
 
 
 def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
-    """Add TABLE and `--column`, which `read_table_argument` reads."""
+    """Add TABLE, `--column` and `--missing`, which `read_table_argument` reads."""
     kind = click.Path(dir_okay=False, path_type=Path)
     # TABLE is parsed first, so that --column can tell whether there is one.
     table = click.argument("table", type=kind, required=required, is_eager=True)
@@ -51,7 +51,34 @@ def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
         callback=_note_columns,
         help="The column of TABLE that stands for one of ours; repeat it.",
     )
-    return lambda command: table(column(command))
+    missing = click.option(
+        "--missing",
+        metavar="[COLUMN=]CODE",
+        multiple=True,
+        expose_value=False,
+        callback=_note_missing,
+        help="A code for no answer, such as -99, in one column or in all; repeat it.",
+    )
+    return lambda command: table(column(missing(command)))
+
+
+def column_or_none(ctx: click.Context, option: click.Parameter, name: str | None) -> object:
+    """The callback of an option that takes the word `none` for what Python calls False."""
+    return False if name and name.casefold() == "none" else name
+
+
+count_option = click.option(
+    "--count",
+    metavar="COLUMN",
+    callback=column_or_none,
+    help="How many trials each row stands for, or none.",
+)
+
+
+def _note_missing(ctx: click.Context, option: click.Parameter, codes: tuple[str, ...]) -> None:
+    ctx.meta[_MISSING] = codes
+    if codes and not isinstance(ctx.params.get("table"), Path):
+        raise click.BadParameter("it names a code in a TABLE, and none is given")
 
 
 def _note_columns(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> None:
@@ -74,6 +101,7 @@ def read_table_argument(
     as_written: bool = False,
 ) -> pd.DataFrame:
     """Read a command's TABLE as `read_table` does. `--column` may name any of `expect`."""
+    from analysis.codes import without_codes
     from analysis.tables import name_key, read_table
 
     expect = list(dict.fromkeys(expect))
@@ -85,9 +113,10 @@ def read_table_argument(
                 f"This command knows {', '.join(expect)}."
             )
     with progress(f"Reading {path.name}") as report:
-        return read_table(
+        frame = read_table(
             path, expect, typed=typed, as_written=as_written, columns=columns, progress=report
         )
+        return without_codes(frame, click.get_current_context().meta[_MISSING])
 
 
 def print_frame(frame: pd.DataFrame, table_format: TableFormat) -> None:

@@ -11,7 +11,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analysis.causal import DATA_PRIOR, PRIORS
-from analysis.cli.common import analysis_command, print_frame, read_table_argument, table_argument
+from analysis.cli.common import (
+    analysis_command,
+    count_option,
+    print_frame,
+    read_table_argument,
+    table_argument,
+)
 from analysis.cli.plots import PlotFile, plot_option
 from pagiclient.cli import TableFormat, progress, remark, table_format_options
 
@@ -21,7 +27,7 @@ if TYPE_CHECKING:
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
-def _count_option(name: str, default: object, text: str, **settings: Any) -> _Decorator:
+def _number_option(name: str, default: object, text: str, **settings: Any) -> _Decorator:
     return click.option(
         name, type=click.IntRange(min=1), default=default, show_default=True, help=text, **settings
     )
@@ -37,7 +43,7 @@ _feature = click.option(
     "--feature", "named", multiple=True, help="A column to use; repeat it. [default: all that suit]"
 )
 _by = click.option("--by", metavar="COLUMN", help="Treat the rows with each of its values apart.")
-_iterations = _count_option("--iterations", 1000, "Iterations at each setting.")
+_iterations = _number_option("--iterations", 1000, "Iterations at each setting.")
 _seed = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
 )
@@ -48,6 +54,7 @@ _seed = click.option(
 @_target
 @_feature
 @_by
+@count_option
 @click.option(
     "--candidates",
     type=click.Choice(["single", "pairs", "constructed"]),
@@ -55,10 +62,10 @@ _seed = click.option(
     show_default=True,
     help="Columns, pairs of them, or columns with their ratios and products.",
 )
-@_count_option(
+@_number_option(
     "--n-examples", None, "Examples to learn from; repeat it.  [default: 5, 10, 20]", multiple=True
 )
-@_count_option("--epochs", (2, 20), "Passes over them; repeat it.", multiple=True)
+@_number_option("--epochs", (2, 20), "Passes over them; repeat it.", multiple=True)
 @_iterations
 @click.option("--learning-rate", type=float, help="[default: 0.5]")
 @click.option("--weight-range", type=float, help="Weights start within ± this. [default: 0.5]")
@@ -82,6 +89,7 @@ def features(
     target: str | None,
     named: tuple[str, ...],
     by: str | None,
+    count: str | bool | None,
     plot: PlotFile | None,
     table_format: TableFormat,
     **options: Any,
@@ -100,7 +108,7 @@ def features(
     from analysis.features import feature_wins
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    groups = read_groups(table, target, named, by)
+    groups = read_groups(table, target, named, by, count)
     with progress("Training networks") as report:
         wins = groups.apply(functools.partial(feature_wins, **given), report)
     if plot:
@@ -128,6 +136,7 @@ def _parse_object(
 @_target
 @_feature
 @_by
+@count_option
 @click.option(
     "--predict",
     "thing",
@@ -144,7 +153,7 @@ def _parse_object(
     help="As for pagi support.",
 )
 @click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
-@_count_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
+@_number_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
 @_seed
 @_jobs(default=1)
 @table_format_options
@@ -153,6 +162,7 @@ def explain(
     target: str | None,
     named: tuple[str, ...],
     by: str | None,
+    count: str | bool | None,
     thing: dict[str, str],
     table_format: TableFormat,
     **options: Any,
@@ -174,7 +184,7 @@ def explain(
     from analysis.cli.groups import read_groups
     from analysis.tables import require_column
 
-    groups = read_groups(table, target, named, by)
+    groups = read_groups(table, target, named, by, count)
     thing = {require_column(groups.table, name): value for name, value in thing.items()}
     if (
         (people := groups.columns.participant)
@@ -204,7 +214,7 @@ def _summary(found: Explanation, shuffles: int) -> str:
 @analysis_command
 @table_argument()
 @_iterations
-@_count_option("--resamples", 100, "Sets of objects to draw for the intervals.")
+@_number_option("--resamples", 100, "Sets of objects to draw for the intervals.")
 @_seed
 @_jobs(default=-1)
 @plot_option("the wins")

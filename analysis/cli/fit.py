@@ -13,6 +13,7 @@ from analysis.cli.common import analysis_command, print_frame, read_table_argume
 from analysis.cli.plots import PlotFile, plot_option
 from analysis.fitting.constants import (
     ASKED_DIRECTIONS,
+    CONDITION_LABELS,
     DESIGN_DIRECTIONS,
     FREE_PARAMETERS,
     MODELS,
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SPELLINGS = f'{", ".join(MODELS)}, or with parameters, as in "ss alpha=10"'
-_LABELS = ("participant", "study", "experiment", "query", "direction", "framing")
+_LABELS = ("participant", "condition", *CONDITION_LABELS)
 
 
 def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
@@ -49,7 +50,17 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
     help=f"{_SPELLINGS}. Repeat it; the others are compared with the first.  [default: all]",
 )
 @click.option("--fit", type=_choice(FREE_PARAMETERS), help="Fit this parameter too.")
-@click.option("--rating", metavar="COLUMN", help="[default: rating, or rating_signed]")
+@click.option(
+    "--conditions",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A table with the counts of each condition, such as pagi design prints.",
+)
+@click.option(
+    "--rating",
+    metavar="COLUMN",
+    help='In a name such as "Q*", the star stands for each condition, or else each participant.  '
+    "[default: rating, or rating_signed]",
+)
 @click.option(
     "--range",
     "rating_range",
@@ -79,6 +90,7 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
 @table_format_options
 def fit(
     table: Path,
+    conditions: Path | None,
     by: tuple[str, ...],
     plot: PlotFile | None,
     table_format: TableFormat,
@@ -95,13 +107,19 @@ def fit(
       pagi fit ratings.csv --plot fit.png
       pagi fit ratings.csv --query strength --model ss --model power --by experiment
       pagi fit ratings.csv --model ns --model uniform --fit alpha
+      pagi fit survey.csv --conditions design.csv --rating "Q*"
     """
     with progress("Fitting") as report:
         from analysis import fitting
         from analysis.fitting.scores import score_groups
+        from analysis.tables import read_table
 
         numbers = (*COUNTS, *RATES_AND_SIZES, options["rating"] or "rating", "rating_signed")
         frame = read_table_argument(table, (*numbers, *_LABELS), typed=numbers, as_written=True)
+        if conditions:
+            options["conditions"] = read_table(
+                conditions, (*numbers, *_LABELS), typed=numbers, as_written=True
+            )
         result = fitting.fit_ratings(frame, by=by or None, progress=report, **options)
         if plot:
             report(0, None, "drawing")
@@ -186,8 +204,8 @@ def _has_people(scores: pd.DataFrame) -> bool:
 def design(table_format: TableFormat, **options: Any) -> None:
     """Choose the tables of counts that best tell two models apart.
 
-    The last two columns are the models' predictions. Add a column of ratings, and the table goes
-    into pagi fit.
+    The last two columns are the models' predictions. Give the table to pagi fit as its
+    --conditions, or add a column of ratings to it.
 
     \b
     Examples:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from analysis.causal.frequencies import one_row_each
 from analysis.cli.common import read_table_argument
-from analysis.errors import InputError
-from analysis.features.columns import Columns, choose_columns, listed
+from analysis.errors import InputError, listed
+from analysis.features.columns import Columns, choose_columns, target_of
 from analysis.features.values import MAX_LABELS
 from analysis.features.workers import Progress
 from analysis.tables import complete_rows, require_column
@@ -29,7 +30,7 @@ class Groups(NamedTuple):
         """
         chosen = self.columns.target, self.columns.features
         if self.by is None:
-            return model(self.table, *chosen, progress=progress)
+            return model(self.table, *chosen, count=False, progress=progress)
         groups = self.table.groupby(self.by, sort=False)
         if len(groups) > MAX_GROUPS:
             raise InputError(
@@ -41,7 +42,7 @@ class Groups(NamedTuple):
         for done, (name, rows) in enumerate(groups):
             progress(done, len(groups))
             try:
-                results[name] = model(rows, *chosen)
+                results[name] = model(rows, *chosen, count=False)
             except InputError as error:
                 refusals[name] = error
         if not results:
@@ -54,10 +55,14 @@ class Groups(NamedTuple):
         return joined.droplevel(1).rename_axis(heading).reset_index()
 
 
-def read_groups(path: Path, target: str | None, named: Sequence[str], by: str | None) -> Groups:
+def read_groups(
+    path: Path, target: str | None, named: Sequence[str], by: str | None, count: str | bool | None
+) -> Groups:
     """Read the table and say what is used of it, which shows up a misspelt outcome."""
     used = [target or "outcome", *named, *([by] if by else [])]
+    used += [count] if isinstance(count, str) else []
     table = read_table_argument(path, used, typed=used if named else None)
+    table = one_row_each(table, count, target_of(table, target))
     columns = choose_columns(table, target, [require_column(table, name) for name in named] or None)
     if by is not None:
         by = require_column(table, by)
@@ -68,6 +73,6 @@ def read_groups(path: Path, target: str | None, named: Sequence[str], by: str | 
     table = complete_rows(table, [columns.target, *columns.features, *([by] if by else [])])
     remark(f"Features: {listed(columns.features) or 'none'}.")
     if 0 < len(counts := table[columns.target].value_counts(sort=False)) <= MAX_LABELS:
-        classes = listed(f"{label} ({count:,})" for label, count in counts.items())
+        classes = listed(f"{label} ({rows:,})" for label, rows in counts.items())
         remark(f"Classes of {columns.target}: {classes}.")
     return Groups(table, columns, by)

@@ -14,6 +14,8 @@ from analysis.causal.constants import MODEL_COLUMNS, PAIR_COUNTS, RATES_AND_SIZE
 from analysis.cli.common import (
     Command,
     analysis_command,
+    column_or_none,
+    count_option,
     print_frame,
     read_table_argument,
     table_argument,
@@ -37,7 +39,7 @@ _COUNT_HELP = (
 )
 
 
-def _count_options(command: Command) -> Command:
+def _four_counts(command: Command) -> Command:
     for name, text in reversed(list(zip(COUNTS, _COUNT_HELP, strict=True))):
         option = click.option(_FLAGS[name], f"--{name}", type=int, metavar="N", help=text)
         command = option(command)
@@ -49,32 +51,23 @@ def _published(parameter: str) -> str:
     return "; ".join(f"{name} {value:g}" for name, value in values.items() if value is not None)
 
 
-def _column_or_none(ctx: click.Context, option: click.Parameter, name: str | None) -> object:
-    return False if name and name.casefold() == "none" else name
-
-
 @analysis_command
 @table_argument(required=False)
-@_count_options
+@_four_counts
 @click.option(
     "--cause",
     metavar="COLUMN",
     multiple=True,
-    help="Whether the cause was present in a trial; COLUMN=CODE names the code for yes. "
-    "Give it twice for two causes.",
+    help="Whether the cause was present in a trial; COLUMN=CODE names the code for yes, and "
+    "COLUMN=YES/NO,NO the others. Give it twice for two causes.",
 )
 @click.option("--effect", metavar="COLUMN", help="The same for the effect.")
-@click.option(
-    "--count",
-    metavar="COLUMN",
-    callback=_column_or_none,
-    help="How many trials each row stands for, or none.",
-)
+@count_option
 @click.option("--by", metavar="COLUMN", multiple=True, help="Count its values apart; repeat it.")
 @click.option(
     "--participant",
     metavar="COLUMN",
-    callback=_column_or_none,
+    callback=column_or_none,
     help="Whose trial it was, or none to pool them.  [default: a column named like that]",
 )
 @click.option("--totals", is_flag=True, help="Give one row for each group, not for each trial.")

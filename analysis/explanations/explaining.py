@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.causal import DATA_PRIOR, named_prior
+from analysis.causal.frequencies import one_row_each
 from analysis.checks import check_count
 from analysis.errors import InputError
 from analysis.explanations.causes import families
@@ -14,13 +15,14 @@ from analysis.explanations.explanation import Explanation
 from analysis.explanations.outcomes import Outcomes
 from analysis.explanations.pairs import find_pairs
 from analysis.explanations.search import Search, fewest_shuffles
-from analysis.features.columns import choose_columns
+from analysis.features.columns import choose_columns, target_of
 from analysis.features.examples import Examples, from_table, varying
 from analysis.features.workers import Progress, settle_seed
 from analysis.known_tables import Vocabulary, vocabulary_of
 from analysis.tables import name_key
 
 MAX_FEATURES = 50
+MAX_SHUFFLES = 1_000_000
 MAX_ROWS_BY_FEATURES_SQUARED = 50_000_000
 
 _FEWEST_ROWS_EACH = 1.5  # with fewer to a participant on average, the rows are the participants
@@ -31,6 +33,7 @@ def explain(
     target: str | None = None,
     features: Sequence[str] | None = None,
     *,
+    count: str | bool | None = None,
     prior: str = DATA_PRIOR,
     level: float = 0.05,
     shuffles: int = 199,
@@ -46,6 +49,8 @@ def explain(
         table: A row for each example. Rows that lack the target or a feature are left out. If a
             column names participants, their differences are not taken for causes.
         target, features: As for `choose_columns`.
+        count: The column that says how many examples a row stands for. False says that none does.
+            By default a table that looks like frequencies raises an error that asks.
         prior: That of `causal_support`.
         level: The chance of reporting anything when the features say nothing about the target.
             That of joining a column that adds nothing to a real cause is half of it.
@@ -58,10 +63,11 @@ def explain(
         InputError: If a cell or an argument cannot be used, or the table is past the limits.
     """
     named_prior(prior)
-    if not 0 < level < 1:
-        raise InputError(f"level must be between 0 and 1, not {level!r}")
-    check_count("shuffles", shuffles, least=fewest_shuffles(level), most=1_000_000)
+    if not 1 / MAX_SHUFFLES <= level < 1:
+        raise InputError(f"level must be between {1 / MAX_SHUFFLES:f} and 1, not {level!r}")
+    check_count("shuffles", shuffles, least=fewest_shuffles(level), most=MAX_SHUFFLES)
     seed = settle_seed(seed)
+    table = one_row_each(table, count, target_of(table, target))
     columns = choose_columns(table, target, features)
     vocabulary = vocabulary_of(table, columns.target)
     examples = _searchable(from_table(table, columns), vocabulary)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from analysis.causal import COUNTS, count_table
-from analysis.errors import InputError
+from analysis.errors import InputError, listed
 from analysis.explanations import words
 from analysis.explanations.causes import STAGES
 from analysis.explanations.pairs import Pair
 from analysis.explanations.search import PREVENTIVE
-from analysis.features.columns import Columns, listed
+from analysis.features.columns import Columns
 from analysis.features.examples import Examples
 from analysis.features.values import is_answers
 from analysis.known_tables import Vocabulary

@@ -1,14 +1,15 @@
 """Which column of a table is the target, which are features, and why the others are not."""
 
 import logging
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from analysis.errors import InputError
+from analysis.errors import InputError, cell_name, listed
 from analysis.features.values import MAX_LABELS, holds_numbers
 from analysis.known_tables import roles_of
 from analysis.tables import (
@@ -19,7 +20,9 @@ from analysis.tables import (
     require_column,
 )
 
-_NAMES_SAID = 30
+_CODES = (-9999, -999, -99, -9, 999, 9999)
+_FAR = 5  # times the greatest of the other values
+_CLOCK_TIME = re.compile(r".*\.(started|stopped)|thisRow\.t|time_elapsed")  # PsychoPy and jsPsych
 _FEW_LABELS = 4  # so few are kinds, even if a small table shows each of them only once
 
 logger = logging.getLogger(__name__)
@@ -62,12 +65,10 @@ def choose_columns(
             hold numbers, yes and no, or labels that recur. There may be none.
 
     Raises:
-        InputError: If a column is not there, is named twice, or is both target and feature.
+        InputError: If a column is not there, is named twice, or is both target and feature; or
+            if a default feature seems to hold a code for no answer, such as −99.
     """
-    if table.columns.has_duplicates:
-        raise InputError(f"two columns are named {table.columns[table.columns.duplicated()][0]!r}")
-    roles = roles_of(table)
-    target = _default_target(table, roles) if target is None else require_column(table, target)
+    target, roles = target_of(table, target), roles_of(table)
     participant = participant_column(table)
     if features is not None:
         names = [features] if isinstance(features, str) else features
@@ -84,17 +85,20 @@ def choose_columns(
     reasons = {name: _why_not(rows, name, roles.get(name), participant) for name in others}
     reasons |= _emptiest({name: is_missing(rows[name]) for name in others if not reasons[name]})
     left_out = {name: reason for name, reason in reasons.items() if reason}
-    return Columns(target, [name for name in others if name not in left_out], participant, left_out)
+    chosen = [name for name in others if name not in left_out]
+    for name in chosen:
+        if name not in roles:
+            _refuse_codes(table, name)
+    return Columns(target, chosen, participant, left_out)
 
 
-def listed(names: Iterable[object]) -> str:
-    """The names with commas between them, cut short if they would fill a screen."""
-    said = list(map(str, names))
-    more = f" and {len(said) - _NAMES_SAID:,} more" if len(said) > _NAMES_SAID else ""
-    return ", ".join(said[:_NAMES_SAID]) + more
-
-
-def _default_target(table: pd.DataFrame, roles: dict[str, str]) -> str:
+def target_of(table: pd.DataFrame, given: str | None) -> str:
+    """The column of outcomes, as `choose_columns` settles it."""
+    if table.columns.has_duplicates:
+        raise InputError(f"two columns are named {table.columns[table.columns.duplicated()][0]!r}")
+    if given is not None:
+        return require_column(table, given)
+    roles = roles_of(table)
     outcomes = [name for name in table.columns if roles.get(name) == "outcome"]
     if outcomes and find_column(table, "outcome") is None:
         return min(outcomes, key=lambda name: table[name].nunique() > MAX_LABELS)
@@ -111,6 +115,8 @@ def _why_not(
         return "it is another outcome"
     if name == participant:
         return "it names the participant"
+    if role is None and _CLOCK_TIME.fullmatch(str(name)):
+        return "it says when the trial ran"
     kind = pd.api.types.infer_dtype(rows[name])
     if kind == "mixed" and not rows[name].map(pd.api.types.is_scalar).all():
         return "it holds lists"
@@ -136,6 +142,25 @@ def _why_not(
         if len(both) == labels == both[participant].nunique():
             return "it names the participant"
     return None
+
+
+def _refuse_codes(table: pd.DataFrame, name: str) -> None:
+    """A code for no answer would pass for the least or the greatest of the measurements."""
+    if table[name].dtype.kind not in "iuf":
+        return
+    values = table[name].to_numpy(float, na_value=np.nan)
+    others = values[np.isfinite(values) & ~np.isin(values, _CODES)]
+    if not len(others):
+        return
+    low, high = others.min(), others.max()
+    is_off_scale = (values < 0) & (low >= 0) | (abs(values) > _FAR * max(high, -low, 1))
+    if (is_code := np.isin(values, _CODES) & is_off_scale).any():
+        code = values[row := int(is_code.argmax())]
+        raise InputError(
+            f"{cell_name(table, row, name)} is {code:g}, which looks like a code for no answer: "
+            f"the others run from {low:g} to {high:g}. If so, add --missing {code:g} (in Python, "
+            "replace it with NaN). If it is a real value, name your features with --feature."
+        )
 
 
 def _emptiest(gaps: dict[str, np.ndarray]) -> dict[str, str]:

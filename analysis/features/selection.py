@@ -7,11 +7,12 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from analysis.causal.frequencies import one_row_each
 from analysis.checks import check_count
 from analysis.errors import InputError
 from analysis.features.algorithm import Algorithm
 from analysis.features.candidates import Kind, make_candidates
-from analysis.features.columns import choose_columns
+from analysis.features.columns import choose_columns, target_of
 from analysis.features.examples import Examples, from_arrays, from_table
 from analysis.features.options import Options
 from analysis.features.workers import Progress, settle_seed
@@ -69,6 +70,7 @@ def feature_wins(
     target: str | None = None,
     features: Sequence[str] | None = None,
     *,
+    count: str | bool | None = None,
     n_examples: int | Iterable[int] | None = None,
     epochs: int | Iterable[int] = DEFAULT_EPOCHS,
     iterations: int = 1000,
@@ -83,6 +85,8 @@ def feature_wins(
     Args:
         table: A row for each example. Rows that lack the target or a feature are left out.
         target, features: As for `choose_columns`.
+        count: The column that says how many examples a row stands for. False says that none does.
+            By default a table that looks like frequencies raises an error that asks.
         n_examples: By default 5, 10 and 20, as far as the table has rows for them.
         progress: Is told how many blocks of iterations are done, and of how many.
         epochs, iterations, seed, candidates, n_jobs, **options: As for `select_features`.
@@ -94,6 +98,7 @@ def feature_wins(
     Raises:
         InputError: If a cell or an argument cannot be used, or there is nothing to predict.
     """
+    table = one_row_each(table, count, target_of(table, target))
     columns, chosen = choose_columns(table, target, features), Options(**options)
     examples = from_table(table, columns)
     rows = len(examples.classes)

@@ -10,26 +10,20 @@ from numpy.typing import NDArray
 from analysis.causal import COUNTS, DIRECTIONS, Floats, baselines, choices_of, counts_of, words_of
 from analysis.causal.layouts import with_counts
 from analysis.checks import check_choice
-from analysis.errors import FILE_ROW, InputError, cell_name
+from analysis.errors import InputError, cell_name, numbered_rows
+from analysis.fitting.answers import rating_columns, ratings_of
 from analysis.fitting.constants import ASKED_DIRECTIONS, QUERIES
 from analysis.fitting.directions import Study, Words, prevention_is_negative, unstated_direction
 from analysis.fitting.missing_codes import likely_codes
+from analysis.fitting.reshaping import one_rating_a_row
 from analysis.fitting.sample import Codes
 from analysis.tables import (
     find_column,
-    name_key,
-    numeric_column,
     participant_column,
     require_column,
 )
 from analysis.tables.columns import unify_spellings
 
-_RATING_NAMES = {
-    f"{before}{word}{after}"
-    for word in ("rating", "judgment", "judgement", "response", "estimate")
-    for before in ("", "mean", "causal", "human")
-    for after in ("", "s", "mean")
-} | {"mean"}
 _DIRECTION_WORDS = {word: word for word in DIRECTIONS} | {
     "bidirectional": "unknown",
     "preventative": "preventive",
@@ -43,6 +37,7 @@ logger = logging.getLogger(__name__)
 def rated_rows(
     frame: pd.DataFrame,
     *,
+    conditions: pd.DataFrame | None,
     rating: str | None,
     rating_range: tuple[float, float] | None,
     participant: str | None,
@@ -57,10 +52,9 @@ def rated_rows(
     number of its rows that were left out. On the "one-way" scale a higher rating is more of the
     direction that was asked about. On the "signed" scale prevention is negative.
     """
-    if frame.index.name != FILE_ROW:
-        frame = frame.set_axis(pd.RangeIndex(len(frame), name=FILE_ROW))
-    columns = _rating_columns(frame, rating)
-    frame = frame.assign(**{column: _ratings(frame, column, rating_range) for column in columns})
+    frame = one_rating_a_row(numbered_rows(frame), rating, conditions)
+    columns = rating_columns(frame, rating)
+    frame = frame.assign(**{column: ratings_of(frame, column, rating_range) for column in columns})
     by = _present(frame, "study") if by is None else [require_column(frame, name) for name in by]
     frame, unrated = _without_unrated(frame, columns, by)
     tables = counts_of(with_counts(frame))
@@ -88,40 +82,6 @@ def rated_rows(
         codes = _codes(frame, [*experiment, who])
         rows["participant"] = np.where(frame[who].isna(), -1 - np.arange(len(frame)), codes)
     return pd.DataFrame(rows)
-
-
-def _rating_columns(frame: pd.DataFrame, given: str | None) -> list[str]:
-    """The column of ratings, and then `rating_signed` if the table has both."""
-    if given:
-        return [require_column(frame, given)]
-    if columns := _present(frame, "rating", "rating_signed"):
-        return columns
-    if len(columns := [name for name in frame.columns if name_key(name) in _RATING_NAMES]) == 1:
-        logger.warning("Reading the column %r as the ratings.", columns[0])
-        return columns
-    return [require_column(frame, "rating")]
-
-
-def _ratings(frame: pd.DataFrame, column: str, limits: tuple[float, float] | None) -> Floats:
-    """A column's numbers, with NaN for any that lie outside the limits."""
-    values = numeric_column(frame, column)
-    if np.isinf(values).any():
-        raise InputError(f"{cell_name(frame, int(np.isinf(values).argmax()), column)} is infinite")
-    if limits is None:
-        return values
-    low, high = limits
-    if not low < high:
-        raise InputError(f"the range must run from low to high, not from {low:g} to {high:g}")
-    if column == find_column(frame, "rating_signed"):
-        low = min(low, -high)
-    outside = (values < low) | (values > high)
-    if outside.any():
-        row = int(outside.argmax())
-        logger.warning(
-            "Ratings outside the range count as missing: %s in all. The first is %g (%s).",
-            *(f"{outside.sum():,}", values[row], cell_name(frame, row, column)),
-        )
-    return np.where(outside, np.nan, values)
 
 
 def _without_unrated(

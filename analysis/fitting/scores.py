@@ -11,7 +11,7 @@ from analysis.causal.priors import MAX_SLOPE, check_odds
 from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
 from analysis.fitting import estimates
-from analysis.fitting.constants import FREE_PARAMETERS, MODELS
+from analysis.fitting.constants import FREE_PARAMETERS, MAX_ROWS, MODELS
 from analysis.fitting.estimates import Estimate
 from analysis.fitting.groups import GROUP, Group, rated_groups
 from analysis.fitting.intervals import Bootstrap
@@ -20,7 +20,6 @@ from analysis.fitting.ratings import rated_rows
 from analysis.fitting.sample import Resamples
 from analysis.fitting.transform import standardised, transformed
 
-MAX_ROWS = 1_000_000
 MAX_CONDITIONS = 100_000  # in one group
 MAX_CONDITIONS_FOR_ALPHA = 1000
 MAX_RESAMPLES = 100_000
@@ -44,6 +43,7 @@ def fit_ratings(
     frame: pd.DataFrame,
     models: Sequence[str] = MODELS,
     *,
+    conditions: pd.DataFrame | None = None,
     rating: str | None = None,
     rating_range: tuple[float, float] | None = None,
     participant: str | None = None,
@@ -69,7 +69,10 @@ def fit_ratings(
             `query`, `direction`, and `framing`, whose "bidirectional" makes a direction unknown.
         models: Priors and baselines, such as "ns", "ss alpha=10" and "power". `r_diff` is a
             model's r minus that of the first.
-        rating, participant: The columns that hold those, if their names do not show it.
+        conditions: The counts of each `condition`, as `design_tables` gives them. `frame` then
+            needs none, but has a column `condition`, or a column of ratings for each condition.
+        rating, participant: The columns that hold those, if their names do not show it. In a
+            `rating` such as "Q*", the star stands for each condition, or else each participant.
         rating_range: The ends of the rating scale. A rating outside them counts as missing.
         query, direction: Override the columns of those names. The direction "contingency" gives
             each table that of its own ΔP.
@@ -103,6 +106,7 @@ def fit_ratings(
 
     rows = rated_rows(
         frame,
+        conditions=conditions,
         rating=rating,
         rating_range=rating_range,
         participant=participant,

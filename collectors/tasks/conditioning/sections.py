@@ -18,7 +18,7 @@ from collectors.tasks.conditioning.designs import DESIGNS, A, B, Cues
 if TYPE_CHECKING:
     from collectors.tasks.conditioning.task import Conditioning
 
-_KINDS: dict[Cues, str] = {(): "None", (A,): "A", (B,): "B", (A, B): "A and B"}
+_KINDS: dict[Cues, str] = {(): "No cue", (A,): "A", (B,): "B", (A, B): "A and B"}
 _A_BESIDE_B, _B_BESIDE_A, _B_ALONE = "A, allowing for B", "B, allowing for A", "B, ignoring A"
 _LINES = {
     _A_BESIDE_B: (style.ORANGE, "-."),
@@ -43,7 +43,7 @@ def sections(trials: pd.DataFrame, task: "Conditioning") -> Iterator[Section]:
     if lacking := [_KINDS[k] for k in _KINDS if k in design.kinds and not _count(trials, k)]:
         advice = f" The first phase lasts {task.first_phase:,} trials." * (len(design.phases) > 1)
         said = (
-            f"The cues cannot be weighed yet, since no trial has the cues “{lacking[0]}”."
+            f"The cues cannot be weighed yet, since no trial is of the kind “{lacking[0]}”."
             f"{advice} Go on with --resume and more --trials."
         )
         yield Section(title, said, finding=said)

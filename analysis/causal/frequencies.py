@@ -1,0 +1,114 @@
+"""Tables whose rows stand for several cases each, as R's `Titanic` does."""
+
+import math
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from analysis.causal.columns import count_column
+from analysis.errors import InputError, numbered_rows
+from analysis.known_tables import roles_of
+from analysis.tables import (
+    find_column,
+    identifier_reason,
+    name_key,
+    numeric_column,
+    require_column,
+)
+
+MAX_CASES = 1_000_000  # that `one_row_each` writes out
+
+_LIKE_A_COUNT = re.compile(r"counts?|freq(uency|uencies)?|n|(n|num|number(of)?)?(cases|trials|obs)")
+_MOST_CELLS = 200_000  # a larger table is not taken for one of frequencies unasked
+_MOST_COMBINATIONS_A_ROW = 10  # those that never occurred may have no row
+
+
+def count_of(frame: pd.DataFrame, given: str | bool | None, used: list[str]) -> str | None:
+    """The column of frequencies, or None if each row is one trial.
+
+    `used` are the columns that tell the kinds of trial apart. Raises `InputError` if in doubt.
+    """
+
+    def tells_how_often(column: str) -> bool:
+        if not frame.duplicated(used).any():
+            return len(frame) > 2 or _is_named_like_a_count(column)
+        if _is_named_like_a_count(column):
+            return frame[column].nunique() > 1
+        return _combinations_a_row(frame.drop(columns=column)) == 1
+
+    return _settled(frame, given, used, tells_how_often)
+
+
+def one_row_each(frame: pd.DataFrame, given: str | bool | None, target: str) -> pd.DataFrame:
+    """Repeat each row as often as its frequency says, if the table has frequencies.
+
+    Raises:
+        InputError: It is in doubt whether it has, a cell is no count, or the cases are too many.
+    """
+
+    def tells_how_often(column: str) -> bool:
+        if frame.size > _MOST_CELLS or frame[column].nunique() == 1:
+            return False
+        rest = frame.drop(columns=column).astype(str)
+        kinds = [name for name in rest.columns if not identifier_reason(rest, name)]
+        most = _MOST_COMBINATIONS_A_ROW if _is_named_like_a_count(column) else 1
+        return len(kinds) > 1 and _combinations_a_row(rest[kinds]) <= most
+
+    if (column := _settled(frame, given, [target], tells_how_often)) is None:
+        return frame
+    counts = count_column(frame, column)
+    if counts.sum() > MAX_CASES:
+        raise InputError(
+            f"Column {column!r} adds up to {counts.sum():,} cases; the limit is {MAX_CASES:,}."
+        )
+    return numbered_rows(frame).drop(columns=column).take(np.repeat(np.arange(len(frame)), counts))
+
+
+def _settled(
+    frame: pd.DataFrame,
+    given: str | bool | None,
+    used: list[str],
+    tells_how_often: Callable[[str], bool],
+) -> str | None:
+    if given is False:
+        return None
+    if isinstance(given, str):
+        if (chosen := require_column(frame, given)) in used:
+            raise InputError(f"Column {chosen!r} is given twice. The count needs one of its own.")
+        return chosen
+    if (alias := find_column(frame, "count")) and name_key(alias) != "count":
+        return alias
+    roles = roles_of(frame)
+    others = [column for column in frame.columns if column not in used and column not in roles]
+    for column in sorted(others, key=lambda column: not _is_named_like_a_count(column)):
+        if _holds_counts(frame, column) and tells_how_often(column):
+            raise InputError(
+                f"Does column {column!r} say how many trials each row stands for? If so, add "
+                f"--count {column}. If each row is one trial, add --count none "
+                "(in Python, count=False)."
+            )
+    return None
+
+
+def _is_named_like_a_count(column: str) -> bool:
+    return bool(_LIKE_A_COUNT.fullmatch(name_key(column)))
+
+
+def _holds_counts(frame: pd.DataFrame, column: str) -> bool:
+    try:
+        values = numeric_column(frame, column)
+    except InputError:
+        return False
+    values = values[np.isfinite(values)]
+    if values.max(initial=0) <= 1 or (values < 0).any() or (values % 1).any():
+        return False
+    numbers_rows = len(values) > 1 and values[0] <= 1 and (np.diff(values) == 1).all()
+    return not (numbers_rows or identifier_reason(frame, column))
+
+
+def _combinations_a_row(kinds: pd.DataFrame) -> float:
+    """It is 1 if each combination of values has just one row, and infinite if any has two."""
+    combinations = math.prod(kinds.nunique(dropna=False).astype(float).tolist())
+    return math.inf if kinds.duplicated().any() else float(combinations / len(kinds))
