@@ -1,6 +1,8 @@
 from .contract import check_task as check_task
 from .exports import export as export
 from .exports import load as load
+from .playback.rendering import Rendered as Rendered
+from .playback.rendering import render as render
 from .readings import reading_columns as reading_columns
 from .reports.figures import plot_trials as plot_trials
 from .reports.findings import Findings as Findings

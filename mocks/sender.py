@@ -80,6 +80,11 @@ class LineSender:
                     await self._send_line(to_bytes([line]), clients)
         return lost
 
+    async def send_without_faults(self, lines: list[str], client: Client) -> None:
+        if lines:
+            async with self._turn:  # or they might land inside a line that is split
+                client.write(to_bytes(lines))
+
     def _loses_line(self) -> bool:
         written_to, self._written_to = self._written_to, False
         lost_to_write = written_to and self._happens(self.faults.lose_on_write)

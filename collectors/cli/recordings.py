@@ -1,4 +1,8 @@
-"""`pagi export` and `pagi report`."""
+"""`pagi export`, `pagi report` and `pagi render`."""
+
+import re
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -50,3 +54,59 @@ def report(recording: str, out: str, task: str | None, force: bool) -> None:
     """
     collectors.report(recording, out, task=task, force=force)
     remark(f"The report is {out}")
+
+
+def _parts(kind: Callable[[str], object], count: int | None = None) -> Callable[..., object]:
+    """Reads an option's value as a list, such as 1,2,3 or 640x360."""
+
+    def read(ctx: click.Context, param: click.Option, text: str | None) -> object:
+        if text is None:
+            return None if count else ()
+        parts = re.split(r"\s*,\s*|(?<=\d)\s*[x×]\s*", text.strip().lower())
+        try:
+            if count in (None, len(parts)):
+                return tuple(map(kind, parts))
+        except ValueError:
+            pass
+        raise click.BadParameter(f"write it as {param.metavar}, not as {text!r}.")
+
+    return read
+
+
+@click.command()
+@click.argument("recording")
+@click.argument("out")
+@click.option("--trial", type=int, metavar="N", help="Show only this trial.")
+@click.option("--start", default=0.0, metavar="SECONDS", help="Start at this time of the world's.")
+@click.option("--end", type=float, metavar="SECONDS", help="End here. A still shows this moment.")
+@click.option("--speed", type=float, metavar="TIMES", help="Play faster, or below 1 slower.")
+@click.option("--size", metavar="WIDTHxHEIGHT", callback=_parts(int, 2), help="In pixels.")
+@click.option(
+    "--camera",
+    metavar="X,Y,WIDTH,HEIGHT",
+    callback=_parts(float, 4),
+    help="The centre and size of what is shown. By default, the action.",
+)
+@click.option("--follow", is_flag=True, help="Keep the camera on PAGI guy.")
+@click.option(
+    "--senses",
+    metavar="NAME,...",
+    callback=_parts(str),
+    help="Show any of detailed, peripheral and touch.",
+)
+@force_option
+def render(recording: str, out: str, **options: Any) -> None:
+    """Play a recording back as a page, a GIF or a still.
+
+    OUT ends in .html, .gif or .png. A lockstep recording is shown exactly, and any other is
+    labelled a reconstruction.
+
+    \b
+    Examples:
+      pagi render run.jsonl run.html
+      pagi render run.jsonl talk.gif --trial 7 --speed 0.5 --size 1280x720
+    """
+    made = collectors.render(recording, out, **options)
+    speed = f" at {made.speed:g} times its speed" if made.speed != 1 else ""
+    kind = f"a reconstruction, since {made.doubt}" if made.doubt else "exact"
+    remark(f"{out}: {made.seconds:,.1f} s of the world's time{speed}; {kind}")

@@ -134,8 +134,6 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             stack.callback(self._empty_unused_recording)
             connection = connect_sync(*address, timeout=timeout, record=self.recording)
             self.world = stack.enter_context(connection)
-            if self._server:
-                self._mark_reset()
             if self.recording:
                 self._unused_size = self.recording.stat().st_size
             require(can_load_scenes(self.world) or not isinstance(task, Setup), NOT_LOCAL)
@@ -201,15 +199,8 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
     def _restore_scene(self) -> None:
         if self._server:
             self._server.call(lambda simulation: simulation.game.reset())
-            self._mark_reset()
         else:
             restore(self.world, self._task, self._episode)
-
-    def _mark_reset(self) -> None:
-        """The embedded simulator is reset behind the wire's back, so the recording is told."""
-        if self.recording:
-            setup = self._task.to_data() if isinstance(self._task, Setup) else None
-            self.world.mark(marks.RESET, setup=setup)
 
     def _empty_unused_recording(self) -> None:
         """A vector of environments makes one only to look at its spaces."""

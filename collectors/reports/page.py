@@ -10,6 +10,7 @@ import pandas as pd
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from collectors.playback.player import Player
 from collectors.reports.column_summaries import summarise
 from collectors.reports.figures import as_markup
 from collectors.reports.findings import Findings
@@ -20,7 +21,7 @@ from pagiclient.text import printable
 MOST_ROWS = 200  # of one table
 
 
-def render(findings: Findings) -> str:
+def render(findings: Findings, player: Player | None) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -36,7 +37,8 @@ def render(findings: Findings) -> str:
         sections=[(section.title, [*_blocks(section)]) for section in findings.sections],
         summaries=summarise(findings.trials),
         repeat=repeat(findings.provenance, findings.task),
-        style=Markup(style),
+        player=player,
+        style=Markup(style + (player.style if player else "")),
     )
 
 

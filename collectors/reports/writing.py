@@ -8,6 +8,7 @@ from collectors.reports.findings import Findings
 from collectors.reports.model_sections import model_sections
 from collectors.reports.page import render
 from collectors.reports.section import Section
+from collectors.reports.trial_player import trial_player
 from collectors.tables import make_table
 from collectors.tables.trials import misfit
 from collectors.task import require
@@ -42,9 +43,10 @@ def report(
     page = Path(out)
     require(page.suffix.lower() in (".html", ".htm"), f"{page}: the name must end in .html.")
     check_output(page, force=force)
-    with progress("Writing the report"):
+    with progress("Writing the report") as status:
         findings = examine(recording, task)
-        write_output(page, render(findings).encode(), force=force)
+        player = trial_player(findings, status)
+        write_output(page, render(findings, player).encode(), force=force)
     return findings
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, Row, lay_out
-from collectors.tables.wire import WHEN, each_message
+from collectors.tables.wire import WHEN, WORLD_TIME, each_message
 from collectors.task import Column
 from pagiclient.protocol import messages as m
 from pagiclient.recording import Record
@@ -17,6 +17,7 @@ _LAYOUT: Layout = {
     "name": (TEXT, Column("sensed", "", "The trigger box or the reflex.")),
     "code": (TEXT, Column("sensed", "", "What the trigger box noticed, such as BE: body enters.")),
     "text": (TEXT, Column("sensed", "", "What the operator typed.")),
+    **WORLD_TIME,
 }
 
 
@@ -25,13 +26,13 @@ def events(records: Iterator[Record], path: Path) -> Described:
 
 
 def _rows(records: Iterator[Record]) -> Iterator[Row]:
-    for segment, time, event in each_message(records, m.Event):
+    for segment, time, event, world_time in each_message(records, m.Event):
         match event:
             case m.Reward(amount, sensor):
-                yield segment, time, "reward", amount, sensor, None, None, None
+                yield segment, time, "reward", amount, sensor, None, None, None, world_time
             case m.Trigger(box, code):
-                yield segment, time, "trigger", None, None, box, code, None
+                yield segment, time, "trigger", None, None, box, code, None, world_time
             case m.OperatorText(text):
-                yield segment, time, "operator", None, None, None, None, text
+                yield segment, time, "operator", None, None, None, None, text, world_time
             case m.ReflexFired(name):
-                yield segment, time, "reflex", None, None, name, None, None
+                yield segment, time, "reflex", None, None, name, None, None, world_time

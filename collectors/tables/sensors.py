@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from collectors.readings import FIELDS
 from collectors.tables.rows import MAP, NUMBER, TEXT, Described, Layout, Row, lay_out
-from collectors.tables.wire import WHEN, each_message
+from collectors.tables.wire import WHEN, WORLD_TIME, each_message
 from collectors.task import Column
 from pagiclient.protocol import messages as m
 from pagiclient.protocol.sensors import MAPS
@@ -25,6 +25,7 @@ _LAYOUT: Layout = {
         )
         for code, f in MAPS.items()
     },
+    **WORLD_TIME,
 }
 
 
@@ -34,10 +35,10 @@ def sensors(records: Iterator[Record], path: Path) -> Described:
 
 
 def _rows(records: Iterator[Record]) -> Iterator[Row]:
-    for segment, time, reading in each_message(records, m.Reading):
+    for segment, time, reading, world_time in each_message(records, m.Reading):
         maps = dict.fromkeys(MAPS)
         if type(reading) is m.VisionMap:
             names, width = reading.names, MAPS[reading.code].columns
             maps[reading.code] = [names[i : i + width] for i in range(0, len(names), width)]
         fields = [getattr(reading, field, None) for field in FIELDS]
-        yield segment, time, reading.code, *fields, *maps.values()
+        yield segment, time, reading.code, *fields, *maps.values(), world_time

@@ -1,5 +1,6 @@
 """A row for each time that the world said where an item, or PAGI guy, was."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ from collectors.running import clock
 from collectors.tables.item_reports import read_item_reports
 from collectors.tables.rows import NUMBER, TEXT, WHOLE, Described, Layout, gather, lay_out
 from collectors.tables.wire import WHEN
+from collectors.tables.world_time import Times, WorldTime
 from collectors.task import Column
 from pagiclient.constants import STEP
 from pagiclient.protocol.codec import CODECS, Codec
@@ -33,7 +35,12 @@ _LAYOUT: Layout = {
     ),
     "world_time": (
         NUMBER,
-        Column("sensed", "s", "The world's time since that trial's release.", role="bookkeeping"),
+        Column(
+            "sensed",
+            "s",
+            "The world's time since that trial's release, or else in the segment, in lockstep.",
+            role="bookkeeping",
+        ),
     ),
 }
 _TYPES = {name: kind for name, (kind, _) in _LAYOUT.items()}
@@ -74,6 +81,7 @@ class _Stretch:
     lines: list[str] = field(default_factory=list)
     ends: list[int] = field(default_factory=list)  # of each batch, among the lines
     times: list[float] = field(default_factory=list)
+    world_times: list[Times] = field(default_factory=list)
     watches: list[_Watch] = field(default_factory=list)
 
 
@@ -85,17 +93,22 @@ def trajectories(records: Iterator[Record], path: Path) -> Described:
 
 def _stretches(records: Iterator[Record]) -> Iterator[_Stretch]:
     stretch = _Stretch(0, CODECS["text"])
+    world_time = WorldTime(stretch.codec)
     for record in records:
         if isinstance(record, Batch):
             stretch.lines += record.recv
             stretch.ends.append(len(stretch.lines))
             stretch.times.append(record.t + record.took)
+            stretch.world_times.append(world_time.of(record))
             if not stretch.watches and len(stretch.lines) > _LINES_AT_ONCE:
                 yield stretch
                 stretch = _Stretch(stretch.segment, stretch.codec)
         elif isinstance(record, Header):
             yield stretch
             stretch = _Stretch(stretch.segment + 1, CODECS[record.dialect])
+            world_time = WorldTime(stretch.codec)
+        elif record.mark == marks.JOURNAL:
+            world_time.note(record)
         elif record.is_a(marks.WATCH):
             if len(stretch.lines) > _LINES_AT_ONCE:
                 yield stretch
@@ -115,15 +128,31 @@ def _table(stretch: _Stretch) -> pa.Table:
     lines = pa.array(stretch.lines, pa.string())
     batch_of_line = np.repeat(np.arange(len(stretch.ends)), np.diff(stretch.ends, prepend=0))
     positions, reports = read_item_reports(lines, stretch.codec)
-    items = _with_trials(reports, batch_of_line[positions], stretch.watches)
+    world_times = _world_times(stretch, batch_of_line)
+    items = _with_trials(reports, batch_of_line[positions], world_times[positions], stretch.watches)
     types = {column.name: column.type for column in items.schema}
-    body = gather(_body_rows(stretch, lines, batch_of_line), types)
+    body = gather(_body_rows(stretch, lines, batch_of_line, world_times), types)
     places = pa.concat_tables([body, items]).sort_by("batch")
     when = pa.repeat(stretch.segment, len(places)), np.round(stretch.times, 6)[places["batch"]]
     return pa.table([*when, *places.drop_columns("batch").columns], pa.schema(_TYPES))
 
 
-def _with_trials(items: pa.Table, batches: NDArray[np.intp], watches: list[_Watch]) -> pa.Table:
+def _world_times(stretch: _Stretch, batch_of_line: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Of each line; NaN where it is unknown."""
+    shared = [None if isinstance(times, list) else times for times in stretch.world_times]
+    seconds = np.array(shared, float)[batch_of_line]
+    for end, times in zip(stretch.ends, stretch.world_times, strict=True):
+        if isinstance(times, list):
+            seconds[end - len(times) : end] = times
+    return seconds.round(6)
+
+
+def _with_trials(
+    items: pa.Table,
+    batches: NDArray[np.intp],
+    world_times: NDArray[np.float64],
+    watches: list[_Watch],
+) -> pa.Table:
     """Leaves out the clock, and the items of spoilt trials."""
     names = pc.dictionary_encode(items["name"].combine_chunks())
     codes, labels = np.asarray(names.indices), names.dictionary.to_pylist()
@@ -141,24 +170,29 @@ def _with_trials(items: pa.Table, batches: NDArray[np.intp], watches: list[_Watc
             "name": names,
             **{axis: items[axis] for axis in ("x", "y", "vx", "vy")},
             "trial": pa.array(trials, mask=untimed),
-            "world_time": pa.array(seconds, mask=untimed),
+            "world_time": pa.array(np.where(untimed, world_times, seconds), from_pandas=True),
         }
     ).filter(~is_clock & (trials != _LEFT_OUT))
 
 
 def _body_rows(
-    stretch: _Stretch, lines: pa.StringArray, batch_of_line: NDArray[np.intp]
+    stretch: _Stretch,
+    lines: pa.StringArray,
+    batch_of_line: NDArray[np.intp],
+    world_times: NDArray[np.float64],
 ) -> Iterator[tuple[object, ...]]:
     """His places, each with his velocity if the same batch read it."""
     dull = [np.asarray(pc.starts_with(lines, start)) for start in stretch.codec.never(Vector)]
     rest = np.flatnonzero(~np.any(dull, axis=0))
     messages = (stretch.codec.decode(stretch.lines[position]) for position in rest.tolist())
     vectors = [
-        (b, v)
-        for b, v in zip(batch_of_line[rest].tolist(), messages, strict=True)
+        (b, v, None if math.isnan(now) else now)
+        for b, v, now in zip(
+            batch_of_line[rest].tolist(), messages, world_times[rest].tolist(), strict=True
+        )
         if isinstance(v, Vector)
     ]
-    velocities = {batch: (v.x, v.y) for batch, v in vectors if v.code == "S"}
-    for batch, v in vectors:
+    velocities = {batch: (v.x, v.y) for batch, v, _ in vectors if v.code == "S"}
+    for batch, v, now in vectors:
         if v.code == "BP":
-            yield batch, BODY, v.x, v.y, *velocities.get(batch, (None, None)), None, None
+            yield batch, BODY, v.x, v.y, *velocities.get(batch, (None, None)), None, now

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from collectors.tables.rows import NUMBER, WHOLE, Layout
+from collectors.tables.world_time import WorldTime
 from collectors.task import Column
 from pagiclient.protocol.codec import CODECS, TEXT
 from pagiclient.protocol.messages import Message
@@ -23,18 +24,30 @@ WHEN: Layout = {
         ),
     ),
 }
+WORLD_TIME: Layout = {
+    "world_time": (
+        NUMBER,
+        Column("derived", "s", "The world's time in the segment, in lockstep.", role="bookkeeping"),
+    )
+}
 
 
 def each_message(
     records: Iterator[Record], kind: type[Message]
-) -> Iterator[tuple[int, float, Any]]:
-    """Every message of this kind, after its segment and its time."""
+) -> Iterator[tuple[int, float, Any, float | None]]:
+    """Every message of this kind, after its segment and its time, and before the world's time."""
     segment, decode, dull = 0, TEXT.decode, TEXT.never(kind)
+    world_time = WorldTime(TEXT)
     for record in records:
         if isinstance(record, Batch):
-            for line in record.recv:
+            times = world_time.of(record)
+            for position, line in enumerate(record.recv):
                 if not line.startswith(dull) and isinstance(message := decode(line), kind):
-                    yield segment, round(record.t + record.took, 6), message
+                    now = times[position] if isinstance(times, list) else times
+                    yield segment, round(record.t + record.took, 6), message, now and round(now, 6)
         elif isinstance(record, Header):
             codec = CODECS[record.dialect]
             segment, decode, dull = segment + 1, codec.decode, codec.never(kind)
+            world_time = WorldTime(codec)
+        else:
+            world_time.note(record)

@@ -1,6 +1,5 @@
 """Record the bytes that pass a proxy."""
 
-import functools
 import time
 from collections.abc import Callable
 
@@ -10,6 +9,7 @@ from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier
 from pagiclient.protocol.matching import match
 from pagiclient.protocol.messages import Message, Unreadable
 from pagiclient.recording import Recorder, marks
+from pagiclient.recording.journal import NOTE_PREFIX, JournalWriter
 
 QUIET = 0.1  # seconds without a line that end a batch
 _LONGEST = 1.0  # seconds that a batch may stay unwritten
@@ -20,9 +20,14 @@ _LARGEST = 2**22  # characters
 class BatchRecorder:
     """Groups wire lines into batches: what the controller sent, then what came back."""
 
-    def __init__(self, recorder: Recorder, codec: Codec, begin: Callable[[], None]) -> None:
+    def __init__(
+        self, recorder: Recorder, codec: Codec, begin: Callable[[], None], reads_files: bool
+    ) -> None:
+        self._journal, self._reads_files = JournalWriter(recorder, codec), reads_files
+        self._controller_takes_notes = False
         self._recorder, self._codec = recorder, codec
-        self._begin = functools.cache(begin)  # a mere check that the port is open is no segment
+        self._begin_segment, self._has_begun = begin, False
+        self._early_notes: list[str] = []
         self._framer = codec.request_framer()
         self._purposes = PurposeReader(codec.dialect)
         self._after_barrier = False
@@ -40,13 +45,22 @@ class BatchRecorder:
             purposes = [*map(self._purposes.read, requests, commands)]
             if self._recv and purposes[0] is not Purpose.REPEATED_BARRIER:
                 self._write()
+            self._controller_takes_notes |= Purpose.JOURNAL in purposes
+            if self._reads_files:
+                self._journal.note_files(requests)
             self._after_barrier = is_barrier(commands[-1])
             self._add(self._send, requests)
 
-    def received(self, lines: list[str]) -> None:
+    def received(self, lines: list[str]) -> list[str]:
+        """Returns the lines that are for the controller."""
+        if not self._has_begun and all(line.startswith(NOTE_PREFIX) for line in lines):
+            self._early_notes += lines
+            return []
         self._begin()
         self.write_if_due()
-        self._add(self._recv, lines)
+        if others := self._journal.take_notes(lines):
+            self._add(self._recv, others)
+        return lines if self._controller_takes_notes else others
 
     def write_if_due(self) -> None:
         now = time.monotonic()
@@ -59,6 +73,14 @@ class BatchRecorder:
         self._write()
         if self._framer.unfinished:
             self._recorder.mark(marks.UNFINISHED, {"send": self._framer.unfinished})
+
+    def _begin(self) -> None:
+        """Not at once, since a mere check that the port is open is no segment."""
+        if not self._has_begun:
+            self._begin_segment()
+            self._has_begun = True
+            self._journal.take_notes(self._early_notes)
+            self._early_notes = []
 
     def _is_owed_a_reply(self) -> bool:
         commands = [*map(self._codec.parse, self._send)]

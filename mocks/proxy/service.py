@@ -13,6 +13,7 @@ from pagiclient.connection.link import Link
 from pagiclient.errors import ConnectionFailed
 from pagiclient.protocol.codec import CODECS
 from pagiclient.protocol.framing import to_bytes
+from pagiclient.protocol.housekeeping import JOURNAL_REQUEST
 from pagiclient.recording import Recorder
 
 _WAIT_FOR_TURN = 1.0  # seconds that a new controller waits for the last one to finish leaving
@@ -59,14 +60,17 @@ class Proxy(Service):
 
     async def _relay(self, client: Client, link: Link) -> None:
         begin = functools.partial(self._recorder.begin, self.dialect, self.source, self._origin)
-        batches = self._batches = BatchRecorder(self._recorder, CODECS[self.dialect], begin)
+        codec, is_live = CODECS[self.dialect], self.source == "live"
+        reads_files = is_live and link.is_local()
+        batches = self._batches = BatchRecorder(self._recorder, codec, begin, reads_files)
 
         def pass_down(lines: list[str]) -> None:
             link.hurry()
-            batches.received(lines)
-            client.write(to_bytes(lines))
+            client.write(to_bytes(batches.received(lines)))
 
         link.on_lines, link.on_end = pass_down, lambda error: client.hang_up()
+        if not is_live:
+            link.send([codec.encode(JOURNAL_REQUEST)])
         try:
             while link.error is None and (data := await client.read()):
                 batches.sent(data)

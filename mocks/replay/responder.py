@@ -13,7 +13,8 @@ from pagiclient.protocol import commands as c
 from pagiclient.protocol import messages as m
 from pagiclient.protocol.codec import CODECS, JSON
 from pagiclient.protocol.housekeeping import SOURCE_QUERY, Purpose, PurposeReader
-from pagiclient.recording import read_segment
+from pagiclient.recording import Mark, marks, read_segment
+from pagiclient.recording.journal import GAP, note_line
 
 LINES_AT_ONCE = 5000
 
@@ -26,6 +27,8 @@ class Responder:
         self.codec = CODECS[self._header.dialect]
         self.cursor = (LooseCursor if loose else StrictCursor)(read_steps(records, self.codec))
         self.begun = False
+        self._path, self._segment = path, segment
+        self._notes: list[str] = []
         self._loose = loose
         self._framer = self.codec.request_framer()
         self._purposes = PurposeReader(self.codec.dialect)
@@ -40,6 +43,11 @@ class Responder:
         """Yield what came next without a request."""
         self.begun = True
         return self._runs(self._idle_lines())
+
+    def take_notes(self) -> list[str]:
+        """The recorded journal, if the controller has just asked for it."""
+        notes, self._notes = self._notes, []
+        return notes
 
     def note_lost(self, lines: list[str]) -> None:
         """Hear of the lines that a fault took."""
@@ -74,12 +82,23 @@ class Responder:
             purpose, command = read_request(request, self.codec, self._purposes)
             if purpose is Purpose.OWN:
                 yield from self._answer(request, command)
+            elif purpose is Purpose.JOURNAL:
+                self._notes = self._journal()
+                continue
             else:
                 yield from self._answer_housekeeping(purpose, command)
             # Our client expects nothing new in the middle of a batch.
             if self.begun and not (self._sends_barriers and purpose is Purpose.OWN):
                 yield from self._idle_lines()
         self._refuse_what_never_ends()
+
+    def _journal(self) -> list[str]:
+        """It holds for the new recording only if that must have the same requests."""
+        _, records = read_segment(self._path, self._segment)
+        notes = [r.data for r in records if isinstance(r, Mark) and r.is_a(marks.JOURNAL)]
+        return [
+            *map(note_line, [*notes, {"entries": [GAP] if self._loose or self._repeats else []}])
+        ]
 
     def _idle_lines(self) -> Iterator[Line]:
         if self._sends_barriers:

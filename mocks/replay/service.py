@@ -91,6 +91,7 @@ class Replay(Service):
         if stall := self.outlet.stall():
             await timing.sleep(stall)
         for run in runs:  # read on even if the client has gone: it did send these requests
+            await self.outlet.send_without_faults(responder.take_notes(), client)
             if len(run) >= LINES_AT_ONCE:
                 await asyncio.sleep(0)  # a long run must not hog the loop
             for t, lines in itertools.groupby(run, key=lambda line: line.t * self._paced):

@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from mocks.lockstep import frame_length
 from mocks.sim import expressions
 from mocks.sim.effectors import Effectors
-from mocks.sim.items import Items
+from mocks.sim.items import FileReader, Items
+from mocks.sim.journal import Entry, Journal
 from mocks.sim.mistakes import silent_mistakes
-from mocks.sim.physics import clamp
 from mocks.sim.reflexes import Reflexes, States, parse_condition
-from mocks.sim.remarks import FormatError, Remarks, ScriptError
+from mocks.sim.remarks import FormatError, Remark, Remarks, ScriptError
 from mocks.sim.senses import Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Thing
@@ -21,9 +22,9 @@ from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.messages import Done, Failure, Message, OperatorText, Reason, ReflexFired
 from pagiclient.protocol.sensors import EFFECTORS, SWITCHES
+from pagiclient.recording.files import Content, FileKind, read_content
 from pagiclient.scenes import TaskSource, open_task
 
-MAX_FRAME_SECONDS = 0.333
 MAX_QUEUE = 100_000
 MAX_QUEUE_BYTES = 2**25
 _NEED_AN_AMOUNT = EFFECTORS - SWITCHES | {"TEST"}
@@ -48,12 +49,21 @@ class Game:
     ['J,1']
     """
 
-    def __init__(self, codec: Codec, task: TaskSource | None = None) -> None:
+    def __init__(
+        self,
+        codec: Codec,
+        task: TaskSource | None = None,
+        *,
+        journal: Journal | None = None,
+        read_file: FileReader = read_content,
+        remark: Remark | None = None,
+    ) -> None:
         """Start in the default scene, or in a task's. A broken task raises `TaskFileError`."""
         self._codec = codec
         self._is_json = codec.dialect == "json"
         self.setup = None if task is None else open_task(task)
-        self._log_remark = Remarks()
+        self._journal, self._read_content = journal, read_file
+        self._log_remark = remark or Remarks()
         self.listener: Listener | None = None
         self._outbox: list[Message] = []
         # Each command comes with the time at which its reflex was defined, if it has one.
@@ -69,12 +79,15 @@ class Game:
         self._queue.clear()
         self._queued_bytes = 0
         self.reset_world()
+        if self._journal:
+            self._journal.restart()
 
     def reset_world(self) -> None:
         """Go back to the start, but still answer the requests that are waiting."""
+        self._note(["reset"])
         self.world = world = WorldState(self._outbox.append, self._remark)
         self.senses = senses = Senses(world.guy, world.physics, self._is_json)
-        items = Items(world, self._remark)
+        self.items = items = Items(world, self._remark, self._read_file)
         self.states = States(lambda: world.now)
         self.reflexes = Reflexes(self.states, senses.aspect)
         self._handlers: dict[type[c.Command], Callable[[Any], Message | None]] = {
@@ -103,6 +116,7 @@ class Game:
     def submit(self, request: str) -> c.Command:
         """Queue one framed request for the next frame, and return what it was read as."""
         command = self._codec.parse(to_ascii(request))
+        self._note(request.lstrip() if self._is_json else request)
         if self.listener:
             self.listener.request(request, command)
         for remark in silent_mistakes(command):
@@ -124,8 +138,9 @@ class Game:
         except ScriptError as error:
             self._remark(f"{error}; this stalls PAGI World, which runs no command while it lasts")
         else:
-            self._run_queue()
-        self.world.advance(clamp(seconds, 0, MAX_FRAME_SECONDS))
+            self.run_queue()
+        self.world.advance(seconds := frame_length(seconds))
+        self._note(seconds)  # after the files that it read
         return self.take_lines()
 
     def take_lines(self) -> list[str]:
@@ -141,9 +156,23 @@ class Game:
         """Type into the operator's command box."""
         self._outbox.append(OperatorText(ascii_line(text)))
 
+    def drop(self, name: str, x: float, y: float) -> None:
+        """Drop a stock item, as the operator does. Raises `ScriptError` if there is no room."""
+        self.world.drop(name, x, y)
+        self._note(["drop", name, x, y])
+
     def things(self) -> list[Thing]:
         """Everything in the world, from back to front."""
         return self.world.things()
+
+    def _note(self, entry: Entry) -> None:
+        if self._journal:
+            self._journal.add(entry)
+
+    def _read_file(self, kind: FileKind, path: str) -> Content:
+        content = self._read_content(kind, path)
+        self._note([kind, path, content])
+        return content
 
     def _remark(self, text: str) -> None:
         self._log_remark(text)
@@ -173,7 +202,8 @@ class Game:
         else:
             self._remark("the simulator's queue is full, so further commands are dropped")
 
-    def _run_queue(self) -> None:
+    def run_queue(self) -> None:
+        """Run the waiting commands, as each frame does."""
         self._queued_bytes = 0
         while self._queue:
             command, defined_at = self._queue.popleft()

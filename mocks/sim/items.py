@@ -1,9 +1,11 @@
 """The commands that put things into the world, and that reach created items by name."""
 
+import base64
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from mocks.sim import images, kinds
+from mocks.sim import kinds
 from mocks.sim.effectors import are_usable
 from mocks.sim.kinds import Kind, Layer
 from mocks.sim.physics import clamp
@@ -17,7 +19,10 @@ from pagiclient.protocol.commands import Style
 from pagiclient.protocol.housekeeping import SOURCE_QUERY
 from pagiclient.protocol.messages import Done, Failure, ItemInfo, Message, Provenance, Reason
 from pagiclient.protocol.numbers import single
-from pagiclient.scenes import Setup, read_task
+from pagiclient.recording.files import Content, FileKind
+from pagiclient.scenes import Setup, decode_task
+
+FileReader = Callable[[FileKind, str], Content]
 
 MAX_NAMES = 5000  # of items that have left the world, and were not asked about since
 MASSES = (1e-4, 1e6)  # the least and the most that Unity accepts
@@ -32,11 +37,13 @@ _STYLES: dict[int, tuple[Layer, bool, bool]] = {  # the layer, whether it moves,
     Style.FREE: (Layer.NORMAL, True, True),
     Style.SIGN: (Layer.SIGN, False, False),
 }
+_PLACEHOLDER = [8, 8, 255, 0, 0]  # Unity's red question mark
 _BUBBLE_SPELLING = str.maketrans('",', "';")
 
 
 class Items:
-    def __init__(self, world: WorldState, remark: Remark) -> None:
+    def __init__(self, world: WorldState, remark: Remark, read_file: FileReader) -> None:
+        self._read_file = read_file
         self._world = world
         self._remark = remark
         self._present = world.physics.things
@@ -46,24 +53,23 @@ class Items:
     def create(self, command: c.CreateItem) -> Message:
         """The name is stored as sent but looked up trimmed, as on PAGI World."""
         name, path = command.name, command.image
-        try:
-            picture = images.read_picture(Path(path))
-        except OSError:
+        image = self._read_file("image", path)
+        if not isinstance(image, list):
             self._remark(f"cannot open {path!r}: {Reason.NO_IMAGE.value}")
             self._world.drop("customItem", 0, 0)
             return Failure(Reason.NO_IMAGE, command.verb, name)
-        if picture is None:
+        if not image:
             self._remark(
                 f"{path!r} is not a PNG or JPEG that Unity reads; the item is 8 by 8 pixels"
             )
-        self._add(command, picture or images.PLACEHOLDER)
+        self._add(command, image or _PLACEHOLDER)
         return Done(command.verb, name)
 
-    def _add(self, command: c.CreateItem, picture: images.Picture) -> None:
+    def _add(self, command: c.CreateItem, image: list[int]) -> None:
         name = command.name
         if replaced := self._named.pop(name, None):
             self._world.destroy(replaced)
-        kind = self._custom_kind(command, picture)
+        kind = self._custom_kind(command, image)
         x, y = single(command.x), single(command.y)
         self._named[name] = self._world.add(kind, x, y, 180 if command.rotation else 0)
         if len(self._named) > MAX_NAMES:
@@ -75,24 +81,29 @@ class Items:
             self._removals_seen = self._world.physics.removals
             self._named = {n: item for n, item in self._named.items() if item in self._present}
 
-    def _custom_kind(self, command: c.CreateItem, picture: images.Picture) -> Kind:
+    def _custom_kind(self, command: c.CreateItem, image: list[int]) -> Kind:
         layer, moves, turns = _STYLES[command.style]
         mass = clamp(command.mass, *MASSES)
         if moves and mass != command.mass:
             self._remark("a mass lies between {:g} and {:g}; others are clamped".format(*MASSES))
-        width, height = picture.width / PIXELS_PER_UNIT, picture.height / PIXELS_PER_UNIT
+        width, height = image[0] / PIXELS_PER_UNIT, image[1] / PIXELS_PER_UNIT
         bounciness, roughness = divmod(command.material, len(_FRICTIONS))
         return Kind(
             command.name,
             "customItem",
             kinds.box(width, height, width / 2, height / 2),
             mass if moves else None,
-            picture.colour,
+            tuple(image[2:]),
             layer,
             turns,
             _FRICTIONS[roughness],
             _BOUNCES[bounciness],
         )
+
+    def named(self, name: str) -> Thing | None:
+        """The created item of this name, if it is in the world."""
+        item = self._named.get(name)
+        return item if item in self._present else None
 
     def push(self, command: c.PushItem) -> Message:
         self._forget_deleted()
@@ -156,13 +167,17 @@ class Items:
             self.drop(drop)
         for box in setup.boxes:
             width, height, colour, opacity = box.picture
-            self._add(box.creation(Path()), images.Picture(width, height, (*colour, opacity)))
+            self._add(box.creation(Path()), [width, height, *colour, opacity])
 
     def load_task(self, command: c.LoadTask) -> Message:
         path = command.name.strip()
         self._world.clear()
+        file = self._read_file("task", path)
+        assert isinstance(file, dict)
         try:
-            self._world.load(read_task(path))
+            if "error" in file:
+                raise TaskFileError(file["error"])
+            self._world.load(decode_task(base64.b64decode(file["bytes"])))
         except TaskFileError as error:
             self._remark(f"{error}; loadTask empties the world first, so PAGI guy has no floor")
             return Failure(Reason.LOAD_FAILED, command.verb, path, str(error))

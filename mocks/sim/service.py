@@ -1,5 +1,6 @@
 """Put the game behind a socket, and decide when its frames happen."""
 
+import contextlib
 import logging
 import time
 from collections.abc import Iterator
@@ -7,15 +8,18 @@ from collections.abc import Iterator
 from mocks import timing
 from mocks.client import Client
 from mocks.faults import Faults
+from mocks.lockstep import FrameRule, Turn
 from mocks.sender import LineSender
 from mocks.server import Service
+from mocks.sim.follower import Follower
 from mocks.sim.game import Game
+from mocks.sim.journal import Journal
 from mocks.sim.pause import Pause
 from pagiclient.constants import FRAME, STEP
 from pagiclient.errors import InputError
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
-from pagiclient.protocol.commands import Ignored, QueryItem
-from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier
+from pagiclient.protocol.commands import QueryItem
+from pagiclient.protocol.housekeeping import is_barrier
 from pagiclient.protocol.json_requests import READ_SIZE
 from pagiclient.scenes import TaskSource
 
@@ -31,7 +35,9 @@ class Simulation(Service):
         if dialect not in CODECS:
             raise InputError(f'A dialect is "text" or "json", not {dialect!r}.')
         self.codec = CODECS[dialect]
-        self.game = Game(self.codec, task)
+        self._journal = Journal(paced)
+        self._followers: dict[Client, Follower] = {}
+        self.game = Game(self.codec, task, journal=self._journal)
         self.outlet = LineSender(faults, paced)
         self.pause = Pause(self.game)
         self._framer = self.codec.request_framer()
@@ -40,6 +46,22 @@ class Simulation(Service):
     def step(self) -> None:
         """Let one frame pass, and pause."""
         self.pause.step()
+
+    @contextlib.contextmanager
+    def admit(self, client: Client) -> Iterator[Follower]:
+        follower = self._followers[client] = Follower(self._journal, self.codec, self.game.setup)
+        try:
+            with self.outlet.admit(client), contextlib.closing(follower):
+                yield follower
+        finally:
+            del self._followers[client]
+
+    async def send(self, lines: list[str]) -> None:
+        """Notes go first, so that a recording has them before the batch that they are about."""
+        for client, follower in [*self._followers.items()]:
+            if notes := follower.take_notes():
+                await self.outlet.send_without_faults(notes, client)
+        await self.outlet.send(lines)
 
     def requests(self, data: bytes) -> Iterator[str]:
         if self.codec is not JSON:
@@ -70,19 +92,23 @@ class Paced(Simulation):
                 due = last = time.perf_counter()
             now = time.perf_counter()
             # A step of the operator's lasts one step of the physics, so that each one shows.
-            await self.outlet.send(self.game.frame(STEP if self.pause.is_on else now - last))
+            await self.send(self.game.frame(STEP if self.pause.is_on else now - last))
             due, last = max(due + FRAME, time.perf_counter()), now
 
     async def serve_client(self, client: Client) -> None:
-        with self.outlet.admit(client):
+        with self.admit(client) as follower:
             while data := await client.read():
                 self.outlet.note_write()
                 for request in self.requests(data):
-                    self.game.submit(request)
+                    if follower.is_asked_by(request):
+                        follower.start(lockstep=False)
+                        continue
+                    with follower:
+                        self.game.submit(request)
 
 
 class Lockstep(Simulation):
-    """Frames follow the commands: a barrier ends one, and until a client sends one, any does."""
+    """Frames follow the commands, by the `FrameRule`."""
 
     def step(self) -> None:
         super().step()
@@ -90,44 +116,44 @@ class Lockstep(Simulation):
             self.game.frame(STEP)
 
     async def serve_client(self, client: Client) -> None:
-        frames = _LockstepFrames(self)
-        with self.outlet.admit(client):
+        with self.admit(client) as follower:
+            frames = _LockstepFrames(self, follower)
             while data := await client.read():
                 lines: list[str] = []
                 for request in self.requests(data):
                     if self.pause.holds:
-                        await self.outlet.send(lines)
+                        await self.send(lines)
                         lines = []
                         await self.pause.wait()
-                    lines += frames.submit(request)
-                await self.outlet.send(lines)
+                    with follower:
+                        lines += frames.submit(request)
+                await self.send(lines)
 
 
 class _LockstepFrames:
-    """Turns one client's requests into frames.
+    """Turns one client's requests into frames."""
 
-    Probes and repeated barriers pass no time: how many are sent depends on the wall clock.
-    """
-
-    def __init__(self, simulation: Simulation) -> None:
-        self._game, self._outlet = simulation.game, simulation.outlet
-        self._purposes = PurposeReader(simulation.codec.dialect)
+    def __init__(self, simulation: Simulation, follower: Follower) -> None:
+        self._game, self._outlet, self._follower = simulation.game, simulation.outlet, follower
+        self._rule = FrameRule(simulation.codec.dialect)
         self._last_barrier: str | None = None
         self._last_echo: list[str] = []
 
     def submit(self, request: str) -> list[str]:
         if self._last_echo and request.strip() == self._last_barrier:
             return self._last_echo
+        if self._follower.is_asked_by(request):
+            self._follower.start(lockstep=True, barriers=self._rule.has_barriers)
+            return []
         command = self._game.submit(request)
-        purpose = self._purposes.read(request, command)
+        turn = self._rule.turn(request, command)
+        self._follower.is_mid_frame = turn is Turn.WAIT and bool(request)
+        if turn is not Turn.FRAME:
+            return self._game.frame(0) if turn is Turn.ANSWER else []
+        stall = self._outlet.stall()
+        lines = self._game.frame(stall or FRAME)
+        self._follower.end_frame(stall)
         if isinstance(command, QueryItem) and is_barrier(command):
-            lines = self._frame()
             self._last_barrier = request.strip()
             self._last_echo = [line for line in lines if command.name in line]
-            return lines
-        if self._last_barrier is not None or isinstance(command, Ignored):
-            return []
-        return self._frame() if purpose is Purpose.OWN else self._game.frame(0)
-
-    def _frame(self) -> list[str]:
-        return self._game.frame(self._outlet.stall() or FRAME)
+        return lines

@@ -6,7 +6,9 @@ from .camera import Camera as Camera
 from .live.server import LiveView as LiveView
 from .painter import paint as paint
 from .picture import LAYERS as LAYERS
+from .picture import checked_senses as checked_senses
 from .picture import picture_of as picture_of
+from .shapes import SKY as SKY
 from .shapes import Figure as Figure
 from .shapes import Look as Look
 from .shapes import Picture as Picture

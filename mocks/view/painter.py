@@ -38,11 +38,11 @@ def paint(
     Raises:
         InputError: The size or the camera is impossible.
     """
-    camera = _checked(camera or Camera())
+    camera = checked_camera(camera or Camera())
     if size is None:
         fit = min(960 / camera.width, 600 / camera.height)
         size = max(1, round(camera.width * fit)), max(1, round(camera.height * fit))
-    width, height = size = _checked_size(size)
+    width, height = size = checked_size(size)
     scale = min(width / camera.width, height / camera.height)
     image = Image.new("RGB", size, SKY)
     for figure in picture:
@@ -51,7 +51,7 @@ def paint(
     return image
 
 
-def _checked(camera: object) -> Camera:
+def checked_camera(camera: object) -> Camera:
     match camera:
         case [Real(), Real(), Real(), Real()]:
             checked = Camera(*map(float, camera))
@@ -62,7 +62,7 @@ def _checked(camera: object) -> Camera:
     )
 
 
-def _checked_size(size: object) -> tuple[int, int]:
+def checked_size(size: object) -> tuple[int, int]:
     match size:
         case [Integral(), Integral()] if all(1 <= int(side) <= MAX_SIDE for side in size):
             return int(size[0]), int(size[1])

@@ -28,10 +28,7 @@ def picture_of(game: Game, senses: Collection[str] = ()) -> Picture:
     Raises:
         InputError: There is no such layer.
     """
-    senses = [senses] if isinstance(senses, str) else senses
-    for layer in senses:
-        if layer not in LAYERS:
-            raise InputError(f"The senses to show are {', '.join(LAYERS)}, not {layer!r}.")
+    senses = checked_senses(senses)
     parts = set(game.world.guy.parts.values())
     figures: Picture = []
     bubbles: Picture = []
@@ -41,6 +38,14 @@ def picture_of(game: Game, senses: Collection[str] = ()) -> Picture:
             (bubbles if thing.kind.speech else figures).append(figure)
     figures += [*guy.figures_of(game.world.guy), *bubbles, *_sensors(game, senses)]
     return [f for f in figures if abs(f.x) + abs(f.y) < _FAR and math.isfinite(f.angle)]
+
+
+def checked_senses(senses: Collection[str]) -> list[str]:
+    senses = [senses] if isinstance(senses, str) else [*senses]
+    for layer in senses:
+        if layer not in LAYERS:
+            raise InputError(f"The senses to show are {', '.join(LAYERS)}, not {layer!r}.")
+    return senses
 
 
 def _sensors(game: Game, senses: Collection[str]) -> Iterator[Figure]:

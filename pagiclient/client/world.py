@@ -12,7 +12,7 @@ from pagiclient.client.channel import Channel, Outcomes
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items
 from pagiclient.client.reflexes import Reflexes, States
-from pagiclient.connection.handshake import Peer, do_handshake
+from pagiclient.connection.handshake import Peer, do_handshake, start_recording
 from pagiclient.connection.inbox import Listener
 from pagiclient.connection.link import Link
 from pagiclient.errors import Interference, InvalidCommand, PagiError, WorldTimeout
@@ -226,8 +226,7 @@ async def connect(
         batcher = peer.batcher
         stack.callback(batcher.stop)
         if record is not None:
-            record.begin(batcher.codec.dialect, peer.source, peer.origin)
-            batcher.recorder = record
+            await start_recording(peer, record)
         world = World(peer, cleanup)
         batcher.receive([*map(batcher.codec.render, peer.early_events)])
         stack.push_async_callback(world._remove_own_reflexes)

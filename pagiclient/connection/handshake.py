@@ -1,6 +1,7 @@
 """Learn what is on the other end, and clear what an earlier client left there."""
 
 import asyncio
+import contextlib
 from typing import NamedTuple
 
 from pagiclient.connection.batcher import PATIENCE, SILENCE_ADVICE, Batcher
@@ -10,9 +11,12 @@ from pagiclient.connection.ownership import Ownership
 from pagiclient.connection.state import ENDLESS_LINES
 from pagiclient.errors import PagiError, ProtocolError, ReplayMiss, ReplyLost, WorldTimeout
 from pagiclient.protocol.codec import JSON, TEXT, Codec
-from pagiclient.protocol.housekeeping import LOCALE_QUERIES, PROBE, SOURCE_QUERY
+from pagiclient.protocol.housekeeping import JOURNAL_REQUEST, LOCALE_QUERIES, PROBE, SOURCE_QUERY
 from pagiclient.protocol.messages import Event, Failure, Provenance, Reason, Source, Unreadable
+from pagiclient.recording import Recorder
+from pagiclient.recording.journal import JournalWriter
 
+_JOURNAL_SECONDS = 2.0  # a server of release 0.1.0 never answers
 # Malformed in both dialects, and complete in both. Even a stalled text world answers it.
 _MALFORMED = "sensorRequest,,}"
 
@@ -40,6 +44,29 @@ async def do_handshake(link: Link, timeout: float) -> Peer:
     if isinstance(answer, Failure) and answer.reason is Reason.NO_ITEM:
         return Peer(batcher, "live", "live", events)
     raise ReplyLost(f"The world at {link.address} does not say whether it is live or simulated.")
+
+
+async def start_recording(peer: Peer, recorder: Recorder) -> None:
+    """Begin a segment, with all that playback needs to know of the world as it is."""
+    batcher, link = peer.batcher, peer.batcher.link
+    recorder.begin(batcher.codec.dialect, peer.source, peer.origin)
+    batcher.recorder = recorder
+    writer, told = JournalWriter(recorder, batcher.codec), asyncio.Event()
+    if peer.source == "live":
+        if link.is_local():
+            link.on_send = writer.note_files
+        return
+
+    def receive(lines: list[str]) -> None:
+        others = writer.take_notes(lines)
+        if len(others) < len(lines):
+            told.set()
+        batcher.receive(others)
+
+    link.on_lines = receive
+    link.send([batcher.codec.encode(JOURNAL_REQUEST)])
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(told.wait(), _JOURNAL_SECONDS)
 
 
 class _Prober:

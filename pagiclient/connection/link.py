@@ -30,6 +30,7 @@ class Link(asyncio.BufferedProtocol):
     def __init__(self, address: str) -> None:
         self.address = address
         self.on_lines: Callable[[list[str]], object] = _ignore
+        self.on_send: Callable[[list[str]], object] = _ignore
         self.on_end: Callable[[PagiError], object] = _ignore
         self.error: PagiError | None = None
         self._framer = LineFramer()
@@ -57,6 +58,7 @@ class Link(asyncio.BufferedProtocol):
         return bool(ours == theirs) or ipaddress.ip_address(theirs).is_loopback
 
     def send(self, requests: list[str]) -> None:
+        self.on_send(requests)
         self._transport.write(to_bytes(requests))
 
     def send_bytes(self, data: bytes) -> int:

@@ -1,8 +1,9 @@
 """The requests that our client sends on its own account. None of them changes the world."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 
-from pagiclient.protocol.commands import Command, ListStates, QueryItem, Sense
+from pagiclient.protocol.commands import AddForce, Command, ListStates, QueryItem, Sense
 from pagiclient.protocol.json_requests import compact
 
 # Both dialects answer it, each in its own way, and it ends any fragment left in their buffers.
@@ -17,6 +18,9 @@ SOURCE_QUERY = QueryItem("pagi-source")
 # which a replay knows them from the controller's own requests.
 LOCALE_QUERIES = (Sense("BP_locale"), Sense("LP_locale"))
 
+# Asks one of our own servers for its journal. Any other world ignores an unknown effector.
+JOURNAL_REQUEST = AddForce("pagi-journal")
+
 
 class Purpose(Enum):
     """Why a controller sent a request."""
@@ -24,6 +28,7 @@ class Purpose(Enum):
     OWN = auto()  # its program asked for it
     PROBE = auto()
     QUESTION = auto()  # about the source or the locale
+    JOURNAL = auto()
     FILLER = auto()  # an empty line, or the end of somebody's fragment
     HANDSHAKE_BARRIER = auto()
     BARRIER = auto()  # the only kind that ends one of the program's round trips
@@ -48,6 +53,8 @@ class PurposeReader:
         # Later on, the same bytes are a JSON controller's own question.
         if request == PROBE and not (self._begun and self._json):
             return Purpose.PROBE
+        if isinstance(command, AddForce) and command == JOURNAL_REQUEST:
+            return Purpose.JOURNAL
         if _is_housekeeping(command):
             self._in_handshake = True
             return Purpose.QUESTION
@@ -59,6 +66,10 @@ class PurposeReader:
 
 def is_barrier(command: Command) -> bool:
     return isinstance(command, QueryItem) and command.name.startswith(BARRIER_PREFIX)
+
+
+def asks_for_journal(request: str, parse: Callable[[str], Command]) -> bool:
+    return JOURNAL_REQUEST.effector in request and parse(request) == JOURNAL_REQUEST
 
 
 def is_reserved(name: str) -> bool:

@@ -7,7 +7,7 @@ TRIAL = "pagi:trial"
 SPOILT = "pagi:spoilt"
 WATCH = "pagi:watch"
 UNFINISHED = "pagi:unfinished"
-RESET = "pagi:reset"  # the simulator starts afresh, in `setup` or else in the default scene
+JOURNAL = "pagi:journal"  # what the wire does not show
 STEP = "pagi:step"  # of a Gymnasium episode
 
 
@@ -23,6 +23,13 @@ def flaw(name: str, data: Mapping[str, Any]) -> str | None:
             return "a gravity from 0.000001 to 1,000,000"
         if not _is_between(data.get("speed", 0), 0, 1e6):
             return "a speed from 0 to 1,000,000"
+    if name == JOURNAL:
+        if not isinstance(data.get("entries"), list):
+            return "a list of entries"
+        if not (
+            _is_trial_number(data.get("frame", 0)) and _is_between(data.get("stall", 0), 0, 1e6)
+        ):
+            return "a whole number as its frame, and seconds as its stall"
     if name == STEP:
         action = data.get("action")
         if not (_is_trial_number(data.get("episode")) and _is_trial_number(data.get("step"))):

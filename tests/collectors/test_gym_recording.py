@@ -12,10 +12,7 @@ import collectors
 import mocks
 import pagiclient
 from collectors.gym import PagiWorldEnv
-from mocks.sim import Game
-from pagiclient.protocol.codec import TEXT
-from pagiclient.recording import Batch, Mark, marks, read_records
-from pagiclient.scenes import Setup
+from pagiclient.recording import Mark, marks, read_records
 
 NAME = "collectors.gym:PagiWorld-v0"
 ALL = {"extra_actions": ["turn", "jump", "grip"], "sensors": ["position", "angle"]}
@@ -63,16 +60,9 @@ def test_a_recording_holds_all_that_is_needed_to_run_it_again(tmp_path, task):
             env.reset(seed=seed)
             for _ in range(30):
                 env.step(env.action_space.sample())
-    batches = 0
-    for record in read_records(tmp_path / "run.jsonl"):
-        if isinstance(record, Mark) and record.is_a(marks.RESET):
-            game = Game(TEXT, record.data["setup"] and Setup.from_data(record.data["setup"]))
-        elif isinstance(record, Batch):
-            for request in record.send:
-                game.submit(request)
-            assert game.frame() == record.recv
-            batches += 1
-    assert batches > 90
+    made = collectors.render(tmp_path / "run.jsonl", tmp_path / "run.png")
+    assert made.doubt is None
+    assert made.seconds > 90 / 70
 
 
 def test_no_recording_is_replaced_and_a_pickled_copy_takes_a_number(tmp_path):

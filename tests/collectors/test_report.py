@@ -86,7 +86,7 @@ def test_objects_that_are_all_alike_still_get_a_page(tmp_path, trials):
     markup = report_of(run.path)
     assert f"0 floated, {trials} sank" in words(markup)
     assert len(drawn(markup)) == trials
-    assert not re.search(r"\b(nan|inf)\b", markup)
+    assert not re.search(r"\b(nan|inf)\b", re.sub(r'base64,[^"]*', "", markup))
 
 
 def test_only_the_start_of_a_long_run_is_drawn(recording, monkeypatch):

@@ -1,14 +1,10 @@
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import collectors
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = "\"'></title></option></svg></script><img src=//a.invalid onerror=alert(1)>{{7*7}}$(id)"
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
 
 
 @pytest.fixture(scope="module")
@@ -16,30 +12,10 @@ def study(tmp_path_factory):
     return collectors.study(tmp_path_factory.mktemp("a study"), trials=45, seed=0)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
 @pytest.fixture
-def visit(browser, study):
-    """Open a report. Any error, dialog or request for another file fails the test."""
-    trouble = []
-
-    def open_page(path=None, **options):
-        address = (path or study.recording.with_name("report.html")).as_uri()
-        page = browser.new_page(**{"offline": True, "reduced_motion": "reduce"} | options)
-        for event in "console", "pageerror", "dialog":
-            page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda request: request.url == address or trouble.append(request))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for context in browser.contexts:
-        context.close()
-    assert trouble == []
+def visit(open_page, study):
+    usual = study.recording.with_name("report.html")
+    return lambda path=usual, **how: open_page(path, **how)
 
 
 def test_heavier_is_higher_and_larger_is_further_right(visit, study):
@@ -69,7 +45,7 @@ def test_hostile_names_stay_text(visit, study, tmp_path):
 
     page = visit(tmp_path / "report.html", viewport={"width": 320, "height": 640})
     assert page.title().endswith(recording.name)
-    assert (page.locator("img").count(), page.locator("script").count()) == (0, 0)
+    assert (page.locator("img").count(), page.locator("script").count()) == (1, 2)  # the player's
     for place in "dl", "#columns", "table >> nth=-1":
         assert HOSTILE in page.locator(place).text_content()
     assert page.inner_text("pre").strip() == "pagi study --out again --seed 0 --trials 45"

@@ -39,7 +39,7 @@ def test_a_session_is_on_disk_as_it_happens(tmp_path):
     with mocks.simulator() as server, server.connect_sync(record=path) as world:
         world.guy.angle()
         world.mark("note", name="mine", n=np.int64(2))
-        header, batch, mark = map(json.loads, path.read_text().splitlines())
+        header, _, batch, mark = map(json.loads, path.read_text().splitlines())
     assert (header["version"], header["dialect"], header["source"]) == (1, "text", "sim")
     assert (batch["send"][0], batch["recv"][0]) == ("sensorRequest,A", "A,0")
     assert (mark["mark"], mark["data"]) == ("note", {"name": "mine", "n": 2})

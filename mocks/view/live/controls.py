@@ -28,7 +28,7 @@ async def obey(simulation: Simulation, log: Log, order: object) -> None:
             name in ITEMS and abs(x) < _FAR and abs(y) < _FAR
         ):
             try:
-                game.world.drop(name, x - ITEMS[name][0], y - ITEMS[name][1])
+                game.drop(name, x - ITEMS[name][0], y - ITEMS[name][1])
             except ScriptError as error:
                 log.remark(f"{name} was not dropped: {error}")
             else:

@@ -31,7 +31,7 @@ def test_any_controller_is_recorded_byte_for_byte_and_replays(path, dialect):
         wait_until(lambda: b"unfinis" in path.read_bytes())
     assert "\n".join(wire(path, "send")) == "\n".join(requests)
     assert wire(path, "recv") == replies
-    assert [r.data for r in read_records(path) if isinstance(r, Mark)] == [{"send": "unfinis"}]
+    assert [r.data for r in read_records(path) if isinstance(r, Mark)][1:] == [{"send": "unfinis"}]
     with mocks.replay(path) as server, Controller(server.port) as controller:
         assert [*map(controller.ask, requests)] == replies
 
