@@ -6,7 +6,7 @@ import sys
 from benchmarks.harness import Result
 
 TIMED = (
-    *("client", "servers", "view", "collecting", "gym_forces"),
+    *("client", "servers", "view", "scenes", "collecting", "collision", "gym_forces"),
     *("reading", "causal", "fitting", "features", "commands"),
 )
 NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name

@@ -271,16 +271,16 @@ def test_the_surprise_is_the_paper_s_model_and_grows_for_anomalies(run):
     trials = collectors.load(run)
     curves = surprises(trials)
     ordinary = [event for event in trials.event if event in ("launch", "miss")]
-    meaning = {"launch": (1, 1), "delay": (1, 0), "no_reaction": (1, 0), "gap": (0, 1)}
+    meaning = {"launch": (1, 1), "delay": (1, 0), "no_reaction": (1, 0), "miss": (0, 0)}
     assert len(curves) == 2 * 6 * 9
     for row in curves.itertuples():
         launches = ordinary[: row.seen].count("launch")
-        cell = meaning.get(row.event, (0, 0))
+        cell = meaning.get(row.event, (0, 1))
         expected = surprise_by_quadrature(row.prior, launches, row.seen - launches, *cell)
         assert row.surprise == pytest.approx(expected, rel=1e-6)
     by_seen = curves.pivot_table("surprise", ["event", "prior"], "seen")
     for (event, _), grew in (by_seen[8] > by_seen[0]).items():
-        assert grew == (event in ("delay", "gap", "no_reaction"))
+        assert grew == (event in ("delay", "gap", "no_reaction", "swerve"))
 
 
 def test_the_surprise_follows_the_measurements_and_not_the_names(run):

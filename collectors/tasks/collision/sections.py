@@ -74,14 +74,13 @@ def _surprise(curves: pd.DataFrame) -> Section:
         "causal model of Lu, Yuille, Liljeholm, Cheng and Holyoak (2006) is habituated on this "
         "run's launches and misses, in their order, and learns nothing from the anomalies. Its "
         "surprise at an event stands in for looking time. It is minus the natural log of the "
-        "chance that the model gave to what the second block did, so 0.7 is an even chance and 3 "
+        "chance that the model gave to what the blocks did, so 0.7 is an even chance and 3 "
         "is one in 20. This is our model, and no infant data was fitted.",
-        "The cause is contact, and the effect is that the second block moves at once, within "
-        f"{AT_ONCE:g} s. Both come from the measured columns. A late movement is not the effect "
-        "that contact predicts, so a delay counts as contact without the effect, like "
-        "no_reaction. A gap is the effect without contact. The model watches only the second "
-        "block, so a swerve surprises it no more than a miss, although infants are expected to "
-        "look longer at one. In the sections below, a late movement counts as a movement.",
+        f"The cause is contact. The effect is that a block sets off within {AT_ONCE:g} s: the "
+        "second moves, or the first turns back. Both come from the measured columns. A late "
+        "movement is not the effect that contact predicts, so a delay counts as contact without "
+        "the effect, like no_reaction. A gap and a swerve are the effect without contact. The "
+        "sections below ask only whether the second block moved, early or late.",
         _surprise_table(last),
     ]
     if seen:
@@ -98,7 +97,7 @@ def _surprise_table(last: pd.DataFrame) -> pd.DataFrame:
     table = last.pivot_table("surprise", ["event", "cause", "effect"], "prior", sort=False)
     table = table.map("{:.2f}".format).reset_index().rename_axis(columns=None)
     words = {name: table[name].map({True: "yes", False: "no"}) for name in ("cause", "effect")}
-    names = {"event": "Event", "cause": "Contact", "effect": "Moved at once"}
+    names = {"event": "Event", "cause": "Contact", "effect": "Set off at once"}
     return table.assign(**words).rename(columns=names)
 
 

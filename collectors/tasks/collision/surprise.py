@@ -1,7 +1,7 @@
 """Habituate the causal model on launches and misses, and ask how surprising each event is.
 
-The cause is contact. The effect is that the second block moves at once, so a late movement is no
-effect, and a movement without contact is an effect without the cause.
+The cause is contact. The effect is that a block sets off at once: the second moves, or the first
+turns back. So a late movement is no effect, and a gap or a swerve is the effect without the cause.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ _MOST_POINTS = 100
 def as_cause_and_effect(trials: pd.DataFrame) -> pd.DataFrame:
     """Each trial's `event`, and its `cause` and `effect` by the measured columns."""
     at_once = trials["delay"].astype(float) <= AT_ONCE
-    effect = trials["moved"].astype(bool) & at_once
+    effect = (trials["moved"].astype(bool) & at_once) | trials["turned"].astype(bool)
     cause = trials["contact"].astype(bool)
     return pd.DataFrame({"event": trials["event"], "cause": cause, "effect": effect})
 
