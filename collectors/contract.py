@@ -16,6 +16,7 @@ from pagiclient import ItemInfo
 from pagiclient.actions import CreateItem, QueryItem
 from pagiclient.pictures import scratch_folder
 from pagiclient.protocol.codec import CODECS, Dialect
+from pagiclient.protocol.commands import LoadTask
 from pagiclient.recording import Batch, read_records
 
 
@@ -66,9 +67,14 @@ def check_task(task: TaskChoice, *, trials: int = 4, **settings: Any) -> None:
 
 
 def _created_items(recording: Path, dialect: Dialect) -> list[str]:
+    """Those of a scene are left out: they come with it, and stay until another is loaded."""
     batches = (record for record in read_records(recording) if isinstance(record, Batch))
-    commands = (CODECS[dialect].parse(request) for batch in batches for request in batch.send)
-    return sorted({command.name for command in commands if isinstance(command, CreateItem)})
+    names: set[str] = set()
+    for batch in batches:
+        commands = [*map(CODECS[dialect].parse, batch.send)]
+        if not any(isinstance(command, LoadTask) for command in commands):
+            names.update(command.name for command in commands if isinstance(command, CreateItem))
+    return sorted(names)
 
 
 def _compare(kind: type[Task], first: pd.DataFrame, second: pd.DataFrame, what: str) -> None:

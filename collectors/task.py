@@ -2,10 +2,11 @@
 
 import abc
 import contextlib
+import copy
 import dataclasses
 import inspect
 import random
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from collectors.running.session import Session
@@ -67,7 +68,10 @@ class Spoilt(Exception):
 
 def setting(default: _Value, help: str) -> _Value:
     """A task's field: stored in the recording, and an option of `pagi collect`."""
-    return dataclasses.field(default=default, metadata={"help": help})
+    about = {"help": help}
+    if isinstance(default, list | dict):  # each run gets its own, which it may change
+        return dataclasses.field(default_factory=lambda: copy.deepcopy(default), metadata=about)
+    return dataclasses.field(default=default, metadata=about)
 
 
 def draws(seed: int, trial: int) -> random.Random:
@@ -116,7 +120,7 @@ class Task(abc.ABC):
 
     async def trial(self, session: Session, number: int) -> Row:
         """Run one trial and return its row. Trials count from 1."""
-        raise InputError(f"The task {self.name} needs a method `trial` or `trials`.")
+        raise NotImplementedError
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
         """Run several trials together, and return a row or a `Spoilt` for each number.
@@ -124,7 +128,7 @@ class Task(abc.ABC):
         With `at_once = 3`, the numbers are the unfinished ones among 1 to 3, then 4 to 6, and
         so on. Place a trial by its number, so that its company makes no difference to it.
         """
-        return {number: await self.trial(session, number) for number in numbers}
+        return {number: await awaited("trial", self.trial(session, number)) for number in numbers}
 
     def contingencies(self, trials: "pd.DataFrame") -> Iterable[Contingency]:
         """The rows of the `counts` table, given the `trials` table.
@@ -157,6 +161,12 @@ class Task(abc.ABC):
         It is asked before going on with a recording whose task's name leaves that open.
         """
         return True
+
+
+async def awaited(method: str, call: Awaitable[_Value]) -> _Value:
+    """What a task's method returns, or a plain message if it was written without `async`."""
+    require(inspect.isawaitable(call), f"Write `async def {method}`, and `await` calls within it.")
+    return await call
 
 
 def require(condition: bool, problem: str) -> None:

@@ -8,7 +8,7 @@ from pagiclient.client.sync import SyncWorld
 from pagiclient.errors import CommandFailed, InvalidCommand, ReplyLost, TaskFileError
 from pagiclient.protocol.checks import check
 from pagiclient.protocol.codec import TEXT
-from pagiclient.protocol.commands import Command, CreateItem, LoadTask, Material, Style
+from pagiclient.protocol.commands import Command, CreateItem, DropItem, LoadTask, Material, Style
 from pagiclient.protocol.messages import Done, Dropped, Message, Touch
 from pagiclient.text import printable
 
@@ -39,9 +39,11 @@ class Console:
 
     def _send(self, command: Command) -> list[Message]:
         check(command, self._world.dialect)
-        match command:  # a missing file spoils the scene, so these two go through their guards
+        match command:  # these calls check a file first, or explain a failure
             case LoadTask(name):
                 self._world.load_task(name)
+            case DropItem(name, x, y):
+                self._world.items.drop(name, x, y)
             case CreateItem(name, image, x, y, mass, material, style):
                 surface, kind = Material(material), Style(style)
                 self._world.items.create(name, image, x, y, mass=mass, material=surface, style=kind)

@@ -4,17 +4,47 @@ import contextlib
 import os
 import re
 import tempfile
+from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from pagiclient.constants import PIXELS_PER_UNIT
+from pagiclient.errors import InputError
 
 _PLAIN_PATH = re.compile(r"[ -+\--~]+")  # ASCII without commas, which is all that the world takes
+MAX_SIDE = 16_384  # pixels, in Unity's largest texture
 
 
-class Picture(NamedTuple):
+class _Fields(NamedTuple):
     width: int
     height: int
     colour: tuple[int, int, int]
-    opacity: int = 255
+    opacity: int
+
+
+class Picture(_Fields):
+    """A rectangle in whole pixels, with red, green, blue and opacity from 0 to 255.
+
+    Raises `InputError` for anything else.
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, width: int, height: int, colour: Sequence[int], opacity: int = 255) -> Self:
+        if not all(isinstance(n, Integral) and 1 <= n <= MAX_SIDE for n in (width, height)):
+            raise InputError(
+                f"A picture's sides are whole numbers of pixels, from 1 to {MAX_SIDE:,}, not "
+                f"{width!r} and {height!r}. {PIXELS_PER_UNIT} pixels make a unit."
+            )
+        try:
+            red, green, blue, opacity = bytes((*colour, opacity))
+        except (TypeError, ValueError):
+            raise InputError(
+                "A picture's colour is three whole numbers from 0 to 255, such as (255, 0, 0), and "
+                f"its opacity is one more, not {colour!r} and {opacity!r}."
+            ) from None
+        return super().__new__(cls, int(width), int(height), (red, green, blue), opacity)
 
     @property
     def file_name(self) -> str:

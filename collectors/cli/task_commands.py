@@ -1,6 +1,5 @@
 """Make a command for any task, with an option for each of its settings."""
 
-import dataclasses
 import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,13 +8,18 @@ import click
 from click.core import ParameterSource
 
 import collectors
+from collectors.cli.setting_options import setting_options
 
-_TYPES = {kind.__name__: kind for kind in (float, int, str)}
 _EXAMPLE_OUT = {"FILE": "run.jsonl", "FOLDER": "my-study"}
 
 
 class TaskGroup(click.Group):
-    """A subcommand for each task. Its `callback` runs the task, and its `params` are shared."""
+    """A subcommand for each task. Its `callback` runs the task, and its `params` are shared.
+
+    The task may be named before, among or after the options.
+    """
+
+    ignore_unknown_options = True
 
     def __init__(self, name: str, callback: Callable[..., None], **about: Any) -> None:
         self._run, self._shared = callback, about.pop("params")
@@ -28,7 +32,7 @@ class TaskGroup(click.Group):
         from collectors.tasks.lookup import task_class
 
         kind = task_class(cmd_name)
-        settings = [_setting_option(field) for field in dataclasses.fields(kind) if field.init]
+        settings = setting_options(kind)
         taken = {flag for option in settings for flag in option.opts}
         shared = [option for option in self._shared if taken.isdisjoint(option.opts)]
         summary = inspect.getdoc(kind)
@@ -51,31 +55,39 @@ class TaskGroup(click.Group):
         everyone.format_options(ctx, formatter)
         self.format_commands(ctx, formatter)
 
-
-class TaskGroupWithDefault(TaskGroup):
-    """The task may be left out, or come after the options."""
-
-    ignore_unknown_options = True
-
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        from collectors.tasks import DEFAULT_TASK
-
         place = self._place_of_task(args)
         if place is None:
-            return super().resolve_command(ctx, [DEFAULT_TASK, *args])
+            return super().resolve_command(ctx, [self._default_task(ctx), *args])
         return super().resolve_command(ctx, [args[place], *args[:place], *args[place + 1 :]])
+
+    def _default_task(self, ctx: click.Context) -> str:
+        ctx.fail(f"Name a task: {', '.join(collectors.TASKS)}, or a .py file.")
 
     def _place_of_task(self, words: Sequence[str]) -> int | None:
         """That of the first word that is neither an option nor an option's value."""
         options = *self._shared, *_run_options(0)
         flags = {flag for option in options if option.is_flag for flag in option.opts}
+        known = {flag for option in options for flag in option.opts}
+        after_a_setting = None  # which may be a flag, since the task's options are not known yet
         for place, (before, word) in enumerate(zip(["", *words], words, strict=False)):
             is_value = before.startswith("--") and "=" not in before and before not in flags
             if not is_value and not word.startswith("-"):
                 return place
-        return None
+            if before not in known and (word in collectors.TASKS or word.lower().endswith(".py")):
+                after_a_setting = place
+        return after_a_setting
+
+
+class TaskGroupWithDefault(TaskGroup):
+    """The task may also be left out."""
+
+    def _default_task(self, ctx: click.Context) -> str:
+        from collectors.tasks import DEFAULT_TASK
+
+        return DEFAULT_TASK
 
 
 def _run_options(trials: object) -> list[click.Option]:
@@ -88,17 +100,6 @@ def _run_options(trials: object) -> list[click.Option]:
         click.Option(["--images"], metavar="FOLDER", help="Where the world's machine has them."),
         click.Option(["--timeout"], default=5.0, help="Seconds that a round trip may take."),
     ]
-
-
-def _setting_option(field: "dataclasses.Field[Any]") -> click.Option:
-    flag = field.name.replace("_", "-")
-    return click.Option(
-        [f"--{flag}/--no-{flag}" if isinstance(field.default, bool) else f"--{flag}", field.name],
-        type=_TYPES.get(getattr(field.type, "__name__", str(field.type))),
-        default=None if field.default is dataclasses.MISSING else field.default,
-        help=field.metadata.get("help"),
-        show_default=True,
-    )
 
 
 def _typed(options: dict[str, Any]) -> dict[str, Any]:

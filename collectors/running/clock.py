@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from pagiclient import (
     Command,
+    InputError,
     ItemInfo,
     ItemNotFound,
     Message,
@@ -89,6 +90,8 @@ class Clock:
 
     async def wait(self, seconds: float) -> None:
         """Let the world run for this long, by its own time."""
+        if not math.isfinite(seconds):
+            raise InputError(f"The clock waits for a finite number of seconds, not {seconds}.")
         if seconds <= 0:
             return
         before = self.steps

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pagiclient.recording import Mark, marks, read_records
 
-Row = dict[str, Any]
+if TYPE_CHECKING:
+    from collectors.task import Row
 
 
-class FinishedTrials(Mapping[int, Row]):
+class FinishedTrials(Mapping[int, "Row"]):
     """Each finished trial's row by its number, those from before a resume included.
 
     They are read from the recording when first asked for, so other tasks spend no memory on them.
@@ -19,12 +20,12 @@ class FinishedTrials(Mapping[int, Row]):
         self._recording = recording
         self._rows: dict[int, Row] | None = None
 
-    def add(self, row: Row) -> None:
+    def add(self, row: "Row") -> None:
         """For the runner, once the row is recorded."""
         if self._rows is not None:
             self._rows[row["trial"]] = row
 
-    def __getitem__(self, number: int) -> Row:
+    def __getitem__(self, number: int) -> "Row":
         return self._read()[number]
 
     def __iter__(self) -> Iterator[int]:
@@ -33,7 +34,7 @@ class FinishedTrials(Mapping[int, Row]):
     def __len__(self) -> int:
         return len(self._read())
 
-    def _read(self) -> dict[int, Row]:
+    def _read(self) -> "dict[int, Row]":
         if self._rows is None:
             notes = (record for record in read_records(self._recording) if isinstance(record, Mark))
             self._rows = {note.data["trial"]: note.data for note in notes if note.is_a(marks.TRIAL)}

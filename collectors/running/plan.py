@@ -1,6 +1,6 @@
 """What a run is to do: a new plan from the user's choices, or the rest of a recorded one."""
 
-import inspect
+import dataclasses
 import operator
 import secrets
 from collections import Counter
@@ -11,6 +11,7 @@ from typing import Any, Self
 from collectors.running.resuming import task_to_resume
 from collectors.running.row_checks import RUN_COLUMNS, RowChecker
 from collectors.running.settings import are_same, as_recorded, default_settings
+from collectors.running.task_checks import check_class
 from collectors.task import Task, require
 from collectors.tasks.lookup import file_name
 from pagiclient.recording import Header, Mark, holds_nothing, marks, read_header, read_records
@@ -28,6 +29,7 @@ class Plan:
         self.trials = task.default_trials if trials is None else operator.index(trials)
         require(0 <= self.seed <= MAX_SEED, f"A seed is a whole number from 0 to {MAX_SEED}.")
         require(1 <= self.trials <= MAX_TRIALS, f"A run has from 1 to {MAX_TRIALS:,} trials.")
+        require(task.at_once >= 1, f"at_once must be 1 or more, not {task.at_once}.")
         self.settings = {n: as_recorded(n, getattr(task, n)) for n in default_settings(type(task))}
         self.rows = RowChecker(task.columns())
         self.finished: set[int] = set()
@@ -44,11 +46,10 @@ class Plan:
         path: Path | None,
     ) -> Self:
         """With a `path`, the rest of that recording's run. Only its number of trials may grow."""
-        require(not inspect.isabstract(kind), f"The task {kind.name} needs a method `columns`.")
-        known = [*default_settings(kind)]
-        for name in settings:
-            require(name in known, f"{kind.name} has no setting {name!r}, only {known}.")
+        check_class(kind, settings)
         if path is None or holds_nothing(path):
+            for name, value in {**default_settings(kind), **settings}.items():
+                require(value is not dataclasses.MISSING, f"The setting {name} needs a value.")
             return cls(kind(**settings), seed, trials)
 
         header = read_header(path)
@@ -87,7 +88,7 @@ class Plan:
     def header_fields(self) -> dict[str, Any]:
         columns = {"trial": RUN_COLUMNS["trial"], **self.task.columns(), **RUN_COLUMNS}
         return {
-            "task": self.task.name,
+            "task": type(self.task).name,
             "seed": self.seed,
             "trials": self.trials,
             "settings": self.settings,

@@ -26,7 +26,13 @@ def task_to_resume(kind: type[Task], header: Header, path: Path) -> Task:
             )
         return kind(**restored_settings(kind, header.settings))
     holds = f"the {header.task} task" if header.task else "no task"
-    raise RecordingError(f"{path} holds {holds}, so it cannot go on as {kind.name}.")
+    problem = f"{path} holds {holds}, so it cannot go on as {kind.name}."
+    if owner and _is_untyped(header):
+        problem += (
+            " Version 0.1.0 recorded a task under its parent's name, and nothing in this recording "
+            f"shows that {kind.__name__} made it. Collect further trials into a new file."
+        )
+    raise RecordingError(problem)
 
 
 def _misfit(kind: type[Task], header: Header, path: Path) -> str | None:

@@ -1,5 +1,6 @@
 """Refuse what a task would record and nobody could read back, before it costs hours of trials."""
 
+import inspect
 import reprlib
 from collections.abc import Mapping
 from typing import Any, get_args
@@ -21,6 +22,10 @@ class RowChecker:
     """Holds each column to its declared type, or else to that of its first value."""
 
     def __init__(self, columns: Mapping[str, Column]) -> None:
+        require(
+            isinstance(columns, Mapping),
+            f"columns() must return a dict with a Column for each name, not {show(columns)}.",
+        )
         for name, column in columns.items():
             _check_column(name, column)
         self._types: dict[str, ColumnType | None] = {n: c.type for n, c in columns.items()}
@@ -35,6 +40,9 @@ class RowChecker:
             )
         plain = {n: v.item() if getattr(v, "shape", None) == () else v for n, v in row.items()}
         for name, value in plain.items():
+            if inspect.iscoroutine(value):
+                value.close()
+                raise InputError(f"A trial's {name} is a call that lacks its `await`.")
             if need := self._unmet_need(name, value):
                 raise InputError(f"A trial's {name} must be {need}, not {show(value)}.")
         return plain

@@ -3,18 +3,20 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import mocks
 import pagiclient
+from collectors.formats import TABLE_SUFFIXES
 from collectors.running import clock
 from collectors.running.finished_trials import FinishedTrials
 from collectors.running.plan import Plan
 from collectors.running.session import Session
+from collectors.running.unawaited import noticing_unawaited
 from collectors.running.worlds import chosen_address
-from collectors.task import Row, Spoilt, Task, require
+from collectors.task import Row, Spoilt, Task, awaited, require
 from collectors.tasks.lookup import TaskChoice, file_name, task_class
 from pagiclient import LoopThread, PagiError, RecordingError, ReplayMiss
 from pagiclient.cli import progress
@@ -64,6 +66,11 @@ def collect(
             f"{path} exists, and a recording never replaces a file. Choose another name, or go "
             "on with that run by adding --resume."
         )
+    require(
+        resume or path.suffix.lower() not in (*TABLE_SUFFIXES, ".html"),
+        f"{path} would hold a recording, so end its name in .jsonl. `pagi export` then makes a "
+        "table of it, and `pagi report` a page. `pagi study` does all three.",
+    )
     with contextlib.ExitStack() as stack:
         recorder = stack.enter_context(Recorder(path, append=resume))
         plan = Plan.choose(kind, seed, trials, settings, path if resume else None)
@@ -85,7 +92,8 @@ def collect(
 
         report()
         try:
-            thread.call(lambda: _run(plan, path, session, report))
+            if failure := thread.call(lambda: _error_of(_run(plan, path, session, report))):
+                raise failure
         except (PagiError, KeyboardInterrupt) as error:
             if not isinstance(error, ReplayMiss):
                 error.add_note(f"{path} holds every finished trial. To go on, add --resume.")
@@ -114,21 +122,34 @@ def write_images(
     return plan.seed
 
 
+async def _error_of(work: Awaitable[None]) -> BaseException | None:
+    """Between threads, asyncio drops a `TimeoutError`'s traceback, and stops at a `SystemExit`."""
+    try:
+        await work
+    except (TimeoutError, SystemExit) as error:
+        return error
+    return None
+
+
 async def _run(plan: Plan, path: Path, session: Session, report: Callable[[], None]) -> None:
-    async with session.alone():
-        await _try_an_image(plan, path, session)
-        async with plan.task.stage(session):
-            for numbers in plan.groups():
-                await _finish(plan, session, numbers)
-                report()
+    with noticing_unawaited(type(plan.task)) as check_awaits:
+        async with session.alone():
+            await _try_an_image(plan, path, session)
+            async with plan.task.stage(session):
+                for numbers in plan.groups():
+                    await _finish(plan, session, numbers, check_awaits)
+                    report()
 
 
-async def _finish(plan: Plan, session: Session, numbers: list[int]) -> None:
+async def _finish(
+    plan: Plan, session: Session, numbers: list[int], check_awaits: Callable[[], None]
+) -> None:
     """Run a group of trials until each is sound."""
     world, fruitless = session.world, 0
     while numbers:
         results = await _attempt(plan.task, session, numbers)
         world.check_sole_control()
+        check_awaits()
         spoilt = {}
         for number in filter(results.__contains__, numbers):
             if isinstance(result := results[number], Spoilt):
@@ -158,7 +179,7 @@ async def _finish(plan: Plan, session: Session, numbers: list[int]) -> None:
 
 async def _attempt(task: Task, session: Session, numbers: list[int]) -> Mapping[int, Row | Spoilt]:
     try:
-        results = await task.trials(session, [*numbers])
+        results = await awaited("trials", task.trials(session, [*numbers]))
     except Spoilt as spoilt:
         return dict.fromkeys(numbers, spoilt)
     except pagiclient.ReplyLost as error:

@@ -10,7 +10,12 @@ from collectors.task import Task, require
 
 
 def default_settings(kind: type[Task]) -> dict[str, Any]:
-    return {field.name: field.default for field in dataclasses.fields(kind) if field.init}
+    """Each setting's default, which is `dataclasses.MISSING` if it has none."""
+    return {
+        field.name: field.default_factory() if callable(field.default_factory) else field.default
+        for field in dataclasses.fields(kind)
+        if field.init
+    }
 
 
 def as_recorded(name: str, setting: object) -> Any:

@@ -10,17 +10,24 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from collectors.running.settings import default_settings, restored_settings
+from collectors.running.task_checks import check_settings_are_declared
 from collectors.task import Column, Task, require
 from collectors.tasks import TASKS
 from pagiclient import InputError
+from pagiclient.cli import USER_MODULE
 from pagiclient.recording import Header
 
 TaskChoice = str | os.PathLike[str] | type[Task]
-_MODULE = "pagi_task"
 
 
 def task_class(choice: TaskChoice) -> type[Task]:
     """A task from its name, its class, or the Python file that defines it."""
+    kind = _find(choice)
+    check_settings_are_declared(kind)
+    return kind
+
+
+def _find(choice: TaskChoice) -> type[Task]:
     if isinstance(choice, str | os.PathLike):
         name = os.fspath(choice)
         if name.lower().endswith(".py"):
@@ -38,14 +45,19 @@ def task_class(choice: TaskChoice) -> type[Task]:
 
 
 def _task_in_file(path: Path) -> type[Task]:
-    module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+    module = sys.modules[USER_MODULE] = types.ModuleType(USER_MODULE)
     module.__file__ = str(path.absolute())
+    # It may import the files beside it. They come last, so that an analysis.py hides none of ours.
+    if (folder := str(path.absolute().parent)) not in sys.path:
+        sys.path.append(folder)
     exec(compile(path.read_bytes(), module.__file__, "exec"), vars(module))
-    own = {v for v in vars(module).values() if isinstance(v, type) and v.__module__ == _MODULE}
+    own = {v for v in vars(module).values() if isinstance(v, type) and v.__module__ == USER_MODULE}
     kinds = [kind for kind in own if issubclass(kind, Task) and not inspect.isabstract(kind)]
+    require(bool(kinds), f"{path} must define a Task that has a `columns` method.")
     require(
         len(kinds) == 1,
-        f"{path} must define one Task that has a `columns` method, not {len(kinds)}.",
+        f"{path} must define one Task, not {' and '.join(sorted(k.__name__ for k in kinds))}. "
+        "Give each a file of its own. One such file may import another.",
     )
     return kinds[0]
 

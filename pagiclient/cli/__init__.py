@@ -1,14 +1,16 @@
 """What the `pagi` commands of all packages share. Importing it loads nothing but click.
 
-Commands raise and do not catch: the root command turns a `PagiError` or an `OSError` into one
-message and a non-zero exit. Anything else is a bug, ours or a task's, and keeps its traceback.
+Commands raise and do not catch: the root command turns a user's mistake into one message and a
+non-zero exit. A bug, ours or a task's, keeps its traceback. `mistakes.py` tells them apart.
 """
 
+from pagiclient.cli.mistakes import USER_MODULE
 from pagiclient.cli.options import force_option, table_format_options
 from pagiclient.cli.output import TableFormat, print_table, print_text, remark
 from pagiclient.cli.progress_bar import progress
 
 __all__ = [
+    "USER_MODULE",
     "TableFormat",
     "force_option",
     "print_table",

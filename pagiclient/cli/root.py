@@ -8,10 +8,10 @@ from importlib import metadata
 
 import click
 
+from pagiclient.cli.mistakes import plain_message
 from pagiclient.cli.options import RefusesRepeats
 from pagiclient.cli.output import remark
 from pagiclient.cli.streams import prepare_streams
-from pagiclient.errors import PagiError
 from pagiclient.text import printable_lines
 
 
@@ -45,14 +45,10 @@ class _Root(RefusesRepeats):
         except click.ClickException as error:
             error.message = printable_lines(error.message)  # type: ignore[misc]
             raise
-        except (PagiError, OSError) as error:
-            raise click.ClickException(printable_lines(_describe(error))) from error
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return "\n".join((str(error), *getattr(error, "__notes__", ())))
+        except Exception as error:
+            if (message := plain_message(error)) is None:
+                raise
+            raise click.ClickException(printable_lines(message)) from error
 
 
 @click.group(cls=_Root, context_settings={"help_option_names": ["-h", "--help"]})

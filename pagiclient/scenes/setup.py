@@ -62,17 +62,10 @@ class Setup:
         try:
             drops = tuple(DropItem(**drop) for drop in data["drops"])
             boxes = tuple(
-                Box(**box | {"picture": _picture(box["picture"])}) for box in data["boxes"]
+                Box(**box | {"picture": Picture(**box["picture"])}) for box in data["boxes"]
             )
             for command in (*drops, *(box.creation(PurePath()) for box in boxes)):
                 check(command, "text")
             return cls(decode_task(base64.b64decode(data["task_file"])), drops, boxes)
         except (ValueError, LookupError, TypeError, TaskFileError) as error:
             raise TaskFileError(f"the recorded scene is damaged: {error}") from None
-
-
-def _picture(data: Mapping[str, Any]) -> Picture:
-    red, green, blue, opacity = bytes((*data["colour"], data["opacity"]))
-    if not all(type(data[side]) is int and 0 < data[side] < 2**15 for side in ("width", "height")):
-        raise ValueError("a picture's size is not a number of pixels")
-    return Picture(data["width"], data["height"], (red, green, blue), opacity)

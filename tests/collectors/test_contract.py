@@ -8,7 +8,7 @@ import pytest
 
 import collectors
 from collectors import Column, Picture, Task
-from pagiclient import InputError, PagiError
+from pagiclient import InputError, PagiError, Scene
 
 EXAMPLE = Path(__file__).parents[2] / "examples/jump_task.py"
 QUICK = {"sensors": {"rate": 200}}
@@ -65,6 +65,15 @@ class Untidy(Unlisted):
 def test_a_broken_rule_is_named(task, error, cause):
     with pytest.raises(error, match=cause):
         collectors.check_task(task)
+
+
+def test_the_boxes_of_a_scene_are_not_litter():
+    class InScene(Constant):
+        async def trial(self, session, number):
+            await session.world.load_task(Scene().box("crate", 5, -4))
+            return {"value": (await session.world.items.info("crate")).x}
+
+    collectors.check_task(InScene, trials=2)
 
 
 def test_a_task_needs_columns_and_trials(tmp_path):
