@@ -6,6 +6,7 @@ import pandas as pd
 
 from analysis.causal.results import Model, Progress, with_results
 from analysis.causal.tally import tally
+from analysis.given_tables import as_table
 
 
 def causal_table(
@@ -63,7 +64,7 @@ def causal_table(
     """
     model = Model(direction, prior, alpha, beta, log_prior_odds)
     counted = tally(
-        frame,
+        as_table(frame),
         cause=cause,
         effect=effect,
         count=count,

@@ -1,5 +1,6 @@
 """Tables whose rows stand for several cases each, as R's `Titanic` does."""
 
+import logging
 import math
 import re
 from collections.abc import Callable
@@ -23,6 +24,8 @@ MAX_CASES = 1_000_000  # that `one_row_each` writes out
 _LIKE_A_COUNT = re.compile(r"counts?|freq(uency|uencies)?|n|(n|num|number(of)?)?(cases|trials|obs)")
 _MOST_CELLS = 200_000  # a larger table is not taken for one of frequencies unasked
 _MOST_COMBINATIONS_A_ROW = 10  # those that never occurred may have no row
+
+logger = logging.getLogger(__name__)
 
 
 def count_of(frame: pd.DataFrame, given: str | bool | None, used: list[str]) -> str | None:
@@ -63,7 +66,13 @@ def one_row_each(frame: pd.DataFrame, given: str | bool | None, target: str) -> 
         raise InputError(
             f"Column {column!r} adds up to {counts.sum():,} cases; the limit is {MAX_CASES:,}."
         )
-    return numbered_rows(frame).drop(columns=column).take(np.repeat(np.arange(len(frame)), counts))
+    cases = numbered_rows(frame).drop(columns=column)
+    for name in cases.columns.drop(target):
+        # Once repeated, the names of the rows would pass for labels that recur.
+        if cases[name].is_unique and (reason := identifier_reason(cases, name)):
+            logger.warning("Left out %r: %s.", name, reason)
+            cases = cases.drop(columns=name)
+    return cases.take(np.repeat(np.arange(len(cases)), counts))
 
 
 def _settled(

@@ -28,9 +28,11 @@ def plot_priors(priors: Iterable[str] = PRIORS) -> Figure:
     """Draw each prior over (w0, w1), for a generative and for a preventive cause.
 
     Raises:
-        InputError: A prior is unknown.
+        InputError: A prior is unknown, or none is given.
     """
     priors = [priors] if isinstance(priors, str) else list(priors)
+    if not priors:
+        raise InputError("there must be at least one prior to draw")
     figure = style.new_figure(1 + 2.5 * len(priors), 5.2)
     panels = figure.subplots(2, len(priors), squeeze=False)
     for row, direction in zip(panels, DIRECTIONS, strict=False):

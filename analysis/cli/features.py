@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import analysis
 from analysis.causal import DATA_PRIOR, PRIORS
 from analysis.cli.common import (
     analysis_command,
@@ -111,10 +112,9 @@ def features(
     groups = read_groups(table, target, named, by, count)
     with progress("Training networks") as report:
         wins = groups.apply(functools.partial(feature_wins, **given), report)
-    if plot:
-        from analysis.features import plot_wins
-
-        plot.save(plot_wins(wins, by and wins.columns[0]))
+        if plot:
+            report(0, None, "drawing")
+            plot.save(analysis.plot_wins(wins, by and wins.columns[0]))
     print_frame(wins, table_format)
 
 
@@ -238,10 +238,9 @@ def replicate_floating(
     trials = read_table_argument(table, needed, typed=needed)
     with progress("Resampling the objects") as report:
         result = licato.replicate_floating(trials, progress=report, **options)
-    if plot:
-        from analysis.features import plot_wins
-
-        plot.save(plot_wins(result.wins))
+        if plot:
+            report(0, None, "drawing")
+            plot.save(analysis.plot_wins(result.wins))
     remark(licato.DEPARTURE)
     for name, claim in licato.CLAIMS.items():
         remark(f"({name}) {claim.text}")

@@ -9,7 +9,13 @@ import click
 
 from analysis.causal import COUNTS
 from analysis.causal.constants import RATES_AND_SIZES
-from analysis.cli.common import analysis_command, print_frame, read_table_argument, table_argument
+from analysis.cli.common import (
+    analysis_command,
+    column_or_none,
+    print_frame,
+    read_table_argument,
+    table_argument,
+)
 from analysis.cli.plots import PlotFile, plot_option
 from analysis.fitting.constants import (
     ASKED_DIRECTIONS,
@@ -68,7 +74,12 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
     metavar="LOW HIGH",
     help="The ends of the rating scale. A rating outside them counts as missing.",
 )
-@click.option("--participant", metavar="COLUMN", help="[default: one named like participant]")
+@click.option(
+    "--participant",
+    metavar="COLUMN",
+    callback=column_or_none,
+    help="Whose rating it is, or none.  [default: a column named like that]",
+)
 @click.option("--by", metavar="COLUMN", multiple=True, help="Fit these apart.  [default: study]")
 @click.option(
     "--query",

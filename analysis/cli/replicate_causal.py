@@ -4,7 +4,7 @@ import click
 
 from analysis.cli.common import analysis_command, print_frame
 from analysis.cli.plots import PlotFile, plot_option
-from pagiclient.cli import TableFormat, remark, table_format_options
+from pagiclient.cli import TableFormat, progress, remark, table_format_options
 
 
 @analysis_command
@@ -17,11 +17,12 @@ def replicate_causal(plot: PlotFile | None, table_format: TableFormat) -> None:
     Example:
       pagi replicate causal --plot predictions.png
     """
-    from analysis.papers import lu
+    with progress("Checking the claims"):
+        from analysis.papers import lu
 
-    result = lu.replicate_causal()
-    if plot:
-        plot.save(lu.plot_predictions(result))
+        result = lu.replicate_causal()
+        if plot:
+            plot.save(lu.plot_predictions(result))
     if table_format:
         print_frame(result.claims, table_format)
     else:

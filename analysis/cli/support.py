@@ -114,13 +114,13 @@ def support(
     settings = [options.pop(name) for name in ("prior", "alpha", "beta", "log_prior_odds")]
     _check_usage(table, typed, options, direction)
 
-    import pandas as pd
-
-    from analysis.causal.results import Model, with_results
-    from analysis.causal.tally import tally
-
-    model = Model(direction[0] if len(direction) == 1 else direction or None, *settings)
     with progress("Weighing the evidence") as report:
+        import pandas as pd
+
+        from analysis.causal.results import Model, with_results
+        from analysis.causal.tally import tally
+
+        model = Model(direction[0] if len(direction) == 1 else direction or None, *settings)
         frame = _read(table, options, table_format) if table else pd.DataFrame([typed])
         if frame.empty:
             raise InputError(f"{table} has a header, but no rows.")

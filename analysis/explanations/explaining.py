@@ -18,6 +18,7 @@ from analysis.explanations.search import Search, fewest_shuffles
 from analysis.features.columns import choose_columns, target_of
 from analysis.features.examples import Examples, from_table, varying
 from analysis.features.workers import Progress, settle_seed
+from analysis.given_tables import as_table
 from analysis.known_tables import Vocabulary, vocabulary_of
 from analysis.tables import name_key
 
@@ -67,6 +68,7 @@ def explain(
         raise InputError(f"level must be between {1 / MAX_SHUFFLES:f} and 1, not {level!r}")
     check_count("shuffles", shuffles, least=fewest_shuffles(level), most=MAX_SHUFFLES)
     seed = settle_seed(seed)
+    table = as_table(table)
     table = one_row_each(table, count, target_of(table, target))
     columns = choose_columns(table, target, features)
     vocabulary = vocabulary_of(table, columns.target)

@@ -56,7 +56,7 @@ class Explanation:
         self.left_out, self.rows_left_out = columns.left_out, rows_left_out
         types = dict.fromkeys(COUNTS, int) | {"support": float, "strength": float}
         names = ["stage", "sentence", "cause", "effect", *types, "direction"]
-        self.pairs = pd.DataFrame(map(self._row, self._pairs), columns=names).astype(types)
+        self.pairs = pd.DataFrame(map(self._row, self._listed()), columns=names).astype(types)
 
     def __repr__(self) -> str:
         return "\n".join(self.pairs["sentence"]) or "no cause was found"
@@ -101,6 +101,27 @@ class Explanation:
             return Prediction(labels[first], f"{grounds}: {record}.")
         rivals = "".join(f", and as many {self._verbs[other].said()}" for other in tied)
         return Prediction(None, f"{grounds}: {record}{rivals}. It is a tie.")
+
+    def _listed(self) -> list[Pair]:
+        """With outcomes of yes and no, all pairs speak of yes, and none mirrors another."""
+        denied = [verb.denied for verb in self._verbs]
+        if not any(denied):
+            return self._pairs
+        yes, features = denied.index(False), self._examples.features
+        pairs = [
+            pair._replace(effect=yes, direction=PREVENTIVE) if denied[pair.effect] else pair
+            for pair in self._pairs
+        ]
+
+        def rank(pair: Pair) -> tuple[bool, bool]:
+            return pair.is_absence(), pair.direction == PREVENTIVE
+
+        def is_mirror_of(better: Pair, pair: Pair) -> bool:
+            if rank(better) >= rank(pair) or better.quantities() != pair.quantities():
+                return False
+            return bool((better.holds(features) != pair.holds(features)).all())
+
+        return [pair for pair in pairs if not any(is_mirror_of(other, pair) for other in pairs)]
 
     def _row(self, pair: Pair) -> tuple[object, ...]:
         features, classes, labels, _ = self._examples

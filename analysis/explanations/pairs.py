@@ -35,6 +35,13 @@ class Pair(NamedTuple):
     def quantities(self) -> tuple[Hashable, ...]:
         return tuple(dict.fromkeys(part.quantity for part in self.cause))
 
+    def is_absence(self) -> bool:
+        """Whether the cause is that one property is lacking, as in "no drug" or "not iron"."""
+        part = self.cause[0]
+        if self.stage != ONE or not isinstance(part, OneOf):
+            return False
+        return part.answer is False or len(part.labels) > len(part.others) == 1
+
     def formula(self) -> str:
         return " and ".join(map(str, self.cause))
 
@@ -137,17 +144,11 @@ def _one_direction(pairs: list[Pair]) -> list[Pair]:
     """
     preventing = _best_supports([pair for pair in pairs if pair.direction == PREVENTIVE])
 
-    def is_absence(pair: Pair) -> bool:
-        part = pair.cause[0]
-        if pair.stage != ONE or not isinstance(part, OneOf):
-            return False
-        return part.answer is False or len(part.labels) > len(part.others) == 1
-
     generative = [
         pair
         for pair in pairs
         if pair.direction == GENERATIVE
-        and not (is_absence(pair) and (pair.quantities(), pair.effect) in preventing)
+        and not (pair.is_absence() and (pair.quantities(), pair.effect) in preventing)
     ]
     producing = _best_supports(generative)
 

@@ -43,8 +43,6 @@ def verbs(target: str, labels: Sequence[Hashable], words: Vocabulary) -> list[Ve
 
 def sentence(subject: str, verb: Verb, hits: int, misses: int, *, prevents: bool) -> str:
     """`hits` and `misses` count the things that have the cause, with the outcome and without."""
-    if verb.denied:  # then the sentence is about the other outcome
-        verb, hits, misses, prevents = Verb(verb.infinitive), misses, hits, not prevents
     if prevents:
         claim = f"are less likely to {verb.infinitive}" if hits else verb.said(denied=True)
     else:  # a cause can raise the chance of an effect that still seldom follows

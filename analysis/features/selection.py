@@ -16,6 +16,7 @@ from analysis.features.columns import choose_columns, target_of
 from analysis.features.examples import Examples, from_arrays, from_table
 from analysis.features.options import Options
 from analysis.features.workers import Progress, settle_seed
+from analysis.given_tables import as_table
 
 DEFAULT_EXAMPLES = (5, 10, 20)
 DEFAULT_EPOCHS = (2, 20)
@@ -98,6 +99,7 @@ def feature_wins(
     Raises:
         InputError: If a cell or an argument cannot be used, or there is nothing to predict.
     """
+    table = as_table(table)
     table = one_row_each(table, count, target_of(table, target))
     columns, chosen = choose_columns(table, target, features), Options(**options)
     examples = from_table(table, columns)

@@ -40,7 +40,7 @@ def rated_rows(
     conditions: pd.DataFrame | None,
     rating: str | None,
     rating_range: tuple[float, float] | None,
-    participant: str | None,
+    participant: str | bool | None,
     query: str | None,
     direction: str | None,
     by: Sequence[str] | None,
@@ -77,7 +77,10 @@ def rated_rows(
         "experiment": _codes(frame, experiment),
         "unrated": unrated,
     }
-    if who := require_column(frame, participant) if participant else participant_column(frame):
+    who = participant_column(frame)
+    if isinstance(participant, str):
+        who = require_column(frame, participant)
+    if who and participant is not False:
         # Each experiment may number its participants from 1. A row that names none stands alone.
         codes = _codes(frame, [*experiment, who])
         rows["participant"] = np.where(frame[who].isna(), -1 - np.arange(len(frame)), codes)

@@ -19,6 +19,7 @@ from analysis.fitting.models import Model, named_models
 from analysis.fitting.ratings import rated_rows
 from analysis.fitting.sample import Resamples
 from analysis.fitting.transform import standardised, transformed
+from analysis.given_tables import as_table
 
 MAX_CONDITIONS = 100_000  # in one group
 MAX_CONDITIONS_FOR_ALPHA = 1000
@@ -46,7 +47,7 @@ def fit_ratings(
     conditions: pd.DataFrame | None = None,
     rating: str | None = None,
     rating_range: tuple[float, float] | None = None,
-    participant: str | None = None,
+    participant: str | bool | None = None,
     query: str | None = None,
     direction: str | None = None,
     by: Sequence[str] | None = None,
@@ -73,6 +74,7 @@ def fit_ratings(
             needs none, but has a column `condition`, or a column of ratings for each condition.
         rating, participant: The columns that hold those, if their names do not show it. In a
             `rating` such as "Q*", the star stands for each condition, or else each participant.
+            `participant=False` says that no column names participants.
         rating_range: The ends of the rating scale. A rating outside them counts as missing.
         query, direction: Override the columns of those names. The direction "contingency" gives
             each table that of its own ΔP.
@@ -101,12 +103,12 @@ def fit_ratings(
         raise InputError("none of these models has an alpha to fit; add one such as ns")
     check_count("resamples", resamples, least=100, most=MAX_RESAMPLES)
     check_count("seed", seed, least=0)
-    if len(frame) > MAX_ROWS:
+    if len(frame := as_table(frame)) > MAX_ROWS:
         raise InputError(f"a fit is limited to {MAX_ROWS:,} rows, and the table has {len(frame):,}")
 
     rows = rated_rows(
         frame,
-        conditions=conditions,
+        conditions=None if conditions is None else as_table(conditions),
         rating=rating,
         rating_range=rating_range,
         participant=participant,

@@ -154,3 +154,30 @@ def test_the_command_takes_conditions_from_a_file(run, tmp_path):
 def test_ratings_that_do_not_fit_their_shape_are_refused(table, options, cause):
     with pytest.raises(InputError, match=cause):
         analysis.fit_ratings(table, ["delta_p"], **options)
+
+
+def test_the_names_of_rows_explain_nothing_once_the_rows_are_repeated(admissions):
+    named = admissions.assign(cell=[*"abcdefgh"])
+    assert analysis.explain(named, "admit", count="Freq", shuffles=19).columns.features == [
+        "sex",
+        "dept",
+    ]
+
+
+def test_participants_in_the_index_are_not_pooled():
+    trials = pd.DataFrame({"subject": [*"aabb"], "cause": [1, 0, 1, 0], "effect": [1, 0, 0, 1]})
+    result = analysis.causal_table(trials.set_index("subject"), totals=True)
+    assert [*result.direction] == ["generative", "preventive"]
+    means = LONG.groupby(["subject", *COUNTS])[["rating"]].mean()
+    assert analysis.fit_ratings(means, ["delta_p"]).scores.participants[0] == 3
+
+
+def test_fit_can_be_told_that_no_column_names_participants(run):
+    (score,) = json.loads(run("fit", LONG, "--model", "delta_p", "--participant", "none").stdout)
+    assert score["participants"] is None
+
+
+@pytest.mark.parametrize("model", ["causal_table", "explain", "feature_wins", "fit_ratings"])
+def test_the_name_of_a_file_is_no_table(model):
+    with pytest.raises(InputError, match="read_table makes one from a file"):
+        getattr(analysis, model)("trials.csv")

@@ -126,7 +126,7 @@ def test_nothing_calls_the_blocked_cue_a_cause(pagi, tmp_path):
     assert "do not show that B has an effect" in ours
     assert "cue (without second_cue) → reward" in others[0]
     assert not any("second_cue (" in said for said in others)
-    assert {*findings.explanations.cause} == {"cue == True", "cue == False"}
+    assert [*findings.explanations.cause] == ["cue == True"]
     both, alone = trials.second_cue.sum(), (trials.cue & ~trials.second_cue).sum()
     assert [*findings.counts.iloc[1][["e1_c1", "e0_c1", "e1_c0", "e0_c0"]]] == [both, 0, alone, 0]
 

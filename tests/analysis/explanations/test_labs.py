@@ -138,3 +138,12 @@ def test_a_cue_that_comes_with_a_cause_is_named_only_if_it_adds_to_it(own_streng
         pd.DataFrame({"light": light, "tone": tone, "food": food}), "food"
     ).pairs
     assert {cause.split()[0] for cause in pairs.cause[pairs.stage == "one property"]} == named
+
+
+@pytest.mark.parametrize(("with_drug", "direction"), [(35, "generative"), (5, "preventive")])
+def test_a_yes_no_cause_has_one_row_whose_counts_are_those_of_its_sentence(with_drug, direction):
+    rash = [*(np.arange(40) < with_drug), *(np.arange(40) < 20)] * 2
+    pairs = explain(pd.DataFrame({"drug": ([1] * 40 + [0] * 40) * 2, "rash": rash}), "rash").pairs
+    (pair,) = pairs.itertuples()
+    assert (pair.cause, pair.effect, pair.direction) == ("drug == 1", True, direction)
+    assert (pair.e1_c1, pair.e1_c0) == (2 * with_drug, 40)
