@@ -37,8 +37,11 @@ def study(
     collect(kind, recording, **options)
 
     # Only now, so that a world that cannot be reached is reported without waiting for pandas.
-    from collectors.exports import export
-    from collectors.reports.writing import report
+    from collectors.playback.trials import making_player
 
-    export(recording, table, task=kind, force=force)
-    return report(recording, page, task=kind, force=force)
+    with making_player(recording) as get_player:
+        from collectors.exports import export
+        from collectors.reports.writing import write_report
+
+        export(recording, table, task=kind, force=force)
+        return write_report(recording, page, kind, force, get_player)

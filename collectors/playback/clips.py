@@ -59,6 +59,17 @@ class Clip:
         if len(self.times) > self.most_pictures or self._figures > MOST_FIGURES:
             self.thin_to(2 * self.interval)
 
+    def fullest(self) -> view.Picture:
+        """The last of those with the most things in them. A trial often clears up as it ends."""
+        return max(reversed(self.pictures), key=len)
+
+    def end_with(self, items: Collection[str]) -> None:
+        """Leave out the pictures after the last of these items has gone."""
+        for number in reversed(range(len(self.pictures)) if items else ()):
+            if any(figure.look.name in items for figure in self.pictures[number]):
+                del self.pictures[number + 1 :], self.times[number + 1 :]
+                return
+
     def _slot(self, seconds: float) -> int:
         return math.floor((seconds + _HAIR) / self.interval)
 

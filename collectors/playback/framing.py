@@ -7,7 +7,6 @@ from mocks import view
 from mocks.view.pen import WHITE, rounded, stroke
 from mocks.view.shapes import Bounds, bounds_of
 
-_SAMPLES = 200  # pictures that are looked at
 _SMALL = 9.0  # a thing that is longer is scenery, such as the floor
 _NEAR = 5.0  # to what moves; small things within it are shown too
 _REACH = 45.0  # from PAGI guy; what is further off has been thrown, or hidden by a task
@@ -17,9 +16,9 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 10.0, 7.5
 _MARK = (213, 0, 110)
 
 
-def frame_action(pictures: Sequence[view.Picture]) -> view.Camera:
+def frame_action(pictures: Sequence[view.Picture], looked_at: int = 200) -> view.Camera:
     """One that holds PAGI guy, all that moves or comes or goes, and the small things near them."""
-    sample = [*pictures[:: len(pictures) // _SAMPLES + 1], pictures[-1]]
+    sample = [*pictures[:: len(pictures) // looked_at + 1], pictures[-1]]
     poses = [{_rough(f) for f in picture if not f.look.layer} for picture in sample]
     fixed = set.intersection(*poses)
     lowest = min((figure.y for figure in fixed), default=-_REACH) - _BELOW
@@ -43,6 +42,12 @@ def frame_action(pictures: Sequence[view.Picture]) -> view.Camera:
     width = max(right - left + 2 * _MARGIN, _LEAST_WIDTH)
     height = max(top - bottom + 2 * _MARGIN, _LEAST_HEIGHT)
     return view.Camera((left + right) / 2, bottom - _MARGIN + height / 2, width, height)
+
+
+def fill(camera: view.Camera, size: tuple[int, int]) -> view.Camera:
+    """Give most of an image's spare height to the sky, and little to what is under the floor."""
+    spare = max(camera.width * size[1] / size[0] - camera.height, 0)
+    return camera._replace(y=camera.y + 0.3 * spare)
 
 
 def with_marks(picture: view.Picture, items: Collection[str]) -> view.Picture:

@@ -53,7 +53,7 @@ def write_gif(file: BinaryIO, clip: Clip, shot: Shot, speed: float, progress: Pr
         image = paint(picture, shot, tags)
         options = {"duration": 10 * hundredths, "disposal": 1, "include_color_table": True}
         if shown is None:
-            patch, place = image.quantize(256), (0, 0)
+            patch, place = image.quantize(256, kmeans=2), (0, 0)
             file.writelines(GifImagePlugin.getheader(patch.copy(), info={"loop": 0})[0])
         else:
             patch, place = _changes(shown, image)
@@ -69,7 +69,7 @@ def _frames(clip: Clip, speed: float) -> Iterator[tuple[view.Picture, int]]:
     ticks = [round(100 * seconds / speed) for seconds in even]
     starts = [0]
     for n in range(1, len(ticks)):
-        if clip.pictures[n] is not clip.pictures[starts[-1]]:
+        if clip.pictures[n] != clip.pictures[starts[-1]]:
             if len(starts) > 1 and ticks[n] - ticks[starts[-1]] < _SHORTEST:
                 starts.pop()
             starts.append(n)
@@ -85,7 +85,7 @@ def _changes(before: Image.Image, after: Image.Image) -> tuple[Image.Image, tupl
     is_same = ImageChops.lighter(ImageChops.lighter(red, green), blue).point([255] + [0] * 255)
     changed = after.crop(box)
     changed.paste(view.SKY, mask=is_same)  # so that the palette goes to what has changed
-    patch = changed.quantize(_COLOURS)
+    patch = changed.quantize(_COLOURS, kmeans=2)
     palette = patch.getpalette() or []
     patch.putpalette(palette + [0] * (3 * (_COLOURS + 1) - len(palette)))
     patch.paste(_COLOURS, mask=is_same)

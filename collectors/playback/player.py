@@ -43,7 +43,13 @@ class Player:
         self._clips: list[str] = []
         self._still = ""
 
-    def add(self, clip: Clip, camera: view.Camera, marked: Collection[str] = ()) -> int:
+    def add(
+        self,
+        clip: Clip,
+        camera: view.Camera,
+        marked: Collection[str] = (),
+        still_marks: Collection[str] = (),
+    ) -> int:
         """Returns the clip's number. Each `marked` item gets a layer that marks it."""
         frames = [self._encoder.encode(with_marks(picture, marked)) for picture in clip.pictures]
         data = {
@@ -56,8 +62,8 @@ class Player:
         self.characters += len(self._clips[-1])
         if not self._still:
             shot = images.Shot(camera, _STILL_SIZE, self._options.get("follow", False))
-            file = io.BytesIO()
-            images.paint(clip.pictures[-1], shot, images.tags_of(clip)).save(file, "PNG")
+            file, picture = io.BytesIO(), with_marks(clip.fullest(), still_marks)
+            images.paint(picture, shot, images.tags_of(clip)).save(file, "PNG")
             self._still = base64.b64encode(file.getvalue()).decode()
         return len(self._clips) - 1
 
@@ -67,8 +73,8 @@ class Player:
         return f"'{view.script_hash(self.script)}'"
 
     def markup(self, still_caption: str) -> Markup:
-        """The still shows the end of the first clip, in print and where scripts do not run."""
-        choices = [choice._replace(text=printable(choice.text)) for choice in sorted(self.choices)]
+        """A still of the first clip stands in for it in print, and where scripts do not run."""
+        choices = [choice._replace(text=printable(choice.text)) for choice in self.choices]
         data = f"[{_json(self._options)},{_json(choices)},[{','.join(self._clips)}]]"
         return Markup(
             _template("player.html").render(

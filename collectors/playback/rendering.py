@@ -10,7 +10,7 @@ from typing import NamedTuple
 from collectors.playback import images
 from collectors.playback.clips import Clip
 from collectors.playback.filming import film
-from collectors.playback.framing import frame_action, mark_layer, with_marks
+from collectors.playback.framing import fill, frame_action, mark_layer, with_marks
 from collectors.playback.player import Player
 from collectors.playback.spans import Contents, Span, TrialSpan, read_contents
 from collectors.task import require
@@ -62,10 +62,10 @@ def render(
 
     Args:
         recording: Any recording. No file that it names is opened.
-        out: A `.html` page with a timeline, a `.gif`, or a `.png` of the last moment.
+        out: A `.html` page with a timeline, a `.gif`, or a `.png` still.
         trial: The one trial to show.
         start: Where to start, in the world's seconds since the recording or the trial began.
-        end: Where to end, in the same seconds.
+        end: Where to end, in the same seconds. A still shows this moment.
         speed: How many times faster than the world to play, from 0.01 to 1,000. By default 1, or
             what makes a long GIF last a minute.
         size: The width and height of a GIF or a still, in pixels.
@@ -90,8 +90,8 @@ def render(
     check_output(path, force=force)
 
     with progress("Running it again") as report:
-        contents, (span, items) = _find(source, trial)
-        clip = Clip(span, start=start, end=end, senses=senses)
+        contents, found = _find(source, trial)
+        clip = Clip(found.span, start=start, end=end, senses=senses)
         if kind == ".gif":
             clip.interval = max(STEP, images.GIF_INTERVAL * (speed or 1))
             clip.most_pictures = 2 * MOST_GIF_FRAMES
@@ -100,21 +100,28 @@ def render(
         next(film(source, contents, [clip], report))
     what = f"{source}" if trial is None else f"Trial {trial}"
     require(bool(clip.times), f"{what} ends after {clip.seconds:.2f} s, before the start.")
-    seconds = clip.times[-1] - start
+    if end == math.inf:
+        clip.end_with(found.items)
+    items, seconds = found.marked, clip.times[-1] - start
     speed = _gif_speed(clip, seconds, speed) if kind == ".gif" else speed or 1
     shot = images.Shot(chosen or frame_action(clip.pictures), pixels, follow)
+    if not chosen and kind != ".htm":
+        shot = shot._replace(camera=fill(shot.camera, pixels))
 
     with drafts(path, force=force) as (draft,):
         if kind == ".htm":
             layers = [*senses, *map(mark_layer, items)]
             player = Player(speed=speed, follow=follow, senses=senses, layers=layers)
-            player.add(clip, shot.camera, items)
+            player.add(clip, shot.camera, items, items)
             title = source.name if trial is None else f"Trial {trial} of {source.name}"
             draft.write_text(player.page(title, _provenance(source)), encoding="utf-8")
+        elif kind == ".png":
+            picture = clip.fullest() if trial and end == math.inf else clip.pictures[-1]
+            images.paint(with_marks(picture, items), shot, images.tags_of(clip)).save(draft, "PNG")
         else:
-            if items:
-                clip.pictures = [with_marks(picture, items) for picture in clip.pictures]
-            _write_image(draft, clip, shot, speed)
+            clip.pictures = [with_marks(picture, items) for picture in clip.pictures]
+            with draft.open("wb") as file, progress("Painting") as report:
+                images.write_gif(file, clip, shot, speed, report)
     return Rendered(path, seconds, speed, clip.doubt)
 
 
@@ -126,11 +133,10 @@ def _check_times(start: float, end: float, speed: float | None) -> None:
 
 
 def _find(source: Path, trial: int | None) -> tuple[Contents, TrialSpan]:
-    """The span to show, and the items to mark: a trial's own."""
     read_header(source)
     if trial is None:
         contents = read_contents(source)
-        return contents, TrialSpan(Span(0, contents.batches), ())
+        return contents, TrialSpan(Span(0, contents.batches))
     require(isinstance(trial, Integral), f"A trial is a whole number, not {trial!r}.")
     contents = read_contents(source, [trial])
     numbers = sorted(contents.trials)
@@ -153,14 +159,6 @@ def _gif_speed(clip: Clip, seconds: float, speed: float | None) -> float:
     )
     clip.thin_to(images.GIF_INTERVAL * speed)
     return speed
-
-
-def _write_image(path: Path, clip: Clip, shot: images.Shot, speed: float) -> None:
-    if path.suffix.lower() == ".png":
-        images.paint(clip.pictures[-1], shot, images.tags_of(clip)).save(path, "PNG")
-        return
-    with path.open("wb") as file, progress("Painting") as report:
-        images.write_gif(file, clip, shot, speed, report)
 
 
 def _provenance(source: Path) -> str:

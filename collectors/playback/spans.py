@@ -15,7 +15,12 @@ class Span(NamedTuple):
 
 class TrialSpan(NamedTuple):
     span: Span
-    items: tuple[str, ...]  # those that the task watches for this trial
+    items: tuple[str, ...] = ()  # those that the task watches for this trial
+    is_alone: bool = True
+
+    @property
+    def marked(self) -> tuple[str, ...]:
+        return () if self.is_alone else self.items
 
 
 @dataclass
@@ -32,6 +37,7 @@ def read_contents(path: Path, until: Collection[int] = ()) -> Contents:
     """
     contents, wanted = Contents(), set(until)
     start = ended_at = 0
+    is_alone = True
     watched: dict[int, tuple[int, list[str]]] = {}
     for record in read_records(path):
         now = contents.batches
@@ -44,13 +50,14 @@ def read_contents(path: Path, until: Collection[int] = ()) -> Contents:
         elif record.is_a(marks.WATCH):
             for name, trial in record.data["items"].items():
                 watched.setdefault(trial, (now, []))[1].append(name)
+            is_alone = len(watched) < 2
         elif record.is_a(marks.TRIAL) or record.is_a(marks.SPOILT):
             if now > ended_at:  # otherwise it ran along with the one before
                 start, ended_at = ended_at, now
             first, items = watched.pop(trial := record.data["trial"], (start, []))
             if record.mark == marks.TRIAL:
                 span = Span(max(min(first, now - 1), 0), now)
-                contents.trials.setdefault(trial, TrialSpan(span, tuple(items)))
+                contents.trials.setdefault(trial, TrialSpan(span, tuple(items), is_alone))
                 wanted.discard(trial)
                 if until and not wanted:
                     break

@@ -1,7 +1,7 @@
 """Fill the template. Whatever a recording says reaches the page as escaped text, never as code."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import resources
 from typing import Any
 
@@ -21,7 +21,8 @@ from pagiclient.text import printable
 MOST_ROWS = 200  # of one table
 
 
-def render(findings: Findings, player: Player | None) -> str:
+def render(findings: Findings, get_player: Callable[[], Player | None]) -> str:
+    """The player is asked for last, since another process may still be making it."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -31,11 +32,13 @@ def render(findings: Findings, player: Player | None) -> str:
         lstrip_blocks=True,
     )
     style = (resources.files(__package__) / "templates/report.css").read_text(encoding="utf-8")
+    sections = [(section.title, [*_blocks(section)]) for section in findings.sections]
+    summaries, player = summarise(findings.trials), get_player()
     return templates.get_template("report.html").render(
         findings=findings,
         facts=findings.provenance,
-        sections=[(section.title, [*_blocks(section)]) for section in findings.sections],
-        summaries=summarise(findings.trials),
+        sections=sections,
+        summaries=summaries,
         repeat=repeat(findings.provenance, findings.task),
         player=player,
         style=Markup(style + (player.style if player else "")),

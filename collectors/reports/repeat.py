@@ -11,7 +11,7 @@ from collectors.tasks.lookup import UnknownTask, file_name
 from pagiclient.address import DEFAULT_PORT
 
 # Shells quote in different ways, so only what all of them take as it is gets into a command.
-_BARE, _QUOTABLE = re.compile(r"[\w.+-]+"), re.compile(r"[\w.+, -]+")
+_BARE, _QUOTABLE = re.compile(r"[\w.+-]+"), re.compile(r"[\w.+,= -]+")
 
 
 class Repeat(NamedTuple):

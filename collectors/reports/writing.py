@@ -4,11 +4,13 @@ import logging
 import os
 from pathlib import Path
 
+from collectors.playback.player import Player
+from collectors.playback.trials import GetPlayer, making_player
 from collectors.reports.findings import Findings
 from collectors.reports.model_sections import model_sections
 from collectors.reports.page import render
 from collectors.reports.section import Section
-from collectors.reports.trial_player import trial_player
+from collectors.reports.trial_words import described
 from collectors.tables import make_table
 from collectors.tables.trials import misfit
 from collectors.task import require
@@ -43,9 +45,21 @@ def report(
     page = Path(out)
     require(page.suffix.lower() in (".html", ".htm"), f"{page}: the name must end in .html.")
     check_output(page, force=force)
+    with making_player(Path(recording)) as get_player:
+        return write_report(Path(recording), page, task, force, get_player)
+
+
+def write_report(
+    recording: Path, page: Path, task: TaskChoice | None, force: bool, get_player: GetPlayer
+) -> Findings:
     with progress("Writing the report") as status:
         findings = examine(recording, task)
-        player = trial_player(findings, status)
+
+        def player() -> Player | None:
+            made = get_player(status)
+            made.choices = described(made.choices, findings)
+            return made if made.choices else None
+
         write_output(page, render(findings, player).encode(), force=force)
     return findings
 

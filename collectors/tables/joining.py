@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from collectors.running.settings import are_same
+from collectors.running.settings import are_same, as_recorded, default_settings
 from collectors.tables.rows import Described, as_text, gather, stack
 from collectors.task import Column, require
+from collectors.tasks import TASKS
 
 Provenance = Sequence[Mapping[str, Any]]
 
@@ -49,7 +50,14 @@ def _differences(provenance: Provenance) -> Iterator[tuple[str, Column, Sequence
     if any(facts["task"] for facts in provenance):
         yield "seed", _SEED, [facts["seed"] for facts in provenance]
     for name in dict.fromkeys(name for facts in provenance for name in facts["settings"]):
-        values = [facts["settings"].get(name) for facts in provenance]
+        values = [_setting(facts, name) for facts in provenance]
         if not all(are_same(value, values[0]) for value in values):
             description = f"The setting {name} of the row's recording."
             yield name, Column("chosen", "", description, role="feature"), values
+
+
+def _setting(facts: Mapping[str, Any], name: str) -> object:
+    """A recording that is older than a setting of its task ran as the default does."""
+    if name in facts["settings"] or facts["task"] not in TASKS or facts["task_file"]:
+        return facts["settings"].get(name)
+    return as_recorded(name, default_settings(TASKS[facts["task"]]).get(name))

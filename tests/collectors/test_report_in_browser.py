@@ -50,3 +50,28 @@ def test_hostile_names_stay_text(visit, study, tmp_path):
         assert HOSTILE in page.locator(place).text_content()
     assert page.inner_text("pre").strip() == "pagi study --out again --seed 0 --trials 45"
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_mark_in_a_plot_plays_its_trial(visit, study):
+    page, row = visit(), study.trials.iloc[7]
+    page.locator('svg a[*|href="#trial-8"]').first.dispatch_event("click")
+    chosen = page.get_by_label("Trial", exact=True).locator("option:checked").text_content()
+    assert chosen.startswith(f"Trial 8: mass {row['mass']:.3g}, area ")
+    assert chosen.endswith(f"→ outcome {row['outcome']}")
+    assert len(page.context.pages) == 1
+
+    page.get_by_label("Time").press("End")
+    ringed = """() => {
+        const { picture, layers } = pagi.player.stage;
+        return picture.filter(figure => layers.has(figure.look.layer)).map(figure => figure.y);
+    }"""
+    assert page.evaluate(ringed) == pytest.approx([row["end_y"]], abs=0.03)
+
+
+def test_a_still_stands_in_for_the_player_in_print_and_without_scripts(visit):
+    page = visit()
+    assert not page.locator("#player img").is_visible()
+    page.emulate_media(media="print")
+    assert not page.locator("#player canvas").is_visible()
+    assert page.locator("#player img").is_visible()
+    assert visit(java_script_enabled=False).locator("#player img").is_visible()
