@@ -7,7 +7,7 @@ from benchmarks.harness import Result
 
 TIMED = (
     *("client", "servers", "view", "scenes", "collecting", "collision", "gym_forces"),
-    *("reading", "causal", "fitting", "features", "commands"),
+    *("playback", "reading", "causal", "fitting", "features", "commands"),
 )
 NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name
 HEADER = ("What", "Ours", "Alternative", "Ratio", "Target", "Met")

@@ -18,7 +18,7 @@ _MARK = (213, 0, 110)
 
 def frame_action(pictures: Sequence[view.Picture], looked_at: int = 200) -> view.Camera:
     """One that holds PAGI guy, all that moves or comes or goes, and the small things near them."""
-    sample = [*pictures[:: len(pictures) // looked_at + 1], pictures[-1]]
+    sample = [*pictures[:: len(pictures) // looked_at + 1], max(pictures, key=len), pictures[-1]]
     poses = [{_rough(f) for f in picture if not f.look.layer} for picture in sample]
     fixed = set.intersection(*poses)
     lowest = min((figure.y for figure in fixed), default=-_REACH) - _BELOW

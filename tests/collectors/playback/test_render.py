@@ -77,10 +77,8 @@ def test_a_trial_s_own_object_is_ringed(tank, tmp_path):
     for row in collectors.load(tank).iloc[3:].itertuples():
         made = collectors.render(tank, tmp_path / "a.png", trial=row.trial, size=(640, 360))
         with Image.open(made.path) as still:
-            square, ring = places(still, (row.red, row.green, row.blue)), places(still, RING)
-        assert np.median(square, axis=1) == pytest.approx(
-            np.mean([np.min(ring, 1), np.max(ring, 1)], 0), abs=3
-        )
+            y, x = (int(side.min() + side.max()) // 2 for side in places(still, RING))
+            assert still.getpixel((x, y)) == (row.red, row.green, row.blue)
         assert (made.doubt, made.seconds) == (None, pytest.approx(row.seconds, abs=0.05))
 
 
