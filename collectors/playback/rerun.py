@@ -68,7 +68,8 @@ class Rerun:
         self._frames = 0
         self._stall = self._wall_time = self._owed = self.now = 0.0
         self.game: Game = earlier.game if earlier else self._new_game(None)
-        self.game.frame()  # the handshake's
+        if not earlier:
+            self.game.frame()  # that of our client's handshake, or of the proxy's
 
     @property
     def doubt(self) -> str | None:

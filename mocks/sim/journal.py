@@ -36,20 +36,21 @@ class Backlog:
         self._told = ToldFiles()
 
     def add(self, entry: Entry, characters: int) -> None:
-        if isinstance(entry, list):
-            if entry[0] in ("image", "task") and not self._told.is_news(*entry):
-                return
-        elif self._frames is not Frames.EACH and not isinstance(entry, str):
-            if self._frames is Frames.NONE:
-                return
-            if self.entries and isinstance(self.entries[-1], float):
-                self.entries[-1] += entry
-                return
+        if not (isinstance(entry, str) or self._needs_own_place(entry)):
+            return
         self._characters += characters
         if self._characters <= MAX_CHARACTERS:
             self.entries.append(entry)
         elif self.entries != [GAP]:
             self.entries, self._told = [GAP], ToldFiles()
+
+    def _needs_own_place(self, entry: float | list[Any]) -> bool:
+        if isinstance(entry, list):
+            return entry[0] not in ("image", "task") or self._told.is_news(*entry)
+        if self._frames is Frames.SUMS and self.entries and isinstance(self.entries[-1], float):
+            self.entries[-1] += entry
+            return False
+        return self._frames is not Frames.NONE
 
     def take(self) -> list[Entry]:
         entries, self.entries, self._characters = self.entries, [], 0
@@ -64,9 +65,11 @@ class Journal:
         self.followers: list[Backlog] = []
 
     def add(self, entry: Entry) -> None:
-        characters = _size(entry)
-        if isinstance(entry, str) and characters > _LONGEST_REQUEST:
-            entry = GAP
+        if isinstance(entry, str):  # nearly all are, so these take the shortest way
+            characters = _PER_ENTRY + len(entry)
+            entry = entry if characters < _LONGEST_REQUEST else GAP
+        else:
+            characters = _size(entry)
         self._history.add(entry, characters)
         for follower in self.followers:
             if follower is not self.author or isinstance(entry, list):

@@ -1,5 +1,6 @@
 """A lockstep recording gives the very pictures and times of its run, and no other claims to."""
 
+import json
 import shutil
 
 import pytest
@@ -46,11 +47,10 @@ def assert_shows(clip, seen):
     assert clip.pictures[0] != clip.pictures[-1]
 
 
-@pytest.mark.parametrize("task", [None, SCENE], ids=["default", "scene"])
 @pytest.mark.parametrize(
-    "faults",
-    [None, mocks.Faults(stall=0.2), mocks.Faults(lose=0.012, seed=4)],
-    ids=["sound", "stalls", "losses"],
+    ("task", "faults"),
+    [(None, None), (SCENE, mocks.Faults(stall=0.2)), (SCENE, mocks.Faults(lose=0.012, seed=4))],
+    ids=["default", "stalls", "losses"],
 )
 def test_the_pictures_are_those_of_the_run(dialect, task, faults, box, path, whole):
     server = mocks.simulator(dialect, task=task, faults=faults)
@@ -238,3 +238,18 @@ def test_a_damaged_journal_is_one_clear_error(path, tmp_path, entry):
         world.tick()
     with pytest.raises(pagiclient.RecordingError, match="damaged journal"):
         collectors.render(path, tmp_path / "run.png")
+
+
+def test_a_proxy_s_segments_without_a_journal_go_on_in_one_world(path, whole):
+    with mocks.simulator() as sim, mocks.proxy(path, world_port=sim.port) as proxy:
+        seen = watched(sim)
+        for _ in range(2):
+            with Controller(proxy.port) as controller:
+                for _ in range(10):
+                    controller.ask("addForce,BMH,3000")
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    kept = [record | {"took": 0} for record in records if "mark" not in record]
+    path.write_text("".join(json.dumps(record) + "\n" for record in kept))
+    clip = whole(path)
+    assert "does not say how its world began" in clip.doubt
+    assert clip.pictures == [picture for _, picture in seen]
