@@ -3,6 +3,7 @@
 Each gives a running `Server`. `@pytest.mark.pagi(...)` passes options to it.
 """
 
+import inspect
 import os
 import re
 import shutil
@@ -18,10 +19,12 @@ from mocks.proxy.service import proxy
 from mocks.replay.service import Replay, replay
 from mocks.server import Server
 from mocks.simulation import Simulator, simulator
+from pagiclient.text import nearest_hint
 
 _PASSED = pytest.StashKey[bool]()
 _DRAFT = pytest.StashKey[tuple[Path, Path]]()  # a new recording, and where it belongs
 _REPLAY_OPTIONS = {"loose", "paced", "faults"}
+_SIM_OPTIONS = {*inspect.signature(simulator).parameters}
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -86,7 +89,7 @@ def pytest_runtest_makereport(
 @pytest.fixture
 def pagi_sim(request: pytest.FixtureRequest) -> Iterator[Simulator]:
     """A fresh simulator, in lockstep. Takes the options of `mocks.simulator`."""
-    with simulator(**_options(request)) as server:
+    with simulator(**_options(request, _SIM_OPTIONS)) as server:
         yield server
 
 
@@ -95,10 +98,9 @@ def pagi_replay(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[Server[Any]]:
     """A replay of `recordings/MODULE/TEST.jsonl`, which `--pagi-record` makes if it is missing."""
-    path, options = _recording_path(request), _options(request)
+    path, options = _recording_path(request), _options(request, _REPLAY_OPTIONS)
     if path.exists() and not request.config.getoption("--pagi-record-again"):
-        wanted = {name: options[name] for name in options.keys() & _REPLAY_OPTIONS}
-        with replay(path, segment=None, **wanted) as replaying:
+        with replay(path, segment=None, **options) as replaying:
             yield replaying
             if not request.node.stash.get(_PASSED, False):
                 replaying.service.unplayed = None  # the test has a failure or a skip of its own
@@ -114,8 +116,8 @@ def pagi_replay(
     draft = tmp_path_factory.mktemp("pagi") / path.name
     with ExitStack() as stack:
         if world == "sim":
-            wanted = {name: options[name] for name in options.keys() - _REPLAY_OPTIONS}
-            sim = stack.enter_context(simulator(**wanted))
+            options = _options(request, _SIM_OPTIONS - _REPLAY_OPTIONS)
+            sim = stack.enter_context(simulator(**options))
             world = f"{sim.host}:{sim.port}"
         host, _, port = world.rpartition(":")
         if not host or not port.isdigit():
@@ -131,9 +133,16 @@ def _keep(draft: Path, path: Path) -> None:
     Path(shutil.move(draft, path.with_suffix(".new"))).replace(path)
 
 
-def _options(request: pytest.FixtureRequest) -> dict[str, Any]:
-    markers = reversed(list(request.node.iter_markers("pagi")))  # the nearest wins
-    return {name: value for marker in markers for name, value in marker.kwargs.items()}
+def _options(request: pytest.FixtureRequest, wanted: set[str]) -> dict[str, Any]:
+    """One mark may serve both fixtures, so each takes its own. Any other option fails the test."""
+    markers = [*request.node.iter_markers("pagi")][::-1]  # the nearest wins
+    options = {name: value for marker in markers for name, value in marker.kwargs.items()}
+    if any(marker.args for marker in markers):
+        pytest.fail('Name each option of the pagi mark, as in dialect="json".', pytrace=False)
+    known = _SIM_OPTIONS | _REPLAY_OPTIONS
+    for name in options.keys() - known:
+        pytest.fail(f"The pagi mark has no {name!r}.{nearest_hint(name, known)}", pytrace=False)
+    return {name: options[name] for name in options.keys() & wanted}
 
 
 def _recording_path(request: pytest.FixtureRequest) -> Path:

@@ -87,7 +87,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         drop: Iterable[str] | None = None,
         meals: int | None = 1,
         sensors: Iterable[str] = tuple(SENSORS),
-        extra_actions: Iterable[str] = (),
+        extra_actions: Iterable[str] | None = None,
         record: str | os.PathLike[str] | None = None,
         timeout: float = 5.0,
         render_mode: str | None = None,
@@ -110,7 +110,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         require(bool(self._sensors), "Choose at least one sensor.")
         codes = ["BP", *(code for sensor in self._sensors.values() for code in sensor.codes)]
         self._reads = {code: actions.Sense(code) for code in codes}
-        extras = _among(EXTRAS, "extra action", extra_actions)
+        extras = _among(EXTRAS, "extra action", extra_actions or ())
         self._controls = Controls(extras)
         self.action_names = self._controls.names
         self._episode = self._step = self._eaten = 0

@@ -27,7 +27,7 @@ from pagiclient.actions import CreateItem, DestroyItem, QueryItem, Sense
 from pagiclient.pictures import Picture
 from pagiclient.recording import marks
 
-_TRIPS_TO_LISTEN = 10
+_TRIPS_TO_LISTEN = 2 * clock.CYCLE  # which leaves frames and steps in line as they were
 _log = logging.getLogger(__name__)
 
 
@@ -50,7 +50,6 @@ class Session:
         self.tally: Counter[str] = Counter()
         self._scratch, self._images = scratch, images
         self._clock: Clock | None = None
-        self._has_listened = False
         self._uncleared: list[DestroyItem] = []
 
     @property
@@ -73,7 +72,8 @@ class Session:
     async def alone(self) -> AsyncIterator[None]:
         """Send nothing more, and raise `Interference`, once another controller changes the world.
 
-        That holds back a task's own clean-up too, which might undo the other's work.
+        That holds back a task's own clean-up too, which might undo the other's work. Tasks share
+        their items' names, so the later of two leaves before it has touched one.
         """
 
         def check() -> tuple[()]:
@@ -82,6 +82,11 @@ class Session:
 
         try:
             with self.world.every_trip(check, lambda outcomes: None):
+                if await self._hears_another_task():
+                    raise Interference(
+                        "Another controller is running a task in this world, and would spoil this "
+                        "one's trials. Wait until it has finished, or use a world on another port."
+                    )
                 yield
         except Exception:
             self.world.check_sole_control()  # which would explain the error
@@ -98,7 +103,6 @@ class Session:
         The names are fixed, so this also clears away what a killed run left behind. Within
         another such block, the clock just goes on.
         """
-        await self._require_no_other_task()
         starts_clock = self._clock is None
         names = (*item_names, clock.NAME) if starts_clock else item_names
         clearing = [DestroyItem(name) for name in names]
@@ -123,15 +127,6 @@ class Session:
         finally:
             self._clock = None
 
-    async def _require_no_other_task(self) -> None:
-        """Tasks share their items' names, so the later of two must leave before it touches one."""
-        if not self._has_listened and await self._hears_another_task():
-            raise Interference(
-                "Another controller is running a task in this world, and would spoil this one's "
-                "trials. Wait until it has finished, or use a world on another port."
-            )
-        self._has_listened = True
-
     async def _hears_another_task(self) -> bool:
         """Every client hears every line, and a task reads its clock in each round trip."""
         await self.world.pending_events()
@@ -143,7 +138,6 @@ class Session:
         """Why the world cannot open this picture, if so. Finding out may leave a stray block."""
         if self._images is None and not self.world.is_local and self.world.source != "replay":
             return "The world cannot see this machine's files."
-        await self._require_no_other_task()
         try:
             trial = CreateItem(clock.NAME, self.image(picture), 150, 0, style=Style.FIXED_GHOST)
             await self.do(trial, QueryItem(clock.NAME), DestroyItem(clock.NAME))

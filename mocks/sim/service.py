@@ -32,7 +32,7 @@ class Simulation(Service):
     def __init__(
         self, dialect: Dialect, task: TaskSource | None, faults: Faults | None, paced: bool
     ) -> None:
-        if dialect not in CODECS:
+        if dialect not in [*CODECS]:  # a list, since a scene given first by mistake has no hash
             raise InputError(f'A dialect is "text" or "json", not {dialect!r}.')
         self.codec = CODECS[dialect]
         self._journal = Journal(paced)

@@ -14,6 +14,7 @@ from pagiclient.pictures import scratch_folder
 from pagiclient.protocol.commands import Command, DropItem, LoadTask
 from pagiclient.protocol.messages import Source
 from pagiclient.scenes import TaskSource, is_scene, open_task, read_task
+from pagiclient.scenes.sources import refuse_unknown_name
 from pagiclient.scenes.stock import STOCK_FLOOR
 
 NOT_LOCAL = (
@@ -49,8 +50,9 @@ class TaskLoader:
         return Path(self._cleanup.enter_context(scratch_folder()))
 
     def _file_command(self, path: str | os.PathLike[str], remote: bool) -> LoadTask:
+        if is_read_here := self._channel.shares_files and not remote:
+            refuse_unknown_name(path)
         name = path_for_world(self._channel, path, remote)
-        is_read_here = self._channel.shares_files and not remote
         if is_read_here and read_task(name).gravity is None and self._origin == "live":
             _log.warning("%s stores no gravity or speed, and may freeze the world.", name)
         return LoadTask(name)

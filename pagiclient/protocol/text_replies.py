@@ -138,7 +138,7 @@ def render(message: m.Message) -> str:
         case m.Effect(effector, ok):
             return f"{effector},{ok:d}"
         case m.Listing("getActiveStates", states):
-            return f"activeStates:{','.join(states) or NO_STATES}"
+            return f"activeStates:{','.join(states) if states else NO_STATES}"
         case m.Listing(_, reflexes):
             return ",".join(("activeReflexes", *reflexes))
         case m.Provenance(name, source, origin):

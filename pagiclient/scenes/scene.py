@@ -12,6 +12,7 @@ from pagiclient.outputs import write_output
 from pagiclient.pictures import Picture
 from pagiclient.protocol.checks import check
 from pagiclient.protocol.commands import DropItem, Find, Material, Style
+from pagiclient.protocol.messages import Vector
 from pagiclient.protocol.numbers import request_number
 from pagiclient.scenes import stock, values
 from pagiclient.scenes.setup import Box, Setup
@@ -49,7 +50,7 @@ class Scene:
     >>> scene = Scene(guy=(-10, -2.86)).add("apple", 14, 0).box("crate", 8, -4, width=1, height=3)
 
     Args:
-        guy: Where PAGI guy starts.
+        guy: Where PAGI guy starts: x and y, or a position that he reported.
         floor: Whether the stock floor is there. It runs from x = -26.72 to 22.82.
         gravity: Its x and y.
         description: A note that is saved in the task file.
@@ -60,7 +61,7 @@ class Scene:
 
     def __init__(
         self,
-        guy: Point = stock.BODY_START,
+        guy: Point | Vector = stock.BODY_START,
         *,
         floor: bool = True,
         gravity: Point = stock.GRAVITY,

@@ -30,12 +30,12 @@ def open_task(source: TaskSource) -> Setup:
         return source.setup()
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"A task is a Scene, a file's path or a scene's name, not {source!r}.")
-    _refuse_unknown_name(source)
+    refuse_unknown_name(source)
     return read_scene(source).setup() if is_scene(source) else Setup(read_task(source))
 
 
 def read_scene(source: str | os.PathLike[str]) -> Scene:
-    _refuse_unknown_name(source)
+    refuse_unknown_name(source)
     with naming_the_file("scene", source):
         if Path(source).suffix.lower() == ".tsk":
             raise TaskFileError("a Scene is read from TOML. Give a .tsk file's path as the task")
@@ -57,7 +57,8 @@ def _is_shipped(source: str | os.PathLike[str]) -> bool:
     return source in SHIPPED and not Path(source).is_file()
 
 
-def _refuse_unknown_name(source: str | os.PathLike[str]) -> None:
+def refuse_unknown_name(source: str | os.PathLike[str]) -> None:
+    """Raise `TaskFileError` for a bare word that is neither a file here nor a shipped scene."""
     is_word = isinstance(source, str) and source.isalpha()
     if is_word and source not in SHIPPED and not os.path.lexists(source):
         hint = nearest_hint(str(source), SHIPPED) or f" The scenes are {', '.join(SHIPPED)}."

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any
 
 from pagiclient.errors import InputError
+from pagiclient.protocol.messages import Vector
 from pagiclient.text import nearest_hint
 
 Colour = str | Sequence[int]
@@ -24,6 +25,8 @@ def number(what: str, value: object, least: float, most: float) -> float:
 
 
 def pair(what: str, value: Any) -> tuple[object, object]:
+    if isinstance(value, Vector):
+        return value.x, value.y
     if isinstance(value, Iterable) and not isinstance(value, str | dict):
         with contextlib.suppress(ValueError):
             x, y = value

@@ -3,6 +3,7 @@ import itertools
 
 import pytest
 
+import collectors
 import mocks
 import pagiclient
 from collectors import Session
@@ -71,3 +72,22 @@ async def test_a_world_in_which_things_fall_upward_is_refused():
             with pytest.raises(pagiclient.PagiError, match="do not fall straight down"):
                 async with Clock(world, "clock.png").running():
                     pass
+
+
+def test_starting_the_clock_costs_the_first_trial_no_event_and_no_more_time(tmp_path):
+    class Fall(collectors.Task):
+        def columns(self):
+            return dict.fromkeys(["speed", "meals"], collectors.Column("sensed", "", ""))
+
+        async def trial(self, session, number):
+            world = session.world
+            await world.items.drop("apple", -2.7, -2)
+            await world.items.create("ball", session.image(picture), 9, 50)
+            async with session.using():
+                ball = await world.items.info("ball")
+            return {"speed": ball.vy, "meals": len(await world.pending_events())}
+
+    picture = collectors.Picture(5, 5, (0, 0, 0))
+    trials = collectors.load(collectors.collect(Fall, tmp_path / "run.jsonl", trials=3).path)
+    assert [*trials["meals"]] == [1, 1, 1]
+    assert trials["speed"].max() - trials["speed"].min() < 0.45  # two steps of gravity

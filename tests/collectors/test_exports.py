@@ -107,7 +107,7 @@ def test_recordings_are_joined(pagi, tmp_path, proxied):
     assert [*zip(joined.recording, joined.trial, strict=True)][3:] == [(1, 4), (2, 1), (2, 2)]
     assert collectors.load([VERSION_1, proxied], "sensors").MDN.count() == 7
     collectors.collect("conditioning", tmp_path / "c.jsonl", trials=1)
-    with pytest.raises(ValueError, match="different tasks"):
+    with pytest.raises(pagiclient.InputError, match="different tasks"):
         collectors.load([VERSION_1, tmp_path / "c.jsonl"])
 
 
@@ -119,7 +119,7 @@ def test_a_run_that_finished_no_trial_gives_empty_tables(tmp_path):
 
 def test_forgetting_the_output_does_not_overwrite_the_last_recording(pagi, proxied):
     before = proxied.read_bytes()
-    assert pagi("export", VERSION_1, proxied).exit_code == 1
+    assert "the name must end in one of .csv" in pagi("export", VERSION_1, proxied).stderr
     assert proxied.read_bytes() == before
 
 

@@ -239,9 +239,9 @@ def test_no_thread_outlives_an_environment_or_a_failure_to_make_one():
     before = set(threading.enumerate())
     with make() as env:
         env.reset()
-    with pytest.raises(pagiclient.InvalidCommand):
+    with pytest.raises(pagiclient.InvalidCommand, match="timeout must be above 0"):
         make(timeout=0)
-    with pytest.raises(pagiclient.ConnectionFailed):
+    with pytest.raises(pagiclient.ConnectionFailed, match="title screen"):
         make(port=unused_port())
     wait_until(lambda: set(threading.enumerate()) <= before)
     with pytest.raises(pagiclient.ConnectionFailed, match="closed"):

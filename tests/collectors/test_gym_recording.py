@@ -80,7 +80,7 @@ def test_no_recording_is_replaced_and_a_pickled_copy_takes_a_number(tmp_path):
 
 def test_an_environment_that_was_never_used_leaves_no_file(tmp_path):
     PagiWorldEnv(record=tmp_path / "unused.jsonl").close()
-    with pytest.raises(pagiclient.InvalidCommand):
+    with pytest.raises(pagiclient.InvalidCommand, match="timeout must be above 0"):
         PagiWorldEnv(record=tmp_path / "failed.jsonl", timeout=0)
     with PagiWorldEnv(record=tmp_path / "used.jsonl") as env:
         env.world.tick()

@@ -102,5 +102,14 @@ def test_recording_again_replaces_a_recording_only_if_all_goes_well(run, pyteste
     assert [*run.recording.parent.iterdir()] == [run.recording]
 
 
+def test_no_option_of_the_mark_is_silently_ignored(run, pytester):
+    marks = {"a": '"json"', "b": 'dialekt="json"', "c": "loose=True"}
+    tests = (f"@pytest.mark.pagi({m})\ndef test_{n}(pagi_sim): ...\n" for n, m in marks.items())
+    pytester.makepyfile("import pytest\n" + "".join(tests))
+    result = pytester.runpytest()
+    result.assert_outcomes(passed=1, errors=2)
+    result.stdout.fnmatch_lines(["Name each option*", "*no 'dialekt'. Did you mean 'dialect'?"])
+
+
 def test_installing_us_adds_nothing_to_a_test_run():
     assert not metadata.distribution("pagiclient").entry_points.select(group="pytest11")

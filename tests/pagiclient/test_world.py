@@ -66,7 +66,7 @@ async def test_a_missing_image_is_refused_before_it_can_leave_a_block(world):
 
 
 async def test_a_bad_task_file_is_refused_before_the_world_empties(world, box):
-    with pytest.raises(pagiclient.TaskFileError):
+    with pytest.raises(pagiclient.TaskFileError, match="not a task saved by PAGI World"):
         await world.load_task(box)
     await world.tick(2)
     assert (await world.sense("B4"))["B4"].touching

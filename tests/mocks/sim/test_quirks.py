@@ -186,3 +186,7 @@ def test_a_jump_pushes_what_he_jumps_from_in_his_own_frame(world):
     assert world.send("addForce,J,0", wait=0.02) == ["J,1"]
     assert world.info("a")[2] == pytest.approx(30_000 * 0.02 / 100)
     assert world.sense("S")[0] < -11
+
+
+def test_an_empty_state_name_is_stored(world):
+    assert world.send("setState,,-1", "getActiveStates") == ["stateUpdated,", "activeStates:"]

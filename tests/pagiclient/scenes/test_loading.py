@@ -79,7 +79,10 @@ def test_a_session_replays_in_another_run_on_another_machine(tmp_path, dialect, 
     monkeypatch.setattr("pagiclient.connection.link.Link.is_local", lambda link: False)
     with mocks.replay(tmp_path / "run.jsonl") as server:
         assert session(server, busy_scene()) == shelf
-    with pytest.raises(pagiclient.ReplayMiss), mocks.replay(tmp_path / "run.jsonl") as server:
+    with (
+        pytest.raises(pagiclient.ReplayMiss, match="loadTask"),
+        mocks.replay(tmp_path / "run.jsonl") as server,
+    ):
         session(server, busy_scene().add("apple", 0, 0))
 
 
@@ -182,3 +185,19 @@ def test_ramming_jumping_and_waving_leave_it_shut(seed):
             heard.update(game.frame())
     assert {"left glass", "lid"} <= {line.rpartition(",")[2] for line in heard}
     assert not [line for line in heard if line.startswith("RD")]
+
+
+def test_a_misspelt_name_gets_the_nearest_right_one_on_a_running_world(pagi):
+    with mocks.simulator() as sim:
+        result = pagi("send", "--port", sim.port, "loadTask,jarr", "dropItem,aple,0,0")
+    assert "Did you mean 'jar'?" in result.stderr
+    assert "Did you mean 'apple'?" in result.stderr
+
+
+def test_a_scene_may_start_where_he_stands():
+    assert Scene(guy=pagiclient.Vector("BP", 1, 2)) == Scene(guy=(1, 2))
+
+
+def test_a_scene_in_the_place_of_the_dialect_is_a_plain_mistake():
+    with pytest.raises(pagiclient.InputError, match='A dialect is "text" or "json", not <Scene'):
+        mocks.simulator(Scene())

@@ -78,7 +78,7 @@ def test_what_is_not_a_file(tmp_path):
     with pytest.raises(TaskFileError, match="not a regular file"):
         read_task(tmp_path)
     for name in ("x" * 5000, "a\0b"):
-        with pytest.raises(TaskFileError):
+        with pytest.raises(TaskFileError, match="cannot read the task file"):
             read_task(name)
 
 
