@@ -1,130 +1,85 @@
-"""Find the header among a file's first rows. It is the first, unless the rows show otherwise."""
+"""Find the header among a file's first rows."""
 
+import itertools
 import logging
 import re
 import statistics
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from analysis.errors import InputError
 from analysis.tables.columns import name_key
+from analysis.tables.text import Text
 from analysis.tables.values import ANY_NUMBER, GAPS
-
-Row = tuple[int, list[str]]  # the cells, after their line number in the file
-
-BLANK = " \t\n\xa0\u3000-"  # dashes alone are a ruled line, or a row that says it has nothing
 
 logger = logging.getLogger(__name__)
 
 
-class Header(NamedTuple):
-    line: int
-    cells: list[str]  # as they come again wherever files were joined end to end
-    names: list[str]  # one for each column, empty where it has none
-    last_line: int  # of the rows that belong to the header
-
-
-def is_blank(cells: list[str]) -> bool:
-    return not "".join(cells).strip(BLANK)
-
-
-def known_names(cells: list[str], expect: Sequence[str]) -> int:
-    return len(set(map(name_key, expect)).intersection(map(name_key, cells))) if expect else 0
-
-
-def find_header(head: list[Row], expect: Sequence[str], unit: str, *, is_sure: bool) -> Header:
-    """`is_sure` says that a cell too many in each row cannot come from a decimal comma."""
-    if not head:
+def find_header(text: Text) -> tuple[int, list[str], list[list[str]]]:
+    """Return the header's line, a name or "" for each column, and the rows that make it up."""
+    if not text.head:
         raise InputError("The file is empty.")
-    start = _position([cells for _, cells in head], expect)
-    (line, cells), *body = head[start:]
-    if not _words(cells):
-        raise InputError(f"{unit} {line} holds only numbers. Put the columns' names above it.")
+    start = _position(text)
+    line, header = list(text.head.items())[start]
+    below = {number: row for number, row in text.head.items() if number > line and row != header}
+    body = list(below.values())
+    if not _words(header):
+        raise InputError(f"{text.unit} {line} holds only numbers. Put the columns' names above it.")
     if start:
-        logger.warning("%s %d is the header; what stands above it is left out.", unit, line)
-    names = [cell.strip() for cell in cells]
+        logger.warning("%s %d is the header; what stands above it is left out.", text.unit, line)
+    names = [cell.strip() for cell in header]
     while not names[-1]:
         names.pop()
-    if _has_row_names(cells, [row for _, row in body]):
-        if not is_sure:
-            raise InputError(
-                f"Each row has one cell more than the header in line {line}. If the first is a "
-                "row name, as R writes, start the header with a comma. If a number has a decimal "
-                "comma, put quotes around it. Or else name the last column."
-            )
+    # R writes no name above its row names. It also quotes the header, or else uses tabs.
+    longer = {row[0]: row[-1] for row in body if len(row) == len(header) + 1}
+    is_sure = len(header) > 1 and (text.separator == "\t" or text.opening.startswith('"'))
+    if is_sure and len(longer) == len(body) and "".join(longer.values()).strip():
         names.insert(0, "")
-    labels = body[: _count_label_rows(names, body, unit)]
+    # Qualtrics puts its questions below the header, and then their ids.
+    labels = max((i + 1 for i, row in enumerate(body[:2]) if '{"ImportId":' in str(row)), default=0)
+    units, numeric = _words_above_numbers(body)
+    if not labels and units and len(units) >= numeric / 2:
+        if sum(name_key(a) == name_key(b) != "" for a, b in zip(names, body[0], strict=False)) > 1:
+            labels = 1  # Start Date below StartDate
+        elif not any(re.match(r"\W*\d", cell) for cell in body[0]):
+            raise InputError(
+                f"{text.unit} {min(below)} has text, such as {units[0]!r}, where the rows below "
+                "have numbers. Delete it if it holds units or notes: the header must be one row."
+            )
     if labels:
         logger.warning("Left out the questions or labels that stand below the header.")
-    return Header(line, cells, names, labels[-1][0] if labels else line)
+    return line, names, [header, *body[:labels]]
 
 
-def _position(rows: list[list[str]], expect: Sequence[str]) -> int:
-    known = [known_names(row, expect) for row in rows]
+def _position(text: Text) -> int:
+    rows = list(text.head.values())
+    known = list(map(text.known_names, rows))
     best = known.index(max(known))
-    if known[best] > 1 and not (best and _is_data(rows, best)):  # one name may be a title
+    # One name may be a title. Names that share a column may be values, as red and green are.
+    columns = itertools.zip_longest(rows[best], *(r for r in rows if r != rows[best]), fillvalue="")
+    own = [top for top, *others in columns if not text.known_names(others)]
+    if text.known_names(own) > 1 or (known[best] > 1 and _words_above_numbers(rows[best:])[0]):
         return best
-    # The first column does not count towards being full: a title fills it, and a header may not.
-    fullness = [len(_filled(row[1:])) for row in rows]
+    # Else it is the wordiest row down to the first that is as full as most. The first column does
+    # not count towards being full: a title fills it, and a header may leave it empty.
+    fullness = [sum(bool(cell.strip()) for cell in row[1:]) for row in rows]
     usual = statistics.median_high(fullness)
     first_full = next(i for i, count in enumerate(fullness) if count >= usual)
-    if first_full == 1 and len(_words(rows[0])) > 1 and _is_data(rows, 1):
-        return 0
-    return max(range(first_full + 1), key=lambda i: len(_words(rows[i])))
+    start = max(range(first_full + 1), key=lambda i: len(_words(rows[i])))
+    # Below a header that lacks a name, data is wordier. It differs in that its words come again.
+    later = {cell for row in rows[2:] if row != rows[1] for cell in _words(row)}
+    is_data = start == 1 and later & set(_words(rows[1])) and not _words_above_numbers(rows[1:])[0]
+    return 0 if is_data and len(_words(rows[0])) > 1 else start
 
 
-def _is_data(rows: list[list[str]], position: int) -> bool:
-    """Whether a row has a number or a word that comes again, and no word above numbers."""
-    row = rows[position]
-    below = [other for other in rows[position + 1 :] if other != row]
-    if _labels_among(_above_numbers(row, below)):
-        return False
-    words = _words(row)
-    return words != _filled(row) or any(set(words) & set(_filled(other)) for other in below)
+def _words_above_numbers(rows: list[list[str]]) -> tuple[list[str], int]:
+    """The first row's words above columns of numbers, and how many such columns there are."""
+    columns = itertools.zip_longest(*rows, fillvalue="")
+    tops = [top for top, *rest in columns if (cells := _values(rest)) and not _words(cells)]
+    return _words(_values(tops)), len(tops)
 
 
-def _above_numbers(row: list[str], below: list[list[str]]) -> list[str]:
-    """The cells of a row under which there are only numbers."""
-    columns = zip(row, *(other for other in below if len(other) >= len(row)), strict=False)
-    return [top for top, *rest in columns if _filled(rest) and not _words(rest)]
-
-
-def _labels_among(cells: list[str]) -> list[str]:
-    return [word for word in _words(cells) if word.lower() not in GAPS]
-
-
-def _has_row_names(header: list[str], body: list[list[str]]) -> bool:
-    """R writes no name for the column of row names, so its header is one cell short."""
-    longer = [row for row in body if len(row) == len(header) + 1]
-    is_usual = len(longer) > len(body) / 2 and len({row[0] for row in longer}) == len(longer)
-    return is_usual and len(header) > 1 and any(row[-1].strip() for row in longer)
-
-
-def _count_label_rows(names: list[str], body: list[Row], unit: str) -> int:
-    """Count the rows that Qualtrics adds to a header, and refuse any other text over numbers."""
-    for count, (_, cells) in enumerate(body[:2], start=1):
-        if '{"ImportId":' in "".join(cells):
-            return count
-    if len(body) < 2:
-        return 0
-    line, cells = body[0]
-    tops = _above_numbers(cells, [row for _, row in body[1:]])
-    units = _labels_among(tops)
-    if not units or len(units) < len(tops) / 2:
-        return 0
-    if cells[0].strip() and name_key(cells[0]) == name_key(names[0]):  # StartDate, Start Date
-        return 1
-    if any(re.match(r"\W*\d", cell) for cell in cells):
-        return 0
-    raise InputError(
-        f"{unit} {line} has text, such as {units[0]!r}, where the rows below have numbers. "
-        "Delete it if it holds units or notes: the header must be a single row."
-    )
-
-
-def _filled(cells: list[str]) -> list[str]:
-    return [cell.strip() for cell in cells if cell.strip()]
+def _values(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip().lower() not in GAPS]
 
 
 def _words(cells: list[str]) -> list[str]:
-    return [cell for cell in _filled(cells) if not re.fullmatch(ANY_NUMBER, cell)]
+    return [cell for cell in map(str.strip, cells) if cell and not re.fullmatch(ANY_NUMBER, cell)]

@@ -1,4 +1,4 @@
-"""Split text into rows of cells: plain stretches with Arrow, and the rest with `csv`."""
+"""Split text into rows of cells."""
 
 import csv
 import io
@@ -6,47 +6,105 @@ import itertools
 import logging
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv as arrow_csv
+from pyarrow.csv import ConvertOptions, InvalidRow, ParseOptions, ReadOptions, read_csv
 
 from analysis.errors import InputError
-from analysis.tables.cells import matches
-from analysis.tables.header import Row, is_blank, known_names
+from analysis.tables.columns import name_key
+
+Rows = dict[int, list[str]]  # by line number, or by position in a block
 
 FORMATS = 'Save the table as "CSV UTF-8", Excel or Parquet.'
-MAX_LINE = 10_000_000
+BLANK = " \t\n\xa0\u3000-"  # dashes alone are a ruled line, or a row that says it has nothing
+MAX_COLUMNS, MAX_CELLS, MAX_ROW = 16_384, 100_000_000, 10_000_000
 
-_HEAD_ROWS = 100  # the header lies among these
-_OPENING, _BLOCK, _BLOCK_PER_COLUMN = 100_000, 2_000_000, 1000  # characters
+_OPENING, _STRETCH, _STRETCH_PER_COLUMN = 100_000, 2_000_000, 1000  # characters
 _SEPARATORS = "\t;|,"  # commas come last and lose a tie, as they may be decimal
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_QUOTED = '"[^"]*(?:""[^"]*)*"'
 
 logger = logging.getLogger(__name__)
 
 
-class Block(NamedTuple):
-    """Rows of one width, after their line numbers."""
-
-    lines: Sequence[int]
-    columns: list[pa.ChunkedArray]
-
-    def rows(self) -> Iterator[Row]:
-        cells = zip(*(pc.ascii_ltrim(c, " ").to_pylist() for c in self.columns), strict=True)
-        return zip(self.lines, map(list, cells), strict=True)
+def check_size(height: int, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"The table has {width:,} columns; the limit is {MAX_COLUMNS:,}.")
+    if height * width > MAX_CELLS:
+        raise InputError(f"The table has more than the limit of {MAX_CELLS:,} cells. Split it.")
 
 
-def encoding_of(file: io.BytesIO) -> str:
+class Text:
+    """A text file, or a `sheet` as CSV. `head` has its first filled rows, by line number."""
+
+    def __init__(self, file: io.BytesIO, expect: Sequence[str], sheet: str = "") -> None:
+        csv.field_size_limit(2**31 - 1)
+        self.sheet, self.unit = sheet, f"Sheet {sheet!r}, row" if sheet else "Line"
+        self.expect, self._size = expect, len(file.getvalue())
+        self._file = io.TextIOWrapper(file, "utf-8" if sheet else _encoding(file.getvalue()))
+        lines = [self._file.read(_OPENING), *(self._file.readline(MAX_ROW) for _ in range(5))]
+        self.opening = "".join(lines).lstrip("\ufeff")
+        self.separator = "," if sheet else max(_SEPARATORS, key=self._rating)
+        if hint := re.match(r'(?i)"?sep=([\t -~]).*', self.opening):  # Excel's
+            self.separator, self.opening = hint[1], self.opening[hint.end() :]
+        elif re.match(r'"[^"]*"( "[^"]*")+\n', self.opening):  # R's write.table
+            self.separator = " "
+        rows = self._rows(self.opening, self.separator, 1)
+        self.head = dict(itertools.islice((r for r in rows if "".join(r[1]).strip(BLANK)), 100))
+
+    def known_names(self, cells: list[str]) -> int:
+        return len(set(map(name_key, self.expect)).intersection(map(name_key, set(cells))))
+
+    def blocks(self, width: int) -> Iterator[tuple[Sequence[int], pa.Table, Rows, float]]:
+        """Yield line numbers, their rows and misfits as `_split` gives them, and the share read."""
+        line, height, rest = 1, 0, self.opening
+        with self._file:  # closing frees the bytes
+            stretches = iter(lambda: self._file.read(_STRETCH + _STRETCH_PER_COLUMN * width), "")
+            for stretch in itertools.chain(stretches, "\n"):
+                text, rest = _whole_rows(rest + stretch, self.separator)
+                if breaks := text.count("\n"):
+                    check_size(height + breaks, width)
+                    block, misfits = _split(text, self.separator, width)
+                    lines: Sequence[int] = range(line, line + len(block))
+                    if len(block) < breaks:  # some cells have several lines
+                        lines = [start for start, _ in self._rows(text, self.separator, line)]
+                    yield lines, block, misfits, self._file.buffer.tell() / self._size
+                    line += len(block) if self.sheet else breaks
+                    height += len(block)
+                if len(rest) > MAX_ROW:
+                    break
+        if rest:
+            raise InputError(
+                f'Line {line} cannot be split into cells. Look for a quote (") that is not closed, '
+                f"or not doubled inside a quoted cell. A row may have {MAX_ROW:,} characters."
+            )
+
+    def _rating(self, separator: str) -> tuple[int, float]:
+        """Rate a separator by the names it reveals, then by the share of rows it splits alike."""
+        rows = [row for _, row in itertools.islice(self._rows(self.opening, separator, 1), 100)]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        alike = max(widths.values()) / len(rows) if widths else 0
+        return max(map(self.known_names, rows), default=0), alike
+
+    def _rows(self, text: str, separator: str, start: int) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        line = start
+        for cells in reader:
+            yield line, cells
+            line = line + 1 if self.sheet else start + reader.line_num
+
+
+def _encoding(data: bytes) -> str:
     # A table has too little prose to guess a code page from: left free, the guess garbles most
     # Windows files and some UTF-8. With next to no sample, the first encoding that fits wins.
     match = charset_normalizer.from_bytes(
-        file.getvalue(), steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
-    if match is None:
+    if match is None or str(match).count("\0", 0, 1000) > 3:
         raise InputError(f"The file is not text. {FORMATS}")
     if not match.encoding.startswith("utf"):
         logger.warning(
@@ -56,100 +114,36 @@ def encoding_of(file: io.BytesIO) -> str:
     return match.encoding
 
 
-class Rows:
-    """The rows of a text, or of a `sheet` as CSV. `head` has the first few that are filled."""
-
-    def __init__(self, file: io.BytesIO, expect: Sequence[str], sheet: str = "") -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-        self.sheet = sheet
-        self.unit = f"Sheet {sheet!r}, row" if sheet else "Line"
-        self._file, self._size, self._width = file, len(file.getvalue()), 1
-        self._text = io.TextIOWrapper(file, "utf-8" if sheet else encoding_of(file))
-        self.opening = self._read(_OPENING, lines=5).lstrip("\ufeff")
-        if self.opening.count("\0", 0, 1000) > 3:
-            raise InputError(f"The file is not text. {FORMATS}")
-        if self.opening.lstrip().startswith(('{"', "[{", "{\n", "[\n")):
-            raise InputError(f"This is JSON. {FORMATS} For a recording, use `pagi export`.")
-        separators = "," if sheet else _SEPARATORS
-        if hint := re.match(r'(?i)"?sep=(.).*', self.opening):  # Excel's
-            separators, self.opening = hint[1], self.opening[hint.end() :]
-        elif re.match(r'"[^"]*"( "[^"]*")+\n', self.opening):  # R's write.table
-            separators = " "
-        heads = {separator: self._head(separator) for separator in separators}
-        self.separator = max(heads, key=lambda separator: _fit(heads[separator], expect))
-        self.head = heads[self.separator]
-
-    def __iter__(self) -> Iterator[Row | Block]:
-        line, text = 1, self.opening
-        with self._text:  # closing frees the bytes
-            while text:
-                if line > 1 and (columns := _split_plain(text, self.separator, self._width)):
-                    yield Block(range(line, line := line + len(columns[0])), columns)
-                else:
-                    line = yield from self._split(text, self.separator, line, self._text)
-                text = self._read(max(_BLOCK, _BLOCK_PER_COLUMN * self._width), lines=1)
-
-    def _read(self, characters: int, lines: int) -> str:
-        """Read so many characters, and then up to the end of so many lines."""
-        text, *ends = self._text.read(characters), *map(self._text.readline, [MAX_LINE] * lines)
-        if MAX_LINE in map(len, ends):
-            raise InputError(f"A line is longer than the limit of {MAX_LINE:,} characters.")
-        self.share_read = self._file.tell() / (self._size or 1)
-        return "".join([text, *ends])
-
-    def _head(self, separator: str) -> list[Row]:
-        rows = self._split(self.opening, separator, 1, None)
-        return list(itertools.islice((row for row in rows if not is_blank(row[1])), _HEAD_ROWS))
-
-    def _split(
-        self, text: str, separator: str, start: int, more: Iterable[str] | None
-    ) -> Generator[Row, None, int]:
-        """Yield rows, and return the next line's number. An open quote runs on into `more`."""
-        lines = io.StringIO(text).readlines()
-        reader = csv.reader(
-            itertools.chain(lines, more or ()),
-            delimiter=separator,
-            skipinitialspace=True,
-            strict=more is not None,
-        )
-        line = start
-        try:
-            while reader.line_num < len(lines):
-                cells = next(reader)
-                self._width = len(cells) or self._width
-                yield line, cells
-                line = line + 1 if self.sheet else start + reader.line_num
-        except csv.Error as error:
-            raise InputError(
-                f"Line {line} cannot be split into cells ({error}). "
-                'Look for a quote (") that is not closed, or not doubled inside a quoted cell.'
-            ) from None
-        return line
+def _whole_rows(text: str, separator: str) -> tuple[str, str]:
+    """Cut before the first row that is unfinished or badly quoted, which Arrow would let pass."""
+    if '"' not in text:
+        return text[: (end := text.rfind("\n") + 1)], text[end:]
+    ends = rf"\n\x{ord(separator):02x}"
+    cell = rf' *({_QUOTED}|[^" {ends}][^{ends}]*)?'
+    rest = pc.replace_substring_regex(text, rf"^(({cell}[{ends}])*{cell}\n)?", "").as_py()
+    text = text.removesuffix(rest)
+    if ' "' in text:  # Arrow takes a quote after a space for part of the text
+        text = re.sub(rf"(?<![^{ends}]) *({_QUOTED})", r"\1", text)
+    return text, rest
 
 
-def _fit(head: list[Row], expect: Sequence[str]) -> tuple[int, float]:
-    """Rate a separator by the names it reveals, then by the share of rows that it splits alike."""
-    widths = Counter(len(cells) for _, cells in head if len(cells) > 1)
-    alike = max(widths.values()) / len(head) if widths else 0
-    return max((known_names(cells, expect) for _, cells in head), default=0), alike
+def _split(text: str, separator: str, width: int) -> tuple[pa.Table, Rows]:
+    """Return all rows, cut or padded to `width`, and by position those that had to be."""
+    data, names, misfits = text.encode(), list(map(str, range(width))), {}
 
+    def note(row: InvalidRow) -> str:
+        misfits[row.number - 1] = next(csv.reader([row.text], delimiter=separator))
+        return "skip"
 
-def _split_plain(text: str, separator: str, width: int) -> list[pa.ChunkedArray] | None:
-    """Split rows of one width, unless their quotes are such that Arrow would misread them."""
-    cell = rf'"([^"\n]|"")*"| *([^" \n{separator}][^\n{separator}]*)?'
-    pattern = rf"(({cell})[\n{separator}])*({cell})"
-    if separator not in _SEPARATORS or (
-        '"' in text and not matches(pa.array([text]), pattern)[0].as_py()
-    ):
-        return None
-    data, names = text.encode(), list(map(str, range(width)))
-    try:
-        table = arrow_csv.read_csv(
-            pa.py_buffer(data),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return list(table.columns)
+    block = read_csv(
+        pa.py_buffer(data),
+        ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        ParseOptions(delimiter=separator, ignore_empty_lines=False, invalid_row_handler=note),
+        ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
+    )
+    if misfits:
+        columns = list(itertools.zip_longest(names, *misfits.values(), fillvalue=""))[:width]
+        block = pa.concat_tables([block, pa.table({name: cells for name, *cells in columns})])
+        others = np.delete(np.arange(len(block)), list(misfits))
+        block = block.take(np.argsort([*others, *misfits]))
+    return block, misfits

@@ -1,7 +1,8 @@
 """Give columns of text their types. A column is numbers only if every filled cell is one."""
 
+import contextlib
 import unicodedata
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analysis.errors import InputError
-from analysis.tables.cells import all_match, first, is_ascii, matches
+
+Column = Any  # a NumPy array or a pandas series
 
 # These mean "no value" only among numbers: beside other text, NA may be North America.
 GAPS = ("", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none", "-", ".")
@@ -20,169 +22,151 @@ _INFINITY = "(?i:inf|infinity)"
 _EXPONENT = r"([eE][+-]?\d+)?"
 _PLAIN = rf"[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|{_INFINITY})"
 _OTHER_MARK = {".": ",", ",": "."}
-_GROUPING = {mark: f"[{other}'’ ]" for mark, other in _OTHER_MARK.items()}
 _NUMBER = {
-    mark: rf"[+-]?(((0|[1-9]\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
+    mark: rf"[+-]?(((0|[1-9]\d*|[1-9]\d{{0,2}}([{other}'’ ]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
     rf"{_EXPONENT}|{_INFINITY})"
-    for mark, grouping in _GROUPING.items()
+    for mark, other in _OTHER_MARK.items()
 }
 ANY_NUMBER = "|".join(_NUMBER.values())
 _DECIMALS_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
-
-Doubt = tuple[int, str]  # a row, and what to tell the user about its cell
+_JOINT = "\uffff"  # Unicode keeps it out of all text
 
 
 def typed_columns(
     columns: dict[str, pa.Array],
-    place: Callable[[int], str],
+    is_typed: Callable[[str], bool],
+    as_written: bool,
     usual_mark: str | None,
-    passing: Container[str],
-) -> Iterator[tuple[str, pa.Array]]:
-    """Convert trimmed text, in any order, emptying `columns` on the way to spare memory.
+    place: Callable[[int], str],
+) -> Iterator[Column]:
+    """Convert each column, emptying `columns` to spare memory. `place` names a row in the file.
 
-    `place` names a row's place in the file. `usual_mark` is the decimal mark to expect if no cell
-    in the table shows which is in use. Columns in `passing` stay text and are never refused; only
-    a sure decimal comma becomes a point.
+    `usual_mark` is the decimal mark to expect if no cell in the table shows which is in use.
     """
-    marks: dict[str, str | None] = {}  # of the columns that have decimals or thousands
+    surveys = {name: _survey(text) for name, text in columns.items()}
+    sure = {name: marks[0] for name, (_, marks) in surveys.items() if marks in (["."], [","])}
+    shown = {sure[name] for name in sure if is_typed(name)} or set(sure.values())
     for name in list(columns):
-        cells = text = columns.pop(name)
-        forms = _number_forms(text) or _number_forms(cells := _without_gaps(text))
-        if forms and forms != [""]:
-            marks[name] = forms[0] if len(forms) == 1 else None
-            columns[name] = text if name in passing else cells
-        elif name not in passing and forms:
-            yield name, _whole_numbers(cells)
-        elif name not in passing and all_match(text, "(?i:true|false)"):
-            yield name, _cast(text, np.bool_)
-        else:
-            yield name, _labels(text)
-
-    shown = {mark for name, mark in marks.items() if mark and name not in passing}
-    shown = shown or set(filter(None, marks.values()))
-    for name, own_mark in marks.items():
-        text = columns.pop(name)
-        cells = _without_gaps(text) if name in passing else text
-        mark = own_mark or ("," if shown == {","} else ".")
-        if own_mark:
-            doubt = _lone_thousands(cells, mark)
-        else:
-            doubt = _mixed_marks(cells) or _unsure_decimals(cells, mark, mark in shown, usual_mark)
-        if name in passing:
+        text, (cells, marks) = columns.pop(name), surveys.pop(name)
+        mark = marks[0] if len(marks) == 1 else "," if shown == {","} else "."
+        doubt = any(marks) and _doubt(cells, marks, mark, mark in shown, mark == usual_mark)
+        if not is_typed(name):
             if mark == "," and not doubt and all_match(cells, rf"{WHOLE}(,\d+)?{_EXPONENT}"):
                 text = pc.replace_substring(text, ",", ".")
-            yield name, _labels(text)
+            yield _labels(text).to_pandas() if as_written else _typed_if_lossless(_labels(text))
         elif doubt:
             row, problem = doubt
             raise InputError(f"{place(row)}, column {name!r}: {cells[row].as_py()!r} {problem}")
+        elif marks:
+            yield _decimals(cells, mark) if mark else _whole_numbers(cells)
+        elif all_match(text := _labels(text), "(?i:true|false)") and not text.null_count:
+            yield _cast(text, np.bool_)
         else:
-            yield name, _numbers(cells, mark)
-
-
-def typed_if_lossless(text: pa.Array) -> pa.Array:
-    """Make plain decimals numbers, unless that would merge cells such as 1.1 and 1.10."""
-    if all_match(text, "true|false"):
-        return text.cast(pa.bool_()) if text.null_count else _cast(text, np.bool_)
-    cells = _without_gaps(text)
-    if all_match(cells, WHOLE):
-        return _whole_numbers(cells)
-    # 1e-05 is how programs write a number, but 1e3 may well be a label.
-    if not all_match(cells, rf"{WHOLE}(\.\d+)?([eE][+-]\d\d)?"):
-        return text
-    numbers = cells.cast(pa.float64())
-    is_lossless = pc.count_distinct(numbers) == pc.count_distinct(cells)
-    return _cast(numbers, np.float64) if is_lossless else text
+            yield text.to_pandas()
+        pa.default_memory_pool().release_unused()
 
 
 def plain_numbers(text: pa.Array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """Return the cells as floats, and which of them are neither a number nor a gap."""
-    cells = _without_gaps(pc.utf8_trim_whitespace(text))
-    is_number = matches(cells, _PLAIN)
+    cells = _without_gaps(text)
+    is_number = _matches(cells, _PLAIN)
     numbers = pc.if_else(is_number, cells, None).cast(pa.float64())
     return np.array(numbers), ~np.asarray(is_number.fill_null(True))
 
 
-def _number_forms(cells: pa.Array) -> list[str]:
-    """The decimal marks that the cells may have: "" for whole numbers, and none for text."""
-    if all_match(cells, WHOLE):
-        return [""]
-    fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
-    return fitting or (list(_NUMBER) if all_match(cells, ANY_NUMBER) else [])
+def all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
+    """Whether some cells are not null, and all of those match."""
+    for chunk in filter(len, map(pc.drop_null, cells.chunks)):
+        # One search through joined cells is far quicker than one in each.
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(chunk)], chunk), _JOINT)
+        if not _matches(joined, f"(({pattern}){_JOINT})*({pattern})")[0].as_py():
+            return False
+    return bool(cells.null_count < len(cells))
 
 
-def _mixed_marks(cells: pa.Array) -> Doubt | None:
-    """1.5 beside 2,5."""
-    comma, point = (first(pc.invert(matches(cells, _NUMBER[mark]))) for mark in ".,")
-    if comma is None or point is None:
+def _matches(cells: pa.Array, pattern: str) -> pa.Array:
+    return pc.match_substring_regex(cells, f"^({pattern})$")
+
+
+def _survey(text: pa.Array) -> tuple[pa.Array, list[str]]:
+    """Return the cells and the decimal marks they may have: "" if whole, and none for words."""
+    for clean in (False, True):
+        cells = _without_gaps(text) if clean else text
+        if all_match(cells, WHOLE):
+            return cells, [""]
+        fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
+        if fitting or all_match(cells, ANY_NUMBER):
+            return cells, fitting or list(_NUMBER)
+    return text, []
+
+
+def _doubt(
+    cells: pa.Array, marks: list[str], mark: str, is_shown: bool, is_usual: bool
+) -> tuple[int, str] | None:
+    """Find a cell that could be read in two ways, and what to tell the user about it."""
+    is_unsure = pc.match_substring(cells, _OTHER_MARK[mark])
+    if len(marks) > 1:
+        one, row = sorted(pc.index(_matches(cells, _NUMBER[m]), False).as_py() for m in marks)
+        if one >= 0:
+            return row, f"and {cells[one].as_py()!r} have different decimal marks. Use only one."
+        is_marked = _matches(cells, _DECIMALS_OR_THOUSANDS)
+        marked = cells.filter(is_marked)
+        is_likely = is_shown or (is_usual and not all_match(marked, r"[-+.,\d]*000"))
+        # Whatever writes eight as 8 does not write one and a half as 1.500.
+        has_whole = pc.any(_matches(cells, WHOLE)).as_py()
+        is_uneven = has_whole and pc.any(pc.ends_with(marked, "0")).as_py()
+        is_unsure = pc.and_(is_marked, is_unsure) if is_likely and not is_uneven else is_marked
+    # 1,234 beside 2.5 may be a slip of the finger, unless a cell such as 1,234.5 backs it up.
+    if not all_match(cells.filter(is_unsure), _DECIMALS_OR_THOUSANDS):
         return None
-    other = cells[min(comma, point)].as_py()
-    return max(comma, point), f"and {other!r} have different decimal marks. Use one of the two."
-
-
-def _lone_thousands(cells: pa.Array, mark: str) -> Doubt | None:
-    """1,234 beside 2.5 may be a slip of the finger, unless a cell such as 1,234.5 backs it up."""
-    has_other_mark = pc.match_substring(cells, _OTHER_MARK[mark])
-    if all_match(cells.filter(has_other_mark), _DECIMALS_OR_THOUSANDS):
-        return _two_readings(cells, has_other_mark, mark)
-    return None
-
-
-def _unsure_decimals(
-    cells: pa.Array, mark: str, is_shown: bool, usual_mark: str | None
-) -> Doubt | None:
-    """A column of the likes of 1.250, which only the rest of the table can explain."""
-    is_marked = matches(cells, _DECIMALS_OR_THOUSANDS)
-    marked = cells.filter(is_marked)
-    is_likely = is_shown or (mark == usual_mark and not all_match(marked, r"[-+.,\d]*000"))
-    # Whatever writes eight as 8 does not write one and a half as 1.500.
-    is_uneven = pc.any(pc.ends_with(marked, "0")).as_py() and pc.any(matches(cells, WHOLE)).as_py()
-    if is_likely and not is_uneven:
-        is_marked = pc.and_(is_marked, pc.match_substring(cells, _OTHER_MARK[mark]))
-    return _two_readings(cells, is_marked, mark)
-
-
-def _two_readings(cells: pa.Array, is_ambiguous: pa.Array, mark: str) -> Doubt | None:
-    if (row := first(is_ambiguous)) is None:
-        return None
-    value = cells[row].as_py()
-    before, after = value[:-4], value[-3:]
+    value = cells[row := pc.index(is_unsure, True).as_py()].as_py()
     return row, (
-        f"is ambiguous. Write {before}{after} if its mark separates thousands, "
-        f"or {before}{mark}{after}0 if it starts the decimals."
+        f"is ambiguous. Write {value[:-4]}{value[-3:]} if its mark separates thousands, "
+        f"or {value[:-4]}{mark}{value[-3:]}0 if it starts the decimals."
     )
 
 
 def _without_gaps(text: pa.Array) -> pa.Array:
-    """Make gaps null, and typographic digits, spaces and minus signs plain."""
-    if not is_ascii(text):
+    """Trim cells, make gaps null, and make typographic digits, spaces and minus signs plain."""
+    text = pc.utf8_trim_whitespace(text)
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Only these forms, and not all that Unicode deems alike: 10² is not 102.
         text = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), r"\p{Zs}", " ")
-        text = pc.if_else(matches(text, "[ -~！-～]*"), pc.utf8_normalize(text, "NFKC"), text)
-    is_gap = pc.is_in(pc.ascii_lower(text), pa.array(GAPS))
-    return pc.if_else(is_gap, None, text) if pc.any(is_gap).as_py() else text
+        text = pc.if_else(_matches(text, "[ -~！-～]*"), pc.utf8_normalize(text, "NFKC"), text)
+    return pc.if_else(pc.is_in(pc.ascii_lower(text), pa.array(GAPS)), None, text)
 
 
-def _numbers(cells: pa.Array, mark: str) -> pa.Array:
+def _decimals(cells: pa.Array, mark: str) -> Column:
     if mark == ".":
-        try:
+        with contextlib.suppress(pa.ArrowInvalid):  # there are thousands separators
             return _cast(cells, np.float64)
-        except pa.ArrowInvalid:
-            pass  # there are thousands separators
-    cells = pc.replace_substring(pc.replace_substring_regex(cells, _GROUPING[mark], ""), mark, ".")
+    cells = pc.replace_substring_regex(cells, rf"[{_OTHER_MARK[mark]}'’ ]", "")
+    cells = pc.replace_substring(cells, mark, ".")
     return _whole_numbers(cells) if all_match(cells, WHOLE) else _cast(cells, np.float64)
 
 
-def _whole_numbers(cells: pa.Array) -> pa.Array:
-    """Numbers too long to keep every digit, such as some ids, stay text."""
+def _whole_numbers(cells: pa.Array) -> Column:
     try:
         if cells.null_count:
             return _cast(cells.cast(pa.int64()), np.float64)
         return _cast(cells, np.int64)
-    except pa.ArrowInvalid:
-        return cells
+    except pa.ArrowInvalid:  # too long to keep every digit, as some ids are
+        return cells.to_pandas()
 
 
-def _cast(cells: pa.Array, kind: type[np.generic]) -> NDArray[Any]:
+def _typed_if_lossless(text: pa.Array) -> Column:
+    """Make plain decimals numbers, unless that would merge cells such as 1.1 and 1.10."""
+    if all_match(text, "true|false"):
+        return np.array(text.cast(pa.bool_()))
+    if all_match(cells := _without_gaps(text), WHOLE):
+        return _whole_numbers(cells)
+    # 1e-05 is how programs write a number, but 1e3 may well be a label.
+    is_plain = all_match(cells, rf"{WHOLE}(\.\d+)?([eE][+-]\d\d)?")
+    is_lossless = is_plain and len(cells.cast(pa.float64()).unique()) == len(cells.unique())
+    return _cast(cells, np.float64) if is_lossless else text.to_pandas()
+
+
+def _cast(cells: pa.Array, kind: type[np.generic]) -> Column:
     """Convert a chunk at a time, so that the column is never held twice."""
     values, end = np.empty(len(cells), kind), 0
     for chunk in cells.chunks:
@@ -191,7 +175,8 @@ def _cast(cells: pa.Array, kind: type[np.generic]) -> NDArray[Any]:
 
 
 def _labels(text: pa.Array) -> pa.Array:
-    if not is_ascii(text):
+    text = pc.utf8_trim_whitespace(text)
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Labels that look the same are the same, however their accents and spaces were typed.
         labels = pc.unique(text)
         plain = [unicodedata.normalize("NFC", s).replace("\xa0", " ") for s in labels.to_pylist()]

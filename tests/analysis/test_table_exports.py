@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from analysis import tables
 from analysis.errors import InputError
-from analysis.tables import files, layout, text
+from analysis.tables import text, workbooks
 from collectors.formats import write_table
 
 TRIALS = {"mass": [2.5, 0.25, 12.0], "outcome": ["sink", "float", "sink"]}
@@ -111,14 +111,22 @@ def test_values_that_look_like_names_are_not_taken_for_the_header(read, content)
     assert (frame.columns[0], len(frame)) == ("word", 3)
 
 
-def test_a_header_below_a_title_may_name_a_column_by_a_number(read):
-    frame = read("Study,Ann,May\nmass,2020,rating\n1,5,3\n2,6,3\n", ["mass", "rating"])
-    assert frame.to_dict("list") == {"mass": [1, 2], "2020": [5, 6], "rating": [3, 3]}
+@pytest.mark.parametrize("title", ["Study,Ann,May", "Study,Ann\nDate,May", "Study,,\n,by,Ann"])
+@pytest.mark.parametrize("body", ["", "1,5,3\n2,6,3\n", "light,x,good\nheavy,y,good\n"])
+def test_a_header_below_a_title_may_name_a_column_by_a_number(read, title, body):
+    frame = read(f"{title}\nmass,2020,rating\n{body}", ["mass", "rating"])
+    assert (list(frame), len(frame)) == (["mass", "2020", "rating"], body.count("\n"))
+
+
+def test_a_value_that_is_its_own_name_is_no_row_of_labels(read):
+    assert len(read("red,n,rt\nred,1,late\nblue,2,500\nred,3,600\n")) == 3
 
 
 def test_a_cell_too_many_may_be_a_decimal_comma(read):
-    with pytest.raises(InputError, match=r"one cell more.*start the header with a comma"):
+    with pytest.raises(InputError, match=r"Line 2 has '5' beyond.*start the header with a sep"):
         read("trial,mass\n1,2,5\n2,0,25\n")
+    with pytest.raises(InputError, match="Line 2 has '5' beyond"):
+        read("trial;mass\n1;2;5\n2;0;25\n")
     assert read(",trial,mass\n1,2,5\n2,0,25\n")["mass"].tolist() == [5, 25]
 
 
@@ -152,8 +160,8 @@ def test_a_long_file_is_read_as_a_short_one_is(tmp_path_factory, lines, block):
     whole = result()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(text, "_OPENING", 1)
-        patch.setattr(text, "_BLOCK", block)
-        patch.setattr(text, "_BLOCK_PER_COLUMN", 0)
+        patch.setattr(text, "_STRETCH", block)
+        patch.setattr(text, "_STRETCH_PER_COLUMN", 0)
         assert result() == whole
 
 
@@ -179,16 +187,20 @@ def test_roles_come_back_from_each_format(tmp_path, suffix):
 
 
 def test_tables_past_the_limits_are_refused(read, monkeypatch):
-    monkeypatch.setattr(layout, "MAX_CELLS", 5)
+    monkeypatch.setattr(text, "MAX_CELLS", 5)
     for content in (EXPORTS["Gorilla"], pd.DataFrame(TRIALS).to_parquet()):
         with pytest.raises(InputError, match="limit of 5 cells"):
             read(content)
-    with pytest.raises(InputError, match="line is longer than the limit"):
-        read("a" * 11_000_000)
+
+
+def test_an_endless_row_is_refused(read, monkeypatch):
+    monkeypatch.setattr(text, "MAX_ROW", 1000)
+    with pytest.raises(InputError, match=r"Line 3 cannot be split.*may have 1,000 characters"):
+        read("n\n1\n" + "a" * 3_000_000)
 
 
 def test_small_files_that_unpack_to_much_are_refused(read, monkeypatch):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr(workbooks, "MAX_UNPACKED", 100_000)
     pq.write_table(pa.table({"a": ["x" * 1000] * 200}), file := io.BytesIO())
     with pytest.raises(InputError, match="unpacks to over 100,000 bytes"):
         read(file.getvalue())
