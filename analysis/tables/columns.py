@@ -49,13 +49,17 @@ def find_column(frame: pd.DataFrame, name: str) -> str | None:
 
 
 def require_column(frame: pd.DataFrame, name: str, hint: str = "") -> str:
-    """Return the frame's own name for `name`, or raise `InputError`, which ends with `hint`."""
+    """Return the frame's own name for `name`, or raise `InputError`.
+
+    Give a `hint` for a name of ours, and none for one that the user typed. The message then
+    advises `--column`, and ends with the hint.
+    """
     if name in frame.columns and name_key(name) not in frame.attrs.get(_ALIASES, {}):
         return name
     if (found := find_column(frame, name)) is not None:
         return found
-    advice = f"If it has another name there, add --column {name}=YOURS."
-    raise InputError(f"{_no_column(frame, name)} {advice} {hint.strip()}".strip())
+    advice = f" If it has another name there, add --column {name}=YOURS. {hint.strip()}"
+    raise InputError(_no_column(frame, name) + (advice if hint else ""))
 
 
 def _no_column(frame: pd.DataFrame, name: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.errors import FILE_ROW, InputError
+from analysis.errors import InputError, numbered_rows
 from analysis.tables.values import ANY_NUMBER, GAPS
 
 YES = ("1", "yes", "y", "true", "t", "present")
@@ -70,6 +70,4 @@ def complete_rows(frame: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
         f"{len(frame):,}",
         where,
     )
-    if frame.index.name != FILE_ROW:
-        frame = frame.set_axis(pd.RangeIndex(len(frame), name=FILE_ROW))
-    return frame[~lacking]
+    return numbered_rows(frame)[~lacking]

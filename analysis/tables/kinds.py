@@ -11,10 +11,12 @@ from analysis.tables.columns import find_column, name_key, require_column
 from analysis.tables.gaps import NO, YES, is_missing, spelling
 
 _NUMBERED = "(id|nr|no|num|number|code|index|idx|name)"
-# The surest names come first. The second kind is what Gorilla, Prolific and MTurk write.
+# The surest names come first. The second kind is what Gorilla, Prolific and MTurk write,
+# and the third is from Qualtrics and cognition.run.
 _PARTICIPANT = (
     rf"(participant|subject|subj|ppt|respondent)s?{_NUMBERED}?",
     rf"participant(private|public)id|prolific(p?id)|workerid|(sub|pp|person){_NUMBERED}?|pid",
+    "responseid|runid",
 )
 _COUNTER = re.compile(
     rf"(trial|row|record|case|obs|observation){_NUMBERED}?|index|idx|rownames?|unnamed:\d+"

@@ -15,7 +15,9 @@ from analysis.errors import InputError
 def test_a_missing_column_gets_the_nearest_name_and_the_option():
     frame = pd.DataFrame(columns=["id", "Ratings"])
     with pytest.raises(InputError, match=r"Did you mean 'Ratings'.*--column rating=YOURS"):
-        tables.require_column(frame, "rating")
+        tables.require_column(frame, "rating", "It is needed.")
+    with pytest.raises(InputError, match=r"no column .nope.[^=]*$"):
+        tables.require_column(frame, "nope")
 
 
 def test_a_users_column_stands_for_ours_and_keeps_its_name():
