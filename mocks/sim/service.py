@@ -1,5 +1,6 @@
 """Put the game behind a socket, and decide when its frames happen."""
 
+import asyncio
 import contextlib
 import logging
 import time
@@ -19,10 +20,11 @@ from pagiclient.constants import FRAME, STEP
 from pagiclient.errors import InputError
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import QueryItem
-from pagiclient.protocol.housekeeping import is_barrier
+from pagiclient.protocol.housekeeping import BARRIER_PREFIX, PAUSE_NOTICE, is_barrier
 from pagiclient.protocol.json_requests import READ_SIZE
 from pagiclient.scenes import TaskSource
 
+_SECONDS_PER_NOTICE = 0.1
 _log = logging.getLogger(__name__)
 
 
@@ -37,6 +39,7 @@ class Simulation(Service):
         self.codec = CODECS[dialect]
         self._journal = Journal(paced)
         self._followers: dict[Client, Follower] = {}
+        self._with_barriers: set[Client] = set()
         self.game = Game(self.codec, task, journal=self._journal)
         self.outlet = LineSender(faults, paced)
         self.pause = Pause(self.game)
@@ -55,6 +58,21 @@ class Simulation(Service):
                 yield follower
         finally:
             del self._followers[client]
+            self._with_barriers.discard(client)
+
+    async def read(self, client: Client) -> bytes:
+        data = await client.read()
+        if client not in self._with_barriers and BARRIER_PREFIX.encode() in data:
+            self._with_barriers.add(client)
+        return data
+
+    async def wait_out_pause(self) -> None:
+        """Our clients are told of it, or they would time out. Others would not know the line."""
+        while self.pause.holds:
+            for client in [*self._with_barriers]:
+                await self.outlet.send_without_faults([PAUSE_NOTICE], client)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.pause.wait(), _SECONDS_PER_NOTICE)
 
     async def send(self, lines: list[str]) -> None:
         """Notes go first, so that a recording has them before the batch that they are about."""
@@ -88,7 +106,7 @@ class Paced(Simulation):
         while True:
             await timing.sleep_until(due + self.outlet.stall())
             if self.pause.holds:
-                await self.pause.wait()
+                await self.wait_out_pause()
                 due = last = time.perf_counter()
             now = time.perf_counter()
             # A step of the operator's lasts one step of the physics, so that each one shows.
@@ -97,7 +115,7 @@ class Paced(Simulation):
 
     async def serve_client(self, client: Client) -> None:
         with self.admit(client) as follower:
-            while data := await client.read():
+            while data := await self.read(client):
                 self.outlet.note_write()
                 for request in self.requests(data):
                     if follower.is_asked_by(request):
@@ -118,13 +136,13 @@ class Lockstep(Simulation):
     async def serve_client(self, client: Client) -> None:
         with self.admit(client) as follower:
             frames = _LockstepFrames(self, follower)
-            while data := await client.read():
+            while data := await self.read(client):
                 lines: list[str] = []
                 for request in self.requests(data):
                     if self.pause.holds:
                         await self.send(lines)
                         lines = []
-                        await self.pause.wait()
+                        await self.wait_out_pause()
                     with follower:
                         lines += frames.submit(request)
                 await self.send(lines)

@@ -13,7 +13,7 @@ from pagiclient.connection.state import BatchState
 from pagiclient.errors import ConnectionFailed, PagiError, RecordingError, WorldTimeout
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.commands import Command
-from pagiclient.protocol.housekeeping import BARRIER_PREFIX
+from pagiclient.protocol.housekeeping import BARRIER_PREFIX, PAUSE_NOTICE
 from pagiclient.protocol.matching import Replies
 from pagiclient.recording import Recorder
 
@@ -23,7 +23,7 @@ _SECONDS_PER_REPLY = 0.003
 SILENCE_ADVICE = (
     "If an earlier controller was killed, the world has stopped talking to new ones: press "
     "Shift+Ctrl+R in its window. If a bad reflex has stalled it, restart it. If it is a simulator "
-    "that was paused from its page, resume it, or connect with a longer timeout."
+    "that was paused from its page, resume it."
 )
 
 
@@ -57,6 +57,10 @@ class Batcher:
         return future
 
     def receive(self, lines: list[str]) -> None:
+        if PAUSE_NOTICE in lines:
+            self._wait_afresh()
+            if not (lines := [line for line in lines if line != PAUSE_NOTICE]):
+                return
         was_in_flight = self.state.in_flight
         try:
             self.state.receive(lines)
@@ -106,6 +110,12 @@ class Batcher:
             self._await_echo(deadline + answering, PATIENCE + answering)
         else:
             self._wake()
+
+    def _wait_afresh(self) -> None:
+        """A paused simulator is not a dead one, so its silence does not count."""
+        if self.state.in_flight and self._next_step is not None:
+            self._cancel_next_step()
+            self._await_echo(self._loop.time() + self._timeout, PATIENCE)
 
     def _await_echo(self, deadline: float, patience: float) -> None:
         if self._loop.time() + patience < deadline:

@@ -21,6 +21,9 @@ LOCALE_QUERIES = (Sense("BP_locale"), Sense("LP_locale"))
 # Asks one of our own servers for its journal. Any other world ignores an unknown effector.
 JOURNAL_REQUEST = AddForce("pagi-journal")
 
+# While our simulator is paused, it repeats this line to each client that has sent a barrier.
+PAUSE_NOTICE = "pagi-paused"
+
 
 class Purpose(Enum):
     """Why a controller sent a request."""

@@ -91,11 +91,7 @@
     if (lost) return ["Not connected.", lost];
     if (placing) return [`Where should the ${$("item").value} go?`, "Click there. Esc cancels."];
     if (!status?.paused) return [];
-    return [
-      "Paused.",
-      "Commands wait for their replies, so a controller may time out. pagiclient does after 5 s, " +
-        "unless it connects with a longer timeout, such as timeout=3600.",
-    ];
+    return ["Paused.", "Commands wait for their replies until you resume or step."];
   }
 
   function showNotice() {

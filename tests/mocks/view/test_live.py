@@ -155,6 +155,20 @@ def test_a_pause_holds_commands_until_the_last_page_closes(watch, lockstep):
 
 
 @paced_or_not
+def test_our_client_waits_out_a_pause_that_is_longer_than_its_time_out(watch, lockstep, tmp_path):
+    with (
+        mocks.simulator(lockstep=lockstep, view=True) as sim,
+        watch(sim) as page,
+        sim.connect_sync(timeout=0.7, record=tmp_path / "run.jsonl") as world,
+    ):
+        page.pause()
+        threading.Timer(1, page.do, ["pause"], {"on": False}).start()
+        assert world.guy.position().x == pytest.approx(-2.7)
+        assert world.pending_events() == []
+    assert b"paused" not in (tmp_path / "run.jsonl").read_bytes()
+
+
+@paced_or_not
 def test_a_step_without_a_controller_is_one_step_of_the_physics(watch, lockstep):
     with mocks.simulator(lockstep=lockstep, view=True) as sim, watch(sim) as page:
         page.pause()

@@ -87,7 +87,7 @@ def test_the_operator_s_controls_and_hostile_text(visit, sim):
     expect(page.locator("#controllers")).to_have_text("No controller")
     page.get_by_role("button", name="Step").click()
     expect(page.locator("#time")).to_have_text("0.02 s")
-    expect(page.locator("#notice")).to_contain_text("time out")
+    expect(page.locator("#notice")).to_contain_text("until you resume")
 
     page.get_by_label("Item to drop").select_option("bacon")
     page.get_by_role("button", name="Drop").click()
