@@ -116,7 +116,7 @@ def render(
             title = source.name if trial is None else f"Trial {trial} of {source.name}"
             draft.write_text(player.page(title, _provenance(source)), encoding="utf-8")
         elif kind == ".png":
-            picture = clip.fullest() if trial and end == math.inf else clip.pictures[-1]
+            picture = clip.fullest() if trial is not None and end == math.inf else clip.pictures[-1]
             images.paint(with_marks(picture, items), shot, images.tags_of(clip)).save(draft, "PNG")
         else:
             clip.pictures = [with_marks(picture, items) for picture in clip.pictures]

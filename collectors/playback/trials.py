@@ -17,7 +17,7 @@ from collectors.playback.player import Choice, Player
 from collectors.playback.spans import Span, read_contents
 
 MOST_TRIALS = 1000
-MOST_CHARACTERS = 3_000_000  # of pictures
+MOST_CHARACTERS = 3_500_000  # of pictures
 MOST_SECONDS = 1200  # of the world's time, that are run again
 _INTERVAL = 0.04
 _MOST_PICTURES = 1500  # of one trial
