@@ -24,6 +24,7 @@ _Value = TypeVar("_Value")
 Row = dict[str, Any]
 ColumnType = Literal["number", "integer", "boolean", "text"]
 Role = Literal["feature", "outcome", "bookkeeping"]
+_DIRECTIONS = "generative", "preventive"
 _RUNNER_OPTIONS = {
     *("task", "out", "trials", "seed", "host", "port", "timeout"),
     *("resume", "images", "write_images", "help"),
@@ -46,12 +47,15 @@ class Column(NamedTuple):
     role: Role | None = None
 
 
-class Contingency(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Contingency:
     """A row of the `counts` table: a possible cause, set against an effect.
 
     `has_cause` and `has_effect` say for each trial whether it had them; a trial that lacks either
     value is not counted. Without a `direction`, generative or preventive, the counts decide it.
     `details` fills the columns of `Task.contingency_details`.
+
+    Raises `InputError` unless both are columns of yes and no, of one length.
     """
 
     cause: str
@@ -59,7 +63,24 @@ class Contingency(NamedTuple):
     has_cause: "ArrayLike"
     has_effect: "ArrayLike"
     direction: str | None = None
-    details: Mapping[str, object] = {}
+    details: Mapping[str, object] = dataclasses.field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        import numpy as np  # collecting needs neither
+        import pandas as pd
+
+        for name, column in (self.cause, self.has_cause), (self.effect, self.has_effect):
+            values = np.asarray(column)
+            require(
+                values.shape == (np.size(self.has_cause),)
+                and all(pd.Series(values).dropna().isin([True, False])),
+                f"A Contingency needs True or False for {name!r} in each trial, as in "
+                'trials["force"] > 5.',
+            )
+        require(
+            self.direction is None or self.direction in _DIRECTIONS,
+            f"A Contingency's direction is generative or preventive, not {self.direction!r}.",
+        )
 
 
 class Spoilt(Exception):
@@ -137,7 +158,7 @@ class Task(abc.ABC):
         a setting named `direction` gives. Without roles, those are the columns `cue` and `reward`.
         """
         chosen = getattr(self, "direction", None)
-        direction = chosen if chosen in ("generative", "preventive") else None
+        direction = chosen if chosen in _DIRECTIONS else None
         for effect in self._yes_no_columns(trials, "outcome", "reward"):
             for cause in self._yes_no_columns(trials, "feature", "cue"):
                 yield Contingency(cause, effect, trials[cause], trials[effect], direction)

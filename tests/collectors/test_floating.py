@@ -121,7 +121,8 @@ def test_a_watch_that_outlasts_the_clock_s_item_keeps_time(path):
     trials = collect(path, seconds=8, trials=3, seed=2)
     assert_archimedes(trials)
     assert [*trials.seconds] == [pytest.approx(8, abs=0.021)] * 3
-    assert collectors.load(path, "trajectories").world_time.max() == pytest.approx(8, abs=0.021)
+    watched = collectors.load(path, "trajectories").dropna(subset="trial")
+    assert watched.world_time.max() == pytest.approx(8, abs=0.021)
 
 
 def test_outcomes_come_from_the_world_and_not_from_density(path, monkeypatch):

@@ -103,6 +103,22 @@ def test_a_bug_keeps_its_traceback_and_a_mistake_is_one_message(pagi, tmp_path):
     assert refused.stderr.startswith("Error: There is no task 'floting'. Choose from floating,")
 
 
+@pytest.mark.parametrize(
+    ("right", "slip", "cause"),
+    [
+        ("trials.trial > 0", "trials.noise", "True or False for 'any trial'"),
+        ("~trials.light", "'light'", "True or False for 'dark'"),
+        ("~trials.light", "trials.light[1:]", "True or False for 'dark'"),
+        ('"preventive"', '"prevents"', "generative or preventive, not 'prevents'"),
+    ],
+)
+def test_what_is_not_yes_or_no_is_not_counted(tmp_path, right, slip, cause):
+    (tmp_path / "own.py").write_text(PLAIN + OWN_PARTS.replace(right, slip))
+    collectors.collect("own.py", "run.jsonl", trials=3)
+    with pytest.raises(InputError, match=cause):
+        collectors.load("run.jsonl", "counts", task="own.py")
+
+
 def test_a_study_replaces_only_its_own_files(pagi, tmp_path):
     study = ("study", "conditioning", "--out", "it", "--resume", "--trials")
     pagi("study", "conditioning", "--out", "it", "--trials", 2)

@@ -133,7 +133,8 @@ def test_a_mark_that_would_not_read_back_is_refused(path):
         with pytest.raises(RecordingError, match="only what JSON can"):
             world.mark("note", n=10**5000)
         world.mark("pagi:spoilt", trial=np.int64(1))
-    assert [r.data for r in read_records(path) if isinstance(r, Mark)] == [{"trial": 1}]
+    notes = [r for r in read_records(path) if isinstance(r, Mark) and r.mark != "pagi:journal"]
+    assert [note.data for note in notes] == [{"trial": 1}]
 
 
 def append_marks(path, marks):
