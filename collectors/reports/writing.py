@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from collectors.playback.player import Player
@@ -76,7 +77,11 @@ def examine(recording: str | os.PathLike[str], task: TaskChoice | None = None) -
         _log.warning("The report of %s lacks its task's own part, since %s.", recording, problem)
         maker = UnknownTask(header)
     findings = Findings(Path(recording), table.about["recordings"][0], table.frame(), maker)
-    own = [*maker.report_sections(findings)]
+    given = maker.report_sections(findings)
+    require(
+        isinstance(given, Iterable), "report_sections() must yield its Sections, not return one."
+    )
+    own = [*given]
     require(all(isinstance(s, Section) for s in own), "report_sections() must give only Sections.")
     findings.sections += own
     findings.sections += [*model_sections(findings)]

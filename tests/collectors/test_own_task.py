@@ -119,6 +119,12 @@ def test_what_is_not_yes_or_no_is_not_counted(tmp_path, right, slip, cause):
         collectors.load("run.jsonl", "counts", task="own.py")
 
 
+def test_a_section_that_is_returned_is_named_as_the_mistake(tmp_path):
+    (tmp_path / "own.py").write_text(PLAIN + OWN_PARTS.replace("yield Section", "return Section"))
+    with pytest.raises(InputError, match="must yield its Sections"):
+        collectors.study("it", "own.py", trials=3)
+
+
 def test_a_study_replaces_only_its_own_files(pagi, tmp_path):
     study = ("study", "conditioning", "--out", "it", "--resume", "--trials")
     pagi("study", "conditioning", "--out", "it", "--trials", 2)
