@@ -120,7 +120,7 @@ def test_the_manual_s_code_runs(page, users_files, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(users_files, tmp_path / "here"))
     with mocks.simulator() as world:
         for code in python_in(page):
-            exec(code.replace("42209", str(world.port)), {})
+            exec(code.replace("42209", str(world.port)), {"__name__": "__main__"})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
