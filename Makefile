@@ -11,7 +11,7 @@ test: .venv/has-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
@@ -21,5 +21,5 @@ bench: .venv/has-bench
 
 # Installs the project with one extra, again whenever its dependencies change.
 .venv/has-%: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
 	touch $@
