@@ -100,6 +100,8 @@ class ScriptedWorld:
 
     @staticmethod
     def _usual(request):
+        if not request:
+            return []
         verb, _, rest = request.partition(",")
         name = rest.partition(",")[0]
         if verb == "sensorRequest":

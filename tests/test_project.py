@@ -143,5 +143,5 @@ def test_the_example_task_obeys_newton(pagi, tmp_path):
 
 
 def test_the_example_tests_pass():
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
     assert "3 passed" in subprocess.check_output(command, cwd=ROOT / "examples/testing", text=True)
