@@ -1,6 +1,7 @@
 """Run the benchmarks, or only those named, and print one table: `python -m benchmarks client`."""
 
 import importlib
+import logging
 import sys
 
 from benchmarks.harness import Result
@@ -23,6 +24,7 @@ def cells(result: Result) -> tuple[str, ...]:
 def main(names: list[str]) -> None:
     if unknown := {*names} - {*NAMES}:
         sys.exit(f"There is no benchmark {unknown.pop()!r}, only {', '.join(NAMES)}.")
+    logging.disable(logging.WARNING)  # the models would name their columns at each call
     rows = [HEADER]
     for name in names or TIMED:
         print(f"Measuring: {name}", file=sys.stderr)

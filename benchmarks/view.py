@@ -72,10 +72,6 @@ def trips(port: int, seconds: int) -> list[int]:
     return counts
 
 
-def trips_a_second(port: int) -> float:
-    return statistics.median(trips(port, SECONDS))
-
-
 @contextlib.contextmanager
 def stalled_pages(url: str) -> Iterator[None]:
     """They ask for their senses, and then neither read nor ask."""
@@ -89,20 +85,24 @@ def stalled_pages(url: str) -> Iterator[None]:
 
 def cost(browser: Browser, *options: str) -> Iterator[Result]:
     pace = "lockstep" if options else "paced"
-    with serving(PAGI, "sim", "--port", 0, *options) as (port, _):
-        plain = trips_a_second(port)
+    with (
+        serving(PAGI, "sim", "--port", 0, *options) as (plain_port, _),
+        simulator(*options) as (port, pid, url),
+    ):
 
-    def row(how: str, rate: float) -> Result:
-        without = f"{plain:,.0f} without --view"
-        return Result(f"Round trips a second, {pace}, {how}", f"{rate:,.0f}", without, rate / plain)
+        def row(how: str) -> Result:
+            """The two take turns, so that a slow spell of the machine falls on both."""
+            turns = [trips(port, 1) + trips(plain_port, 1) for _ in range(SECONDS)]
+            rate, plain = map(statistics.median, zip(*turns, strict=True))
+            what = f"Round trips a second, {pace}, {how}"
+            return Result(what, f"{rate:,.0f}", f"{plain:,.0f} without --view", rate / plain)
 
-    with simulator(*options) as (port, pid, url):
-        yield row("page closed", trips_a_second(port))
+        yield row("page closed")
         with browser.new_page() as page:
             page.goto(url)
-            yield row("page open", trips_a_second(port))
+            yield row("page open")
         with stalled_pages(url):
-            yield row("6 stalled pages", trips_a_second(port))
+            yield row("6 stalled pages")
             before = megabytes_of(pid)
             more = sum(trips(port, 2 * SECONDS))
             growth = megabytes_of(pid) - before
