@@ -8,9 +8,10 @@ from typing import Any
 import pyarrow as pa
 
 from collectors.tables.rows import NUMBER, WHOLE, Described, Layout, Row, lay_out
+from collectors.tables.wire import WORLD_TIME, with_world_times
 from collectors.task import Column
 from pagiclient import RecordingError
-from pagiclient.recording import Mark, Record, marks
+from pagiclient.recording import Batch, Mark, Record, marks
 
 _PLACE: Layout = {
     "episode": (WHOLE, Column("derived", "", "The episode, from 1.", role="bookkeeping")),
@@ -27,17 +28,28 @@ _RESULT: Layout = {
         name: (pa.bool_(), Column("derived", "", description, role="bookkeeping"))
         for name, description in _ENDS.items()
     },
+    **WORLD_TIME,
 }
 
 
 def steps(records: Iterator[Record], path: Path) -> Described:
-    taken = (record.data for record in records if type(record) is Mark and record.is_a(marks.STEP))
+    taken = _timed_steps(records)
     first = next(taken, None)
     if first is None:
         raise RecordingError(f"{path} holds no steps. Gymnasium's record= makes a file that does.")
     names = [name for name in first["action"] if name not in {*_PLACE, *_RESULT}]
     rows = _rows(itertools.chain([first], taken), names, path)
     return lay_out(rows, {**_PLACE, **dict.fromkeys(names, _ACTION), **_RESULT})
+
+
+def _timed_steps(records: Iterator[Record]) -> Iterator[dict[str, Any]]:
+    """A step is marked just after its round trip, and has that one's time."""
+    now = None
+    for record, times in with_world_times(records):
+        if isinstance(record, Batch) and record.send:
+            now = min(times, default=None) if isinstance(times, list) else times
+        elif isinstance(record, Mark) and record.is_a(marks.STEP):
+            yield record.data | {"world_time": now and round(now, 6)}
 
 
 def _rows(taken: Iterable[dict[str, Any]], names: list[str], path: Path) -> Iterator[Row]:
@@ -47,4 +59,5 @@ def _rows(taken: Iterable[dict[str, Any]], names: list[str], path: Path) -> Iter
         if [*action] != names:
             raise RecordingError(f"The steps in {path} do not all have the same actions.")
         is_cut_off = following["step"] == 1 and not ended
-        yield step["episode"], step["step"], *action.values(), step["reward"], ended, is_cut_off
+        result = step["reward"], ended, is_cut_off, step["world_time"]
+        yield step["episode"], step["step"], *action.values(), *result

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from collectors.tables.rows import NUMBER, WHOLE, Layout
-from collectors.tables.world_time import WorldTime
+from collectors.tables.world_time import Times, WorldTime
 from collectors.task import Column
 from pagiclient.protocol.codec import CODECS, TEXT
 from pagiclient.protocol.messages import Message
-from pagiclient.recording import Batch, Header, Record
+from pagiclient.recording import Batch, Header, Mark, Record
 
 WHEN: Layout = {
     "segment": (
@@ -37,10 +37,8 @@ def each_message(
 ) -> Iterator[tuple[int, float, Any, float | None]]:
     """Every message of this kind, after its segment and its time, and before the world's time."""
     segment, decode, dull = 0, TEXT.decode, TEXT.never(kind)
-    world_time = WorldTime(TEXT)
-    for record in records:
+    for record, times in with_world_times(records):
         if isinstance(record, Batch):
-            times = world_time.of(record)
             for position, line in enumerate(record.recv):
                 if not line.startswith(dull) and isinstance(message := decode(line), kind):
                     now = times[position] if isinstance(times, list) else times
@@ -48,6 +46,14 @@ def each_message(
         elif isinstance(record, Header):
             codec = CODECS[record.dialect]
             segment, decode, dull = segment + 1, codec.decode, codec.never(kind)
-            world_time = WorldTime(codec)
-        else:
+
+
+def with_world_times(records: Iterator[Record]) -> Iterator[tuple[Record, Times]]:
+    """Each record, and for a batch the world's time."""
+    world_time = WorldTime(TEXT)
+    for record in records:
+        if isinstance(record, Header):
+            world_time = WorldTime(CODECS[record.dialect])
+        elif isinstance(record, Mark):
             world_time.note(record)
+        yield record, world_time.of(record) if isinstance(record, Batch) else None

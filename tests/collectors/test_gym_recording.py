@@ -117,6 +117,8 @@ def test_the_steps_table_holds_what_the_agent_did_and_got(tmp_path, pagi):
     forces = [f"{part}_{axis}" for part in ("body", "left", "right") for axis in "xy"]
     names = ["episode", "step", *forces, "turn", "reward", "terminated", "truncated"]
     assert written[names].to_numpy().tolist() == expected
+    lengths = written.groupby("episode")["world_time"].diff().dropna()
+    assert [*lengths] == pytest.approx([1 / 70] * (len(expected) - 2), abs=2e-6)
     about = collectors.load(tmp_path / "run.jsonl.gz", "steps").attrs["about"]
     described = {column["name"]: (column["type"], column["role"]) for column in about["columns"]}
     assert [described[name] for name in ("step", "turn", "reward", "truncated")] == [
