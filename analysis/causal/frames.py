@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from analysis.causal.results import Model, Progress, with_results
+from analysis.causal.results import Model, with_results
 from analysis.causal.tally import tally
 from analysis.given_tables import as_table
+from analysis.progress import Progress
 
 
 def causal_table(

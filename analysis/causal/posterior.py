@@ -20,6 +20,7 @@ from analysis.causal.evidence import generative_share
 from analysis.causal.peaks import log_area, peaks
 from analysis.causal.priors import Prior, named_prior
 from analysis.errors import InputError
+from analysis.progress import Progress
 
 _NODES, _WEIGHTS = roots_sh_legendre(40)
 _FENCE = np.hstack([0, _NODES, 1])
@@ -38,7 +39,7 @@ def strength_interval(
     alpha: float | None = None,
     beta: float | None = None,
     level: float = 0.95,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Floats, Floats]:
     """The ends of the central credible interval of the candidate's strength, to within 1e-4.
 

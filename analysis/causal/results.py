@@ -1,7 +1,7 @@
 """Weigh each row of a table of counts under its own model."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +15,8 @@ from analysis.causal.counts import Counts, Floats, check_interval_count, distinc
 from analysis.causal.evidence import weigh
 from analysis.causal.priors import PERSON_PRIOR, Prior, named_prior
 from analysis.errors import InputError
+from analysis.progress import Progress
 from analysis.tables import find_column, name_key, require_column
-
-Progress = Callable[[int, int], None]
 
 PERSON_COLUMNS = f"{PERSON_PRIOR}_support", f"{PERSON_PRIOR}_strength"
 INTERVAL_COLUMNS = "strength_low", "strength_high"

@@ -11,7 +11,7 @@ from analysis.cli.common import read_table_argument
 from analysis.errors import InputError, listed
 from analysis.features.columns import Columns, choose_columns, target_of
 from analysis.features.values import MAX_LABELS
-from analysis.features.workers import Progress
+from analysis.progress import Progress
 from analysis.tables import complete_rows, require_column
 from pagiclient.cli import remark
 

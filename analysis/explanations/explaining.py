@@ -17,9 +17,10 @@ from analysis.explanations.pairs import find_pairs
 from analysis.explanations.search import Search, fewest_shuffles
 from analysis.features.columns import choose_columns, target_of
 from analysis.features.examples import Examples, from_table, varying
-from analysis.features.workers import Progress, settle_seed
+from analysis.features.workers import settle_seed
 from analysis.given_tables import as_table
 from analysis.known_tables import Vocabulary, vocabulary_of
+from analysis.progress import Progress
 from analysis.tables import name_key
 
 MAX_FEATURES = 50

@@ -13,7 +13,7 @@ from analysis.explanations.causes import ONE, TWO
 from analysis.explanations.conditions import Condition, Cut, Mask, OneOf, columns_of
 from analysis.explanations.search import GENERATIVE, PREVENTIVE, Search
 from analysis.features.candidates import Construct
-from analysis.features.workers import Progress
+from analysis.progress import Progress
 
 _SUPPORT = operator.attrgetter("support")
 

@@ -22,7 +22,8 @@ from analysis.explanations.causes import ONE, Family
 from analysis.explanations.hulls import Integers, are_corners, upper_hull
 from analysis.explanations.outcomes import Outcomes
 from analysis.features.candidates import Values
-from analysis.features.workers import Progress, generator, in_parallel
+from analysis.features.workers import generator, in_parallel
+from analysis.progress import Progress
 
 GENERATIVE, PREVENTIVE = "generative", "preventive"
 

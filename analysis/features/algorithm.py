@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from analysis.features.candidates import Candidates
 from analysis.features.network import Networks
 from analysis.features.options import Options
-from analysis.features.workers import Progress, generator, in_parallel
+from analysis.features.workers import generator, in_parallel
+from analysis.progress import Progress
 
 Integers = NDArray[np.intp]
 

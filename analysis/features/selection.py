@@ -15,8 +15,9 @@ from analysis.features.candidates import Kind, make_candidates
 from analysis.features.columns import choose_columns, target_of
 from analysis.features.examples import Examples, from_arrays, from_table
 from analysis.features.options import Options
-from analysis.features.workers import Progress, settle_seed
+from analysis.features.workers import settle_seed
 from analysis.given_tables import as_table
+from analysis.progress import Progress
 
 DEFAULT_EXAMPLES = (5, 10, 20)
 DEFAULT_EPOCHS = (2, 20)

@@ -9,8 +9,7 @@ import numpy as np
 
 from analysis.checks import check_count
 from analysis.errors import InputError
-
-Progress = Callable[[int, int], None]  # is told how many pieces of work are done, and of how many
+from analysis.progress import Progress
 
 _Result = TypeVar("_Result")
 

@@ -7,7 +7,7 @@ right or what γ people have, so the logarithm of that sum is averaged over both
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from analysis.fitting.constants import DESIGN_DIRECTIONS, QUERIES
 from analysis.fitting.models import Model, Questions, named_models
 from analysis.fitting.scores import TABLES_FOR_A_FIT
 from analysis.fitting.transform import GAMMAS, best_fit, transformed
+from analysis.progress import Progress
 
 MAX_CASES = 10_000  # in one group of a table
 MAX_SIZES = 8
@@ -38,7 +39,7 @@ def design_tables(
     tables: int = 12,
     query: str = "structure",
     direction: str = "generative",
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Return the conditions of an experiment that sets two models against each other.
 
@@ -119,9 +120,7 @@ def _check_differ(models: list[Model], predictions: Floats) -> None:
         )
 
 
-def _search(
-    predictions: Floats, count: int, progress: Callable[[int, int], None] | None
-) -> list[int]:
+def _search(predictions: Floats, count: int, progress: Progress | None) -> list[int]:
     """Add the best table until there are enough, then exchange each for the best in its place."""
     separation = _Separation(predictions)
     # Any three tables are fitted exactly, so start from the extremes and the widest dispute.

@@ -1,6 +1,6 @@
 """Compare models and baselines by how well they predict people's ratings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from analysis.fitting.ratings import rated_rows
 from analysis.fitting.sample import Resamples
 from analysis.fitting.transform import standardised, transformed
 from analysis.given_tables import as_table
+from analysis.progress import Progress
 
 MAX_CONDITIONS = 100_000  # in one group
 MAX_CONDITIONS_FOR_ALPHA = 1000
@@ -57,7 +58,7 @@ def fit_ratings(
     log_prior_odds: float = 0.0,
     resamples: int = 2000,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> RatingFit:
     """Fit each model to the mean rating of each condition, each study apart.
 

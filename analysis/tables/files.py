@@ -15,10 +15,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from analysis.errors import InputError
+from analysis.progress import Progress
 from analysis.tables import workbooks
 from analysis.tables.about import about_of_sheet, companion_of, with_about
 from analysis.tables.columns import canonical_names, name_key, unify_spellings, use_columns
-from analysis.tables.layout import Progress, to_frame
+from analysis.tables.layout import to_frame
 from analysis.tables.text import FORMATS, Text, check_size
 
 MAX_BYTES = 500_000_000

@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analysis.errors import FILE_ROW, InputError
+from analysis.progress import Progress
 from analysis.tables.columns import canonical_names
 from analysis.tables.header import find_header
 from analysis.tables.text import BLANK, Text
 from analysis.tables.values import WHOLE, all_match, typed_columns
 
 IsTyped = Callable[[str], bool]
-Progress = Callable[[int, int], None]
 
 _FOOTER = ["END OF FILE"]  # Gorilla's last row
 _UNNAMED = re.compile(r"(Unnamed: \d+)?")  # as pandas saves a column that it read without a name

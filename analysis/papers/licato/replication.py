@@ -12,9 +12,10 @@ from analysis.features.algorithm import Algorithm, Integers
 from analysis.features.candidates import make_candidates
 from analysis.features.columns import choose_columns
 from analysis.features.examples import Examples, from_table, varying
-from analysis.features.workers import Progress, generator, in_parallel, settle_seed
+from analysis.features.workers import generator, in_parallel, settle_seed
 from analysis.papers.licato.claims import CLAIMS, PAPER_EPOCHS, PAPER_EXAMPLES, READINGS
 from analysis.papers.licato.table import OUTCOMES, PROPERTIES
+from analysis.progress import Progress
 from analysis.tables import numeric_column, require_column
 
 _SETTINGS = pd.MultiIndex.from_product(
