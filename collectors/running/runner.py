@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -92,8 +92,7 @@ def collect(
 
         report()
         try:
-            if failure := thread.call(lambda: _error_of(_run(plan, path, session, report))):
-                raise failure
+            thread.call(lambda: _run(plan, path, session, report))
         except (PagiError, KeyboardInterrupt) as error:
             if not isinstance(error, ReplayMiss):
                 error.add_note(f"{path} holds every finished trial. To go on, add --resume.")
@@ -120,15 +119,6 @@ def write_images(
     for picture in itertools.chain([clock.PICTURE], plan.task.pictures(plan.seed, plan.trials)):
         picture.write(Path(folder))
     return plan.seed
-
-
-async def _error_of(work: Awaitable[None]) -> BaseException | None:
-    """Between threads, asyncio drops a `TimeoutError`'s traceback, and stops at a `SystemExit`."""
-    try:
-        await work
-    except (TimeoutError, SystemExit) as error:
-        return error
-    return None
 
 
 async def _run(plan: Plan, path: Path, session: Session, report: Callable[[], None]) -> None:

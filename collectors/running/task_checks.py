@@ -4,6 +4,7 @@ import dataclasses
 import inspect
 from collections.abc import Collection
 
+from collectors.running.settings import default_settings
 from collectors.task import Task, require
 
 _PARAMETERS = {
@@ -33,7 +34,7 @@ def check_class(kind: type[Task], given_settings: Collection[str]) -> None:
         not inspect.isasyncgenfunction(kind.stage) and not inspect.iscoroutinefunction(kind.stage),
         f"In the task {kind.name}, stage needs @contextlib.asynccontextmanager and one `yield`.",
     )
-    known = [field.name for field in dataclasses.fields(kind) if field.init]
+    known = [*default_settings(kind)]
     for name in given_settings:
         require(name in known, f"{kind.name} has no setting {name!r}, only {known}.")
 

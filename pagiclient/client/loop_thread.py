@@ -52,8 +52,11 @@ class LoopThread:
     def call(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
         """Await `work()` on the loop, and return or raise what it does. Ctrl-C cancels it."""
 
-        async def run() -> _Result:
-            return await work()
+        async def run() -> tuple[_Result] | BaseException:
+            try:
+                return (await work(),)
+            except (TimeoutError, SystemExit) as error:
+                return error  # or asyncio would drop the one's traceback, and stop at the other
 
         if os.getpid() != self._process:  # a fork copies no thread, so nothing would answer
             raise ConnectionFailed(
@@ -65,9 +68,12 @@ class LoopThread:
                 raise ConnectionFailed("The connection has been closed.")
             future = asyncio.run_coroutine_threadsafe(run(), self._loop)
         try:
-            return _wait(future)
+            outcome = _wait(future)
         finally:
             future.cancel()  # after Ctrl-C, so that a helper stops steering
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome[0]
 
     def __exit__(self, *exception: object) -> None:
         self.close()
