@@ -43,7 +43,8 @@ class Proxy(Service):
 
     async def serve_client(self, client: Client) -> None:
         try:
-            await asyncio.wait_for(self._turn.acquire(), _WAIT_FOR_TURN)
+            async with asyncio.timeout(_WAIT_FOR_TURN):
+                await self._turn.acquire()
         except TimeoutError:
             raise ConnectionFailed("the proxy records one controller at a time.") from None
         try:

@@ -72,7 +72,9 @@ class Simulation(Service):
             for client in [*self._with_barriers]:
                 await self.outlet.send_without_faults([PAUSE_NOTICE], client)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self.pause.wait(), _SECONDS_PER_NOTICE)
+                # Not `wait_for`, which in Python 3.11 loses a cancellation as the pause ends.
+                async with asyncio.timeout(_SECONDS_PER_NOTICE):
+                    await self.pause.wait()
 
     async def send(self, lines: list[str]) -> None:
         """Notes go first, so that a recording has them before the batch that they are about."""

@@ -66,7 +66,8 @@ async def start_recording(peer: Peer, recorder: Recorder) -> None:
     link.on_lines = receive
     link.send([batcher.codec.encode(JOURNAL_REQUEST)])
     with contextlib.suppress(TimeoutError):
-        await asyncio.wait_for(told.wait(), _JOURNAL_SECONDS)
+        async with asyncio.timeout(_JOURNAL_SECONDS):
+            await told.wait()
 
 
 class _Prober:

@@ -79,7 +79,8 @@ class Listener:
                 raise self._inbox.error or StopAsyncIteration
             self._inbox.changed.clear()
             try:
-                await asyncio.wait_for(self._inbox.changed.wait(), self._timeout)
+                async with asyncio.timeout(self._timeout):
+                    await self._inbox.changed.wait()
             except TimeoutError:
                 raise WorldTimeout(f"No event came within {self._timeout:g} s.") from None
         return message

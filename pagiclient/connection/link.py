@@ -86,7 +86,8 @@ class Link(asyncio.BufferedProtocol):
                     self._transport.write_eof()
                     while not self._transport.is_closing():
                         self._heard.clear()
-                        await asyncio.wait_for(self._heard.wait(), QUIET_SECONDS)
+                        async with asyncio.timeout(QUIET_SECONDS):
+                            await self._heard.wait()
         finally:
             self._transport.abort()
 

@@ -1,3 +1,4 @@
+import asyncio
 import contextlib
 import http.client
 import json
@@ -166,6 +167,20 @@ def test_our_client_waits_out_a_pause_that_is_longer_than_its_time_out(watch, lo
         assert world.guy.position().x == pytest.approx(-2.7)
         assert world.pending_events() == []
     assert b"paused" not in (tmp_path / "run.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("turns", range(5))
+async def test_a_simulator_can_be_stopped_just_as_its_pause_ends(turns):
+    service = mocks.simulator(lockstep=False).service
+    service.pause.set(True)
+    running = asyncio.create_task(service.run())
+    await asyncio.sleep(0.03)
+    service.pause.set(False)
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    running.cancel()
+    await asyncio.wait([running], timeout=2)
+    assert running.cancelled()
 
 
 @paced_or_not
