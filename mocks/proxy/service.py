@@ -9,7 +9,7 @@ from mocks.proxy.batches import QUIET, BatchRecorder
 from mocks.server import Server, Service
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
 from pagiclient.client.world import connect
-from pagiclient.connection.link import Link
+from pagiclient.connection.link import Link, SocketLink
 from pagiclient.errors import ConnectionFailed
 from pagiclient.protocol.codec import CODECS
 from pagiclient.protocol.framing import to_bytes
@@ -48,7 +48,7 @@ class Proxy(Service):
         except TimeoutError:
             raise ConnectionFailed("the proxy records one controller at a time.") from None
         try:
-            link = await Link.open(*self._upstream, self._timeout)
+            link = await SocketLink.open(*self._upstream, self._timeout)
             try:
                 await self._relay(client, link)
             finally:

@@ -14,7 +14,7 @@ from pagiclient.client.items import Items
 from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.connection.handshake import Peer, do_handshake, start_recording
 from pagiclient.connection.inbox import Listener
-from pagiclient.connection.link import Link
+from pagiclient.connection.link import SocketLink
 from pagiclient.errors import Interference, InvalidCommand, PagiError, WorldTimeout
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import TEXT
@@ -220,7 +220,7 @@ async def connect(
         if record is not None and not isinstance(record, Recorder):
             record = stack.enter_context(Recorder(record))
         cleanup = stack.enter_context(contextlib.ExitStack())  # once the world has let us go
-        link = await Link.open(host, port, timeout)
+        link = await SocketLink.open(host, port, timeout)
         stack.push_async_callback(link.close)
         peer = await do_handshake(link, timeout)
         batcher = peer.batcher

@@ -1,5 +1,6 @@
-"""The socket: lines out, lines in, and a goodbye that does the world no harm."""
+"""Lines out and lines in: what every link to a world offers, and the link over a socket."""
 
+import abc
 import asyncio
 import contextlib
 import ipaddress
@@ -21,11 +22,12 @@ _WHY_REFUSED = (
 )
 
 
-class Link(asyncio.BufferedProtocol):
-    """Calls `on_lines` with what arrives, and `on_end` once, with why nothing more will."""
+class Link(abc.ABC):
+    """The way to a world: a socket, or a simulator in this process. Above it nothing differs.
 
-    _transport: asyncio.Transport
-    _acknowledger: Acknowledger
+    It calls `on_lines` with what arrives, and `on_end` once, with why nothing more will. It
+    never calls either from within `send`.
+    """
 
     def __init__(self, address: str) -> None:
         self.address = address
@@ -34,6 +36,57 @@ class Link(asyncio.BufferedProtocol):
         self.on_end: Callable[[PagiError], object] = _ignore
         self.error: PagiError | None = None
         self._framer = LineFramer()
+
+    @abc.abstractmethod
+    def is_local(self) -> bool:
+        """Whether the world is on this machine, and so sees the same files."""
+
+    def send(self, requests: list[str]) -> None:
+        self.on_send(requests)
+        self.send_bytes(to_bytes(requests))
+
+    @abc.abstractmethod
+    def send_bytes(self, data: bytes) -> int:
+        """Returns how many bytes the world has yet to take."""
+
+    def hurry(self, lines_to_come: int | None = None) -> None:  # noqa: B027 - only TCP holds back
+        """Make the world send the lines that it holds back, until `relax` is called."""
+
+    def relax(self) -> None:  # noqa: B027
+        """No more lines are due."""
+
+    async def close(self) -> None:
+        """Leave. No callback is called after this has begun."""
+        self.on_lines = self.on_end = _ignore
+
+    def feed(self, data: bytes | memoryview) -> None:
+        """Take bytes that the world has sent."""
+        try:
+            self.on_lines(self._framer.feed(data))
+        except ProtocolError as error:
+            self._end(ProtocolError(f"Cannot go on with {self.address}: {error}"))
+        except PagiError as error:
+            self._end(error)
+
+    def feed_eof(self) -> None:
+        """Hear that the world has closed the connection."""
+        advice = "Check that the world is still running, then connect again."
+        self._end(ConnectionFailed(f"The world at {self.address} closed the connection. {advice}"))
+
+    def _end(self, error: PagiError) -> None:
+        if self.error is None:
+            self.error, self.on_lines = error, _ignore
+            self.on_end(error)
+
+
+class SocketLink(Link, asyncio.BufferedProtocol):
+    """A link over TCP, with a goodbye that does the world no harm."""
+
+    _transport: asyncio.Transport
+    _acknowledger: Acknowledger
+
+    def __init__(self, address: str) -> None:
+        super().__init__(address)
         self._buffer = memoryview(bytearray(2**16))
         self._heard = asyncio.Event()
 
@@ -53,24 +106,15 @@ class Link(asyncio.BufferedProtocol):
         return link
 
     def is_local(self) -> bool:
-        """Whether the world is on this machine, and so sees the same files."""
         ours, theirs = (self._transport.get_extra_info(end)[0] for end in ("sockname", "peername"))
         return bool(ours == theirs) or ipaddress.ip_address(theirs).is_loopback
 
-    def send(self, requests: list[str]) -> None:
-        self.on_send(requests)
-        self._transport.write(to_bytes(requests))
-
     def send_bytes(self, data: bytes) -> int:
-        """Returns how many bytes the world has yet to take."""
         self._transport.write(data)
         return self._transport.get_write_buffer_size()
 
     def hurry(self, lines_to_come: int | None = None) -> None:
-        """Make the world send the lines that it holds back, until `relax` is called.
-
-        Without `TCP_QUICKACK` this writes an empty line, and only if their number is given.
-        """
+        """Without `TCP_QUICKACK` this writes an empty line, and only if their number is given."""
         self._acknowledger.expect(lines_to_come)
 
     def relax(self) -> None:
@@ -78,7 +122,7 @@ class Link(asyncio.BufferedProtocol):
 
     async def close(self) -> None:
         """Leave with nothing unread: that would reset the connection and mute the world."""
-        self.on_lines = self.on_end = _ignore
+        await super().close()
         self.relax()
         try:
             with contextlib.suppress(OSError):  # which includes either time-out
@@ -100,23 +144,12 @@ class Link(asyncio.BufferedProtocol):
 
     def buffer_updated(self, nbytes: int) -> None:
         self._heard.set()
-        try:
-            self.on_lines(self._framer.feed(self._buffer[:nbytes]))
-        except ProtocolError as error:
-            self._end(ProtocolError(f"Cannot go on with {self.address}: {error}"))
-        except PagiError as error:
-            self._end(error)
+        self.feed(self._buffer[:nbytes])
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._acknowledger.close()
         self._heard.set()
-        advice = "Check that the world is still running, then connect again."
-        self._end(ConnectionFailed(f"The world at {self.address} closed the connection. {advice}"))
-
-    def _end(self, error: PagiError) -> None:
-        if self.error is None:
-            self.error, self.on_lines = error, _ignore
-            self.on_end(error)
+        self.feed_eof()
 
 
 def _ignore(_: object) -> None:

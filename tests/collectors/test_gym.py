@@ -171,7 +171,7 @@ def test_a_world_on_another_machine_needs_a_task_file_of_its_own(monkeypatch):
             env.unwrapped.world.is_local = False
             with pytest.raises(pagiclient.PagiError, match="only be reset by loading a task"):
                 env.reset()
-        monkeypatch.setattr("pagiclient.connection.link.Link.is_local", lambda link: False)
+        monkeypatch.setattr("pagiclient.connection.link.SocketLink.is_local", lambda link: False)
         with pytest.raises(pagiclient.InputError, match="a world on another cannot open"):
             make(port=server.port, task="jar")
 

@@ -76,7 +76,7 @@ def test_a_session_replays_in_another_run_on_another_machine(tmp_path, dialect, 
 
     with mocks.simulator(dialect) as server:
         shelf = session(server, busy_scene(), record=tmp_path / "run.jsonl")
-    monkeypatch.setattr("pagiclient.connection.link.Link.is_local", lambda link: False)
+    monkeypatch.setattr("pagiclient.connection.link.SocketLink.is_local", lambda link: False)
     with mocks.replay(tmp_path / "run.jsonl") as server:
         assert session(server, busy_scene()) == shelf
     with (
@@ -87,7 +87,7 @@ def test_a_session_replays_in_another_run_on_another_machine(tmp_path, dialect, 
 
 
 def test_a_world_on_another_machine_is_left_as_it_is(monkeypatch):
-    monkeypatch.setattr("pagiclient.connection.link.Link.is_local", lambda link: False)
+    monkeypatch.setattr("pagiclient.connection.link.SocketLink.is_local", lambda link: False)
     with mocks.simulator() as server, server.connect_sync() as world:
         for scene in Scene(), "jar", "my.toml":
             with pytest.raises(pagiclient.InvalidCommand, match=r"on another.*write_task"):
