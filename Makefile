@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test bench
+.PHONY: demo test docs bench
 
 # A recording is never overwritten, so each run gets a folder of its own.
 demo: .venv/has-gym
@@ -12,6 +12,10 @@ test: .venv/has-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 3 --dist loadfile
+
+docs: .venv/has-docs
+	NO_MKDOCS_2_WARNING=1 $(BIN)/python -m mkdocs build
+	@echo "Open site/index.html"
 
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks

@@ -1,0 +1,84 @@
+"""Say which public names, members and parameters have no documentation."""
+
+from collections.abc import Iterator
+
+import griffe
+
+from docsite.names import PublicNames
+
+
+def gaps(names: PublicNames) -> list[str]:
+    """One line for each gap, with the file and the line to mend."""
+    lines = [f"The manual shows {name}, which does not exist." for name in names.unknown]
+    for name, found in names.objects.items():
+        lines += _own_gaps(name, found)
+        if isinstance(found, griffe.Class):
+            lines += _class_gaps(name, found, names)
+    return sorted(lines)
+
+
+def members(cls: griffe.Class, names: PublicNames) -> dict[str, griffe.Object]:
+    """What is listed under a class: all that is public, and not listed under a base already."""
+    listed = {name for base in cls.mro() if names.holds(base) for name in base.all_members}
+    return {
+        name: member
+        for owner in [*reversed(cls.mro()), cls]
+        for name, member in owner.members.items()
+        if isinstance(member, griffe.Object) and not name.startswith("_")
+        if name not in listed or (owner is cls and member.docstring)
+        if not _wraps_a_method(member)
+    }
+
+
+def _wraps_a_method(member: griffe.Object) -> bool:
+    """As in `tick = _blocking(World.tick)`, which takes the docstring of what it wraps."""
+    match member:
+        case griffe.Attribute(value=griffe.ExprCall(arguments=[griffe.ExprAttribute() as wrapped])):
+            return "class-attribute" in member.labels and wrapped.last.name == member.name
+    return False
+
+
+def _own_gaps(name: str, found: griffe.Object) -> Iterator[str]:
+    if not (found.docstring and found.docstring.value.strip()):
+        yield _line(found, f"{name} has no docstring")
+    elif isinstance(found, griffe.Function) and not _is_fixture(found):
+        yield from _parameter_gaps(name, found, _described(found))
+
+
+def _class_gaps(name: str, cls: griffe.Class, names: PublicNames) -> Iterator[str]:
+    described = _described(cls)
+    for member_name, member in members(cls, names).items():
+        if not (member.is_attribute and member_name in described):
+            yield from _own_gaps(f"{name}.{member_name}", member)
+    constructor = cls.members.get("__init__") or cls.members.get("__new__")
+    is_written = isinstance(constructor, griffe.Function) and constructor.lineno  # no dataclass's
+    if is_written and name not in names.not_constructed:
+        assert isinstance(constructor, griffe.Function)
+        yield from _parameter_gaps(name, constructor, described | _described(constructor))
+
+
+def _parameter_gaps(name: str, function: griffe.Function, described: set[str]) -> Iterator[str]:
+    taken = [parameter.name for parameter in function.parameters]
+    if missing := [each for each in taken if each not in {"self", "cls", *described}]:
+        yield _line(function, f"{name} lacks an entry under Args: for {', '.join(missing)}")
+
+
+def _described(found: griffe.Object) -> set[str]:
+    """The names that have an entry of their own under `Args:` or `Attributes:`."""
+    sections = found.docstring.parse(warnings=False) if found.docstring else []
+    return {
+        entry.name.lstrip("*")
+        for section in sections
+        if section.kind.value in ("parameters", "other parameters", "attributes")
+        for entry in section.value
+        if entry.description.strip()
+    }
+
+
+def _is_fixture(function: griffe.Function) -> bool:
+    """pytest supplies a fixture's arguments."""
+    return any(each.callable_path == "pytest.fixture" for each in function.decorators)
+
+
+def _line(found: griffe.Object, text: str) -> str:
+    return f"{found.relative_package_filepath.as_posix()}:{found.lineno}: {text}."

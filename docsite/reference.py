@@ -1,0 +1,49 @@
+"""The reference pages, as instructions for mkdocstrings."""
+
+import json
+import textwrap
+
+import griffe
+
+from docsite.gaps import members
+from docsite.names import PublicNames
+
+
+def reference_pages(names: PublicNames, introductions: dict[str, str]) -> dict[str, str]:
+    """The Markdown for each module. A name goes to the nearest module that has a page."""
+    entries: dict[str, list[str]] = {module: [] for module in introductions}
+    for name in names.objects:
+        entries[max((m for m in entries if name.startswith(f"{m}.")), key=len)].append(name)
+    pages = {}
+    for module, listed in entries.items():
+        listed.sort(key=lambda name: _order(name, names.objects[name]))
+        parts = [f"# `{module}`", introductions[module]]
+        for kind, title in enumerate(("Functions", "Classes", "Errors", "Values")):
+            if group := [n for n in listed if _order(n, names.objects[n])[0] == kind]:
+                parts += [f"## {title}", *(_entry(name, names) for name in group)]
+        pages[module] = "\n\n".join(parts)
+    return pages
+
+
+def _order(name: str, found: griffe.Object) -> tuple[int, str]:
+    if isinstance(found, griffe.Class):
+        bases = {str(base) for cls in [found, *found.mro()] for base in cls.bases}
+        kind = 2 if bases & {"Exception", "ValueError"} else 1
+    else:
+        kind = 0 if found.is_function else 3
+    return kind, name.rpartition(".")[2].lower()
+
+
+def _entry(name: str, names: PublicNames) -> str:
+    found = names.objects[name]
+    options: dict[str, object] = {"toc_label": found.name, "heading": name}
+    if name in names.not_constructed:
+        options["merge_init_into_class"] = False
+        options["heading"] = found.name if name == found.path else name  # nobody imports it
+    if isinstance(found, griffe.Class):
+        listed = [key for key, member in members(found, names).items() if member.docstring]
+        options |= {"members": listed, "inherited_members": listed}
+    # A call that shares its name with a folder can only be reached where it is defined.
+    is_hidden = found.modules_collection[name].is_module
+    settings = textwrap.indent(f"options: {json.dumps(options)}", "    ")
+    return f"::: {found.path if is_hidden else name}\n{settings}"
