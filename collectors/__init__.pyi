@@ -6,6 +6,10 @@ from .playback.rendering import render as render
 from .readings import reading_columns as reading_columns
 from .reports.figures import plot_trials as plot_trials
 from .reports.findings import Findings as Findings
+from .reports.parts import Details as Details
+from .reports.parts import Entry as Entry
+from .reports.parts import Transcript as Transcript
+from .reports.parts import TrialPlayer as TrialPlayer
 from .reports.section import Section as Section
 from .reports.writing import report as report
 from .running.clock import Clock as Clock

@@ -72,6 +72,9 @@ class Player:
         """For a Content-Security-Policy."""
         return f"'{view.script_hash(self.script)}'"
 
+    def first_trial_in_words(self) -> str:
+        return f"Trial {self.choices[0].trial}. {self.choices[0].text}"
+
     def markup(self, still_caption: str) -> Markup:
         """A still of the first clip stands in for it in print, and where scripts do not run."""
         choices = [choice._replace(text=printable(choice.text)) for choice in self.choices]

@@ -61,4 +61,5 @@ def as_markup(figure: Figure, description: str) -> Markup:
     box = re.findall(r'viewBox=".*?"', opening)[0]
     width = round(figure.get_figwidth() * _PIXELS_PER_INCH)
     name = escape(figure.get_label() or description)
-    return Markup(f'<svg {box} style="--width: {width}px" role="img" aria-label="{name}">{content}')
+    size = f"width: {width}px; max-width: 100%"
+    return Markup(f'<svg {box} style="{size}" role="img" aria-label="{name}">{content}')

@@ -41,6 +41,11 @@ class Findings:
     sections: list[Section] = field(default_factory=list)
     refusals: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def title(self) -> str:
+        """The report's heading."""
+        return self.task.report_title or f"The {self.provenance['task']} task"
+
     def columns(self, role: str) -> list[dict[str, Any]]:
         """The description of each column of the trials that has this role."""
         return [about for about in self.trials.attrs["about"]["columns"] if about["role"] == role]

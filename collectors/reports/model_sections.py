@@ -10,7 +10,8 @@ from analysis import style
 from analysis.causal import DATA_PRIOR, PERSON_PRIOR
 from collectors.reports.figures import axis_label, plot_trials
 from collectors.reports.findings import PRIORS, Findings
-from collectors.reports.section import Part, Section
+from collectors.reports.parts import Part
+from collectors.reports.section import Section
 
 _ODDS_OF_A_LINK = 20  # to 1, over all of a task's tables together
 _MOST_NAMED = 5
@@ -20,13 +21,14 @@ _MOST_PLOTS = 12
 def model_sections(findings: Findings) -> Iterator[Section]:
     if not findings.in_words():
         yield Section("What came of the trials?", finding=_outcomes_in_words(findings))
-    if plots := [*_measurement_plots(findings)]:
+    replaced = {name for section in findings.sections for name in section.replaces}
+    if "plots" not in replaced and (plots := [*_measurement_plots(findings)]):
         yield Section("How do the measurements depend on the features?", *plots)
-    if findings.target and len(findings.columns("feature")) > 1:
+    if "wins" not in replaced and findings.target and len(findings.columns("feature")) > 1:
         yield _wins(findings)
-    if not findings.counts.empty:
+    if "support" not in replaced and not findings.counts.empty:
         yield _support(findings)
-    if findings.target:
+    if "explanations" not in replaced and findings.target:
         yield _explanations(findings)
 
 

@@ -1,38 +1,67 @@
-"""A part of a report, as a task or a model gives it."""
+"""One question of a report, with its answer."""
+
+from collections.abc import Collection
 
 import pandas as pd
-from matplotlib.figure import Figure
 
+from collectors.reports.layout import lay_out, template
+from collectors.reports.parts import Part, checked_parts
 from collectors.task import require
 
-Part = str | pd.DataFrame | Figure
+GENERAL_SECTIONS = ("plots", "explanations", "support", "wins")
+_ROWS_IN_A_NOTEBOOK = 10
 
 
 class Section:
-    """A heading, and what stands under it.
+    """A question, its answer, and the evidence. A notebook shows it with its tables and plots.
 
     Args:
+        title: The heading, which is best written as a question.
+        *parts: What follows the answer, in order: paragraphs of plain text, data frames,
+            matplotlib figures, `Details`, a `Transcript` or the `TrialPlayer`.
+        finding: The answer, in a sentence or two of ordinary words. It stands under the heading
+            and in the summary at the top of the report, and `pagi study` prints it. The first
+            finding of a report is its headline.
+        replaces: The general sections that the report should leave out, because this one says it
+            better. They are "plots", "explanations", "support" and "wins".
+
+    Attributes:
         title: The heading.
-        parts: Paragraphs of plain text, data frames and matplotlib figures, in their order.
-        finding: The section's result in a sentence or two. It stands at the top of the report,
-            and `pagi study` prints it.
+        parts: What follows the answer. A section without parts appears only in the summary.
+        finding: The answer.
+        replaces: The names of the general sections that are left out.
+
+    Raises:
+        InputError: A part cannot be shown, or `replaces` names no general section.
+
+    Examples:
+        >>> Section("Did he jump?", "He was pushed 20 times.", finding="Yes, every time.")
+        <Section 'Did he jump?': Yes, every time.>
     """
 
-    def __init__(self, title: str, *parts: Part, finding: str = "") -> None:
+    def __init__(
+        self, title: str, *parts: Part, finding: str = "", replaces: Collection[str] = ()
+    ) -> None:
         self.title, self.finding = title, finding
-        self.parts = [_labelled(part) if isinstance(part, pd.DataFrame) else part for part in parts]
-        for part in self.parts:
+        self.parts = checked_parts(title, parts)
+        self.replaces = (replaces,) if isinstance(replaces, str) else tuple(replaces)
+        for name in self.replaces:
             require(
-                isinstance(part, Part),
-                f"The section {title!r} holds a {type(part).__name__}, but only text, data frames "
-                "and matplotlib figures can be shown.",
+                name in GENERAL_SECTIONS,
+                f"A section can replace {', '.join(GENERAL_SECTIONS)}, but not {name!r}.",
             )
 
     def tables(self) -> list[pd.DataFrame]:
+        """List the section's tables.
+
+        Returns:
+            The data frames among its parts, without those that are folded away in `Details`.
+        """
         return [part for part in self.parts if isinstance(part, pd.DataFrame)]
 
+    def __repr__(self) -> str:
+        return f"<Section {self.title!r}{f': {self.finding}' if self.finding else ''}>"
 
-def _labelled(table: pd.DataFrame) -> pd.DataFrame:
-    """Turn the labels of the rows, as `groupby` makes them, into columns."""
-    has_labels = any(table.index.names) or table.index.dtype.kind != "i"
-    return table.reset_index(allow_duplicates=True) if has_labels else table
+    def _repr_html_(self) -> str:
+        blocks = lay_out(self.parts, self.title, _ROWS_IN_A_NOTEBOOK)
+        return template("notebook_section.html").render(section=self, blocks=blocks)

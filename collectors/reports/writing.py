@@ -9,7 +9,7 @@ from collectors.playback.player import Player
 from collectors.playback.trials import GetPlayer, making_player
 from collectors.reports.findings import Findings
 from collectors.reports.model_sections import model_sections
-from collectors.reports.page import render
+from collectors.reports.page import report_page
 from collectors.reports.section import Section
 from collectors.reports.trial_words import described
 from collectors.tables import make_table
@@ -61,7 +61,7 @@ def write_report(
             made.choices = described(made.choices, findings)
             return made if made.choices else None
 
-        write_output(page, render(findings, player).encode(), force=force)
+        write_output(page, report_page(findings, player).encode(), force=force)
     return findings
 
 

@@ -64,7 +64,7 @@ def test_with_no_code_of_its_own_it_gets_the_models_and_its_command(pagi, tmp_pa
     text = text_of(tmp_path / "report.html")
     for said in "Source: sim", "lux (lx)", "How bright it was. From 0 to 10, with a mean of 5.":
         assert said in text
-    command = shlex.split(re.search("Repeat this run pagi (.*) The seed", text)[1])
+    command = shlex.split(re.search("in a terminal. pagi (.*) The seed", text)[1])
     assert pagi(*command).exit_code == 0
     again = collectors.load("again/recording.jsonl")
     assert again.equals(findings.trials)
@@ -77,7 +77,7 @@ def test_its_counts_and_sections_reach_the_study(pagi, tmp_path, words):
     assert printed.startswith("Label b.")
     assert re.search(r"any trial prevents dark +1/2 +0/0", printed)
     text = text_of(tmp_path / "it/report.html")
-    assert "Brightness &lt;b&gt;Text&lt;/b&gt; switch lux False 0.0 True 10.0" in text
+    assert "Brightness Label b. &lt;b&gt;Text&lt;/b&gt; switch lux False 0.0 True 10.0" in text
 
 
 def test_a_recording_runs_no_code_until_its_task_is_named(pagi, tmp_path):
