@@ -1,7 +1,7 @@
 import click
 
-from analysis.cli.features import replicate_floating
 from analysis.cli.replicate_causal import replicate_causal
+from analysis.cli.replicate_floating import replicate_floating
 
 
 @click.group(commands={"causal": replicate_causal, "floating": replicate_floating})

@@ -1,0 +1,122 @@
+"""`pagi explain`."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from analysis.causal import DATA_PRIOR, PRIORS
+from analysis.cli.common import (
+    analysis_command,
+    count_option,
+    print_frame,
+    table_argument,
+)
+from analysis.cli.options import (
+    by_option,
+    feature_option,
+    jobs_option,
+    number_option,
+    seed_option,
+    target_option,
+)
+from pagiclient.cli import TableFormat, progress, remark, table_format_options
+
+if TYPE_CHECKING:
+    from analysis.explanations import Explanation
+
+
+def _parse_object(
+    ctx: click.Context, option: click.Parameter, settings: tuple[str, ...]
+) -> dict[str, str]:
+    thing: dict[str, str] = {}
+    for setting in settings:
+        name, _, value = map(str.strip, setting.partition("="))
+        if not (name and value) or "=" in value:
+            raise click.BadParameter(f"write one COLUMN=VALUE in each, not {setting!r}")
+        if thing.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is given two values")
+    return thing
+
+
+@analysis_command
+@table_argument()
+@target_option
+@feature_option
+@by_option
+@count_option
+@click.option(
+    "--predict",
+    "thing",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    callback=_parse_object,
+    help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
+)
+@click.option(
+    "--prior",
+    metavar=f"[{'|'.join(PRIORS)}]",
+    default=DATA_PRIOR,
+    show_default=True,
+    help="As for pagi support.",
+)
+@click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
+@number_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
+@seed_option
+@jobs_option(default=1)
+@table_format_options
+def explain(
+    table: Path,
+    target: str | None,
+    named: tuple[str, ...],
+    by: str | None,
+    count: str | bool | None,
+    thing: dict[str, str],
+    table_format: TableFormat,
+    **options: Any,
+) -> None:
+    """Find cause-effect pairs and say them in words.
+
+    Causes are one property, two at once, or a relation between two. A pair is reported only if
+    its causal support beats what the same search finds in shuffled outcomes.
+
+    \b
+    Examples:
+      pagi explain trials.csv
+      pagi explain trials.csv --predict mass=1.5 --predict area=0.4
+      pagi explain answers.csv --target correct --by group
+    """
+    import pandas as pd
+
+    from analysis import explanations
+    from analysis.cli.groups import read_groups
+    from analysis.tables import require_column
+
+    groups = read_groups(table, target, named, by, count)
+    thing = {require_column(groups.table, name): value for name, value in thing.items()}
+    if (
+        (people := groups.columns.participant)
+        and people != groups.by
+        and groups.table[people].nunique() > 1
+    ):
+        remark(f"Participants: {people}. Differences between them are not taken for causes.")
+
+    def answer(rows: pd.DataFrame, target: str, features: list[str], **more: Any) -> pd.DataFrame:
+        found = explanations.explain(rows, target, features, **more, **options)
+        if not by:
+            remark(_summary(found, options["shuffles"]))
+        return pd.DataFrame([found.predict(thing)], dtype=object) if thing else found.pairs
+
+    with progress("Searching shuffled outcomes") as report:
+        answers = groups.apply(answer, report)
+    print_frame(answers, table_format)
+
+
+def _summary(found: Explanation, shuffles: int) -> str:
+    if math.isinf(found.bar):
+        return "Nothing to explain: it takes two outcomes, and a feature that varies."
+    bar = f"the bar of {found.bar:.2f}, which {shuffles:,} shuffles set"
+    return f"Cause-effect pairs with support over {bar}: {len(found.pairs) or 'none'}."
