@@ -15,6 +15,7 @@ nav:
       - docs/gymnasium.md
   - Experiments:
       - docs/collecting.md
+      - docs/floating.md
       - docs/collision.md
       - docs/own-tasks.md
       - docs/playback.md

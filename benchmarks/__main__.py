@@ -7,7 +7,7 @@ import sys
 from benchmarks.harness import Result
 
 TIMED = (
-    *("client", "servers", "view", "scenes", "collecting", "collision", "gym_forces"),
+    *("client", "servers", "view", "scenes", "collecting", "tanks", "collision", "gym_forces"),
     *("playback", "reading", "causal", "fitting", "features", "commands"),
 )
 NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name

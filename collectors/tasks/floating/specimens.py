@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from collectors import Picture, Row, Session, Spoilt
 from collectors.tasks.floating import water
-from collectors.tasks.floating.tank import LANES, Tank
+from collectors.tasks.floating.tank import LANES, Tanks
 from pagiclient import Style, Vector, VisionMap, expect, sensors
 from pagiclient.actions import CreateItem, PushItem, QueryItem, Sense
 from pagiclient.constants import PIXELS_PER_UNIT, STEP
 
-NAMES = [f"pagi-object-{lane + 1}" for lane in range(LANES)]
+
+def object_name(lane: int) -> str:
+    return f"pagi-object-{lane + 1}"
 
 
 class Specimen(NamedTuple):
+    """A square object. Its picture gives it a size and a colour."""
+
     mass: float
     picture: Picture
 
@@ -44,9 +48,10 @@ class Placed:
     spoilt: Spoilt | None = None
 
     def __post_init__(self) -> None:
-        self.name = NAMES[self.lane]
+        self.name = object_name(self.lane)
         self.query = QueryItem(self.name)
         self.start_y = self.y
+        self.is_in_view = self.lane < LANES
 
     def create(self, style: Style) -> CreateItem:
         return CreateItem(self.name, self.image, self.x, self.y, self.specimen.mass, style=style)
@@ -56,10 +61,14 @@ class Placed:
 
 
 async def look(session: Session, objects: list[Placed], when: str) -> dict[str, Row]:
-    """Hold the objects still, since a full map may stall a frame, and see them a frame later."""
-    await session.do(*(placed.create(Style.SIGN) for placed in objects))
+    """The `seen_` columns of each object, by its name. `when` is "start" or "end".
+
+    The objects are held still first, because reading a whole vision map may stall the world.
+    """
+    held = (placed for placed in objects if placed.is_in_view or when == "end")
+    await session.do(*(placed.create(Style.SIGN) for placed in held))
     place, view = await session.world.run(Sense("BP"), Sense("MDN"))
-    guy, names = Tank.above(expect(place, Vector)), expect(view, VisionMap).names
+    guy, names = Tanks.above(expect(place, Vector)), expect(view, VisionMap).names
     field, sights = sensors.DETAILED, {}
     for placed in objects:
         cells = [divmod(i, field.columns) for i, name in enumerate(names) if name == placed.name]
@@ -68,8 +77,8 @@ async def look(session: Session, objects: list[Placed], when: str) -> dict[str, 
             row, column = map(statistics.fmean, zip(*cells, strict=True))
             x = round(guy.x + field.left + column * field.dx, 4)
             y = round(guy.y + field.bottom + row * field.dy, 4)
-        elif when == "start":
+        elif when == "start" and placed.is_in_view:
             placed.spoilt = Spoilt("PAGI guy could not see the object in the tank")
-        area = round(len(cells) * field.dx * field.dy, 4)
+        area = round(len(cells) * field.dx * field.dy, 4) if placed.is_in_view else None
         sights[placed.name] = {f"seen_{when}_area": area, f"seen_{when}_x": x, f"seen_{when}_y": y}
     return sights
