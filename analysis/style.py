@@ -19,9 +19,9 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X")  # so that series stay apart in bl
 
 def new_figure(width: float = 7.0, height: float = 4.0) -> "Figure":
     """Make a figure that needs no screen and leaves pyplot's global state alone."""
-    from matplotlib.figure import Figure  # slow to load, and the colours are needed without it
+    from analysis.notebook_figure import NotebookFigure  # slow to load, unlike the colours
 
-    return Figure(figsize=(width, height), layout="constrained")
+    return NotebookFigure(figsize=(width, height), layout="constrained")
 
 
 def literal(text: object) -> str:

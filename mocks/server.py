@@ -28,8 +28,13 @@ _Result = TypeVar("_Result")
 class Service:
     """What stands behind a server's socket."""
 
+    description = "a service"
+    """What it is, in a few words."""
     needs_every_request = False
     """Whether a server that is told to stop first gives its clients a moment to finish."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.description}>"
 
     async def start(self) -> None:
         """Prepare. An error here stops the server before it takes a client."""
@@ -49,7 +54,15 @@ _Service = TypeVar("_Service", bound=Service)
 
 
 class Server(Generic[_Service]):
-    """Listens on `host` and `port` for the length of a `with` block. Port 0 picks a free one."""
+    """A simulator, a replay or a proxy. It listens for the length of a `with` block.
+
+    `simulator`, `replay` and `proxy` each make one. It runs in a thread of its own, so both
+    blocking and async code can use it. A server runs only once.
+
+    Attributes:
+        host: The address that it listens on.
+        service: What answers the requests. Reach it through `call`.
+    """
 
     def __init__(self, service: _Service, host: str, port: int) -> None:
         self.service = service
@@ -59,6 +72,14 @@ class Server(Generic[_Service]):
         self._stop = asyncio.Event()
         self._crash: Exception | None = None
 
+    def __repr__(self) -> str:
+        state = "to be started by a `with` block"
+        if self._ready.done():
+            state = (
+                f"listening at {self.host}:{self._port}" if self._thread.is_alive() else "stopped"
+            )
+        return f"<{type(self).__name__}: {self.service.description}, {state}>"
+
     @property
     def port(self) -> int:
         """The port that it listens on. A free one is picked only when the block starts."""
@@ -67,17 +88,44 @@ class Server(Generic[_Service]):
         return self._port
 
     def connect(self, **options: Any) -> AbstractAsyncContextManager["World"]:
-        """`pagiclient.connect`, aimed at this server."""
+        """Connect to this server, as `pagiclient.connect` does. Use it with `async with`.
+
+        Args:
+            **options: `timeout` and `record`, as for `pagiclient.connect`.
+
+        Raises:
+            ConnectionFailed: The server is not running.
+        """
         self._require_running()
         return pagiclient.connect(self.host, self.port, **options)
 
     def connect_sync(self, **options: Any) -> "SyncWorld":
-        """`pagiclient.connect_sync`, aimed at this server."""
+        """Connect to this server with calls that block, as `pagiclient.connect_sync` does.
+
+        Args:
+            **options: `timeout` and `record`, as for `pagiclient.connect_sync`.
+
+        Returns:
+            The connected world.
+
+        Raises:
+            ConnectionFailed: The server is not running.
+        """
         self._require_running()
         return pagiclient.connect_sync(self.host, self.port, **options)
 
     def call(self, work: Callable[[_Service], _Result]) -> _Result:
-        """Run `work(service)` in the server's own thread, where it is safe to touch."""
+        """Run a function in the server's own thread, where it is safe to touch the service.
+
+        Args:
+            work: The function. It is given `service`. A simulator's service has a `game`.
+
+        Returns:
+            What the function returns. An error in the function is raised here.
+
+        Raises:
+            ConnectionFailed: The server is not running.
+        """
 
         async def run() -> _Result:
             return work(self.service)

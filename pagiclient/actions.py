@@ -56,39 +56,78 @@ _FORCE_PER_SPEED = 50 / STEP  # the body's mass is 50
 
 
 def push(x: Force, y: Force) -> AddForce:
-    """Push his body for one physics step, in his own frame."""
+    """A command that pushes his body for one physics step of 0.02 s.
+
+    Args:
+        x: The force to his own right. A force of 2,500 adds one unit a second.
+        y: The force towards his own top.
+    """
     return AddForce("BMvec", (_amount(x), _amount(y)))
 
 
 def speed_up(change: float, degrees: float) -> Command:
-    """A push towards changing his sideways speed by `change`, while he is turned by `degrees`."""
+    """A command that pushes him towards a new sideways speed, however he is turned.
+
+    It gives half of the change, so send one in every round trip until he is fast enough.
+
+    Args:
+        change: The speed that he should gain to the world's right, in units a second.
+        degrees: His present angle, anticlockwise from upright.
+    """
     # Half of what is needed, since two round trips can fall within one physics step.
     force, radians = 0.5 * change * _FORCE_PER_SPEED, math.radians(degrees)
     return push(round(force * math.cos(radians), 2), round(-force * math.sin(radians), 2))
 
 
 def push_hand(side: Side, x: Force, y: Force) -> AddForce:
-    """Push the "left" or "right" hand, and so his body the other way."""
+    """A command that pushes a hand for one physics step, and so his body the other way.
+
+    Args:
+        side: "left" or "right".
+        x: The force to his own right. A force of 50 adds one unit a second.
+        y: The force towards his own top.
+
+    Raises:
+        InvalidCommand: There is no such side.
+    """
     return AddForce(f"{letter(side)}Hvec", (_amount(x), _amount(y)))
 
 
 def turn(degrees: Force) -> AddForce:
-    """Turn him anticlockwise by this much, at once."""
+    """A command that turns him at once.
+
+    Args:
+        degrees: How far to turn, anticlockwise.
+    """
     return AddForce("BR", (_amount(degrees),))
 
 
 def jump() -> AddForce:
-    """Jump. The reply is `ok` only if something was underfoot."""
+    """A command that makes him jump. Its reply is `ok` only if something was underfoot."""
     return AddForce("J")
 
 
 def grip(side: Side) -> AddForce:
-    """Hold the loose object under a hand's centre."""
+    """A command that takes hold of the loose object under a hand's centre.
+
+    Args:
+        side: "left" or "right".
+
+    Raises:
+        InvalidCommand: There is no such side.
+    """
     return AddForce(f"{letter(side)}HG")
 
 
 def release(side: Side) -> AddForce:
-    """Let go."""
+    """A command that lets go of what a hand holds.
+
+    Args:
+        side: "left" or "right".
+
+    Raises:
+        InvalidCommand: There is no such side.
+    """
     return AddForce(f"{letter(side)}HR")
 
 

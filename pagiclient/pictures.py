@@ -24,9 +24,16 @@ class _Fields(NamedTuple):
 
 
 class Picture(_Fields):
-    """A rectangle in whole pixels, with red, green, blue and opacity from 0 to 255.
+    """A rectangle of one colour, from which a task can create an item.
 
-    Raises `InputError` for anything else.
+    Args:
+        width: Its width in whole pixels, from 1 to 16,384. 50 pixels make one world unit.
+        height: Its height, in the same way.
+        colour: Its red, green and blue, each a whole number from 0 to 255.
+        opacity: From 0 for invisible to 255 for solid.
+
+    Raises:
+        InputError: A value is not a whole number in its range.
     """
 
     __slots__ = ()
@@ -48,10 +55,18 @@ class Picture(_Fields):
 
     @property
     def file_name(self) -> str:
-        """Says all that the picture is, so a replay can compare pictures by name."""
+        """The name of its file. It gives the size and colour, so a replay can compare by name."""
         return f"{self.width}x{self.height}-{bytes((*self.colour, self.opacity)).hex()}.png"
 
     def write(self, folder: Path) -> Path:
+        """Save it as a PNG file, unless that file is already there.
+
+        Args:
+            folder: The folder to put it in, which must exist.
+
+        Returns:
+            The file's path.
+        """
         from PIL import Image
 
         path = folder / self.file_name

@@ -25,6 +25,7 @@ class Proxy(Service):
     needs_every_request = True
 
     def __init__(self, recorder: Recorder, host: str, port: int, timeout: float) -> None:
+        self.description = f"a proxy that records {host}:{port} in {recorder.path.name!r}"
         self._recorder = recorder
         self._upstream = host, port
         self._timeout = timeout

@@ -35,6 +35,7 @@ class Replay(Service):
     def __init__(
         self, path: Path, segment: int | None, loose: bool, paced: bool, faults: Faults | None
     ) -> None:
+        self.description = f"a replay of {path.name!r}"
         self.header = read_header(path)
         read_segment(path, segment or 1)  # a missing one is an error now, not when a client comes
         self.misses: list[ReplayMiss] = []

@@ -39,14 +39,35 @@ class Listener(Protocol):
 
 
 class Game:
-    """PAGI World's game. The same calls always give the same lines.
+    """PAGI World's game, without a socket or a clock. The same calls always give the same lines.
 
-    >>> from pagiclient.protocol.codec import TEXT
-    >>> game = Game(TEXT)
-    >>> game.submit("addForce,J,0")
-    AddForce(effector='J', amounts=(0.0,))
-    >>> game.frame()
-    ['J,1']
+    Args:
+        codec: The dialect to speak: `TEXT` or `JSON` from `pagiclient.protocol.codec`.
+        task: What to start in: a `Scene`, a `.toml` or `.tsk` file, or a shipped scene's name.
+            By default, it is PAGI World's own first scene.
+        journal: Where to note every request and frame, so that the run can be repeated.
+        read_file: The function that reads images and task files, in place of the disk.
+        remark: A function that is told why a request failed, in place of the logger `mocks.sim`.
+
+    Attributes:
+        setup: The scene that it starts in, or None for the default.
+        listener: An object that is told of every request, message and remark, or None.
+        world: The simulated bodies. `world.now` is the world's time in seconds.
+        senses: The part that answers sensor requests.
+        items: The part that creates, pushes and destroys items.
+        states: The states that are set.
+        reflexes: The reflexes that exist.
+
+    Raises:
+        TaskFileError: The task cannot be loaded.
+
+    Examples:
+        >>> from pagiclient.protocol.codec import TEXT
+        >>> game = Game(TEXT)
+        >>> game.submit("addForce,J,0")
+        AddForce(effector='J', amounts=(0.0,))
+        >>> game.frame()
+        ['J,1']
     """
 
     def __init__(
@@ -73,8 +94,15 @@ class Game:
         except ScriptError as error:
             raise TaskFileError(f"cannot load the task: {error}") from None
 
+    def __repr__(self) -> str:
+        x, y = self.world.guy.torso.body.position
+        return (
+            f"<Game in the {self._codec.dialect} dialect at {self.world.now:.2f} s, "
+            f"with PAGI guy at ({x:.2f}, {y:.2f})>"
+        )
+
     def reset(self) -> None:
-        """Go back to the start."""
+        """Go back to the starting scene, and forget the requests that are waiting."""
         self._outbox.clear()
         self._queue.clear()
         self._queued_bytes = 0
@@ -114,7 +142,14 @@ class Game:
             world.advance(0)
 
     def submit(self, request: str) -> c.Command:
-        """Queue one framed request for the next frame, and return what it was read as."""
+        """Queue one request for the next frame.
+
+        Args:
+            request: The request as it is written on the wire, without its newline.
+
+        Returns:
+            The command that the game read it as.
+        """
         command = self._codec.parse(to_ascii(request))
         self._note(request.lstrip() if self._is_json else request)
         if self.listener:
@@ -129,7 +164,14 @@ class Game:
         return command
 
     def frame(self, seconds: float = FRAME) -> list[str]:
-        """Run one frame, after which `seconds` of world time pass. Return the lines sent."""
+        """Run one frame: test the reflexes, run the waiting commands, and let time pass.
+
+        Args:
+            seconds: How much of the world's time passes, up to 0.333 s.
+
+        Returns:
+            The lines that the world sends.
+        """
         try:
             for reflex in self.reflexes.firing():
                 self._outbox.append(ReflexFired(reflex.name))
@@ -153,11 +195,24 @@ class Game:
         return lines
 
     def type_text(self, text: str) -> None:
-        """Type into the operator's command box."""
+        """Type into the world's command box, as its operator can. Clients get an `OperatorText`.
+
+        Args:
+            text: What to type.
+        """
         self._outbox.append(OperatorText(ascii_line(text)))
 
     def drop(self, name: str, x: float, y: float) -> None:
-        """Drop a stock item, as the operator does. Raises `ScriptError` if there is no room."""
+        """Add a stock item, as the world's operator can.
+
+        Args:
+            name: Its kind, such as "apple".
+            x: The x of its centre, in world units.
+            y: The y of its centre.
+
+        Raises:
+            ScriptError: The world has no room for more things.
+        """
         self.world.drop(name, x, y)
         self._note(["drop", name, x, y])
 

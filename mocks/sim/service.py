@@ -36,6 +36,7 @@ class Simulation(Service):
     ) -> None:
         if dialect not in [*CODECS]:  # a list, since a scene given first by mistake has no hash
             raise InputError(f'A dialect is "text" or "json", not {dialect!r}.')
+        self.description = f"{dialect} dialect, {'in real time' if paced else 'in lockstep'}"
         self.codec = CODECS[dialect]
         self._journal = Journal(paced)
         self._followers: dict[Client, Follower] = {}

@@ -33,6 +33,10 @@ class Thing:
                 shape.mass = kind.mass / len(self.shapes)
         self.fx = self.fy = self.torque = 0.0
 
+    def __repr__(self) -> str:
+        x, y = self.body.position
+        return f"<Thing {self.name!r} at ({x:.2f}, {y:.2f})>"
+
     @property
     def name(self) -> str:
         return self.kind.name

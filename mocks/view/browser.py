@@ -24,8 +24,18 @@ class Encoder:
         self._numbers: dict[Look, int] = {}
         self._last: list[list[int]] = []
 
+    def __repr__(self) -> str:
+        return f"<Encoder that has sent {len(self._numbers)} looks>"
+
     def encode(self, picture: Picture) -> list[Any]:
-        """The next frame, ready for `json.dumps`. It holds names, so escape it inside HTML."""
+        """Pack the next picture of the series.
+
+        Args:
+            picture: The picture, from `picture_of`.
+
+        Returns:
+            A frame that is ready for `json.dumps`. It holds names, so escape it inside HTML.
+        """
         if len(self._numbers) > MAX_LOOKS:
             self._numbers, self._last = {}, []
         numbers, new, poses = self._numbers, {}, []
@@ -51,7 +61,14 @@ def stage_style() -> str:
 
 
 def script_hash(script: str) -> str:
-    """How a Content-Security-Policy names an inline script or style, without the quotes."""
+    """The name by which a page's Content-Security-Policy allows an inline script or style.
+
+    Args:
+        script: The exact text between the tags.
+
+    Returns:
+        "sha256-" and the hash, without the quotes that the policy puts around it.
+    """
     return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 

@@ -13,9 +13,15 @@ _LEAST_WIDTH, _LEAST_HEIGHT = 16.0, 12.0
 
 
 class Camera(NamedTuple):
-    """A centre and a size, in world units. All of it is shown, whatever the picture's shape.
+    """The part of the world that a picture shows. The default is PAGI World's own view.
 
-    The default is PAGI World's own.
+    All of this part is shown, whatever the shape of the picture.
+
+    Attributes:
+        x: The x of its centre, in world units.
+        y: The y of its centre.
+        width: Its width, in world units.
+        height: Its height, in world units.
     """
 
     x: float = -0.8
@@ -25,7 +31,11 @@ class Camera(NamedTuple):
 
     @classmethod
     def around(cls, figures: Iterable[Figure]) -> "Camera":
-        """One that holds these figures, of one picture or several, apart from strays."""
+        """A camera that holds some figures. Those that have fallen or flown far away are left out.
+
+        Args:
+            figures: The figures of one picture, or of several.
+        """
         figures = list(figures)
         centres = [(0.0, 0.0), *[(f.x, f.y) for f in figures if f.look.followed][:1]]
 
@@ -44,5 +54,9 @@ class Camera(NamedTuple):
         return cls((left + right) / 2, bottom - _MARGIN + height / 2, width, height)
 
     def following(self, figures: Iterable[Figure]) -> "Camera":
-        """The same size, centred on PAGI guy."""
+        """A camera of the same size, centred on PAGI guy.
+
+        Args:
+            figures: The picture to find him in. If he is not there, the camera stays as it is.
+        """
         return next((self._replace(x=f.x, y=f.y) for f in figures if f.look.followed), self)

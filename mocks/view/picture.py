@@ -13,6 +13,7 @@ from pagiclient.errors import InputError
 from pagiclient.protocol.sensors import DETAILED, PERIPHERAL, VisualField
 
 LAYERS = ("peripheral", "detailed", "touch")
+"""The senses that a picture can show: his two visual fields, and his touch sensors."""
 _FIELDS = {"peripheral": (PERIPHERAL, 0.08, 0.2), "detailed": (DETAILED, 0.025, 0.055)}
 _UNLIT, _SEEING, _TOUCHING = (70, 110, 170, 130), (0, 110, 255), (255, 30, 120)
 _FAR = 1e7  # nothing beyond it is shown, so that the painters' arithmetic holds
@@ -41,6 +42,17 @@ def picture_of(game: Game, senses: Collection[str] = ()) -> Picture:
 
 
 def checked_senses(senses: Collection[str]) -> list[str]:
+    """Make sure that a picture can show these senses.
+
+    Args:
+        senses: One of `LAYERS`, or several.
+
+    Returns:
+        The same names, as a list.
+
+    Raises:
+        InputError: A name is not in `LAYERS`.
+    """
     senses = [senses] if isinstance(senses, str) else [*senses]
     for layer in senses:
         if layer not in LAYERS:

@@ -11,6 +11,7 @@ Colour = tuple[int, ...]  # RGB or RGBA, from 0 to 255
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top
 
 SKY = (232, 242, 250)
+"""The red, green and blue of the background."""
 
 
 class Path(NamedTuple):
@@ -47,14 +48,26 @@ Shape = Path | Text | Dots
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """What a thing looks like, in its own frame. It is made once, and compared by identity."""
+    """What a thing looks like, wherever it is. Two looks are equal only if they are one object.
+
+    Attributes:
+        shapes: What to paint, from back to front, in world units from the thing's own origin.
+        name: The name that a page shows when you point at the thing.
+        body: The outlines within which pointing shows that name.
+        layer: The sense that it shows, from `LAYERS`. It is "" for an ordinary thing.
+        ghost: Whether it is a thing that nothing touches or senses.
+        followed: Whether a camera that follows PAGI guy should centre on it.
+    """
 
     shapes: tuple[Shape, ...]
     name: str = ""
-    body: tuple[Points, ...] = ()  # where pointing at it gives its name
-    layer: str = ""  # the sense that it shows, if any
-    ghost: bool = False  # nothing touches or senses it
-    followed: bool = False  # by a camera that follows
+    body: tuple[Points, ...] = ()
+    layer: str = ""
+    ghost: bool = False
+    followed: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Look of {self.name or self.layer or 'a drawing'!r}>"
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -66,7 +79,15 @@ class Look:
 
 
 class Figure(NamedTuple):
-    """A look in its place. The angle is in radians, anticlockwise."""
+    """One thing in a picture: a look, and where it is.
+
+    Attributes:
+        look: What it looks like.
+        x: The x of its origin, in world units.
+        y: The y of its origin.
+        angle: How far it is turned anticlockwise, in radians.
+        lit: For a sense, the numbers of the dots that sense something.
+    """
 
     look: Look
     x: float
@@ -75,13 +96,14 @@ class Figure(NamedTuple):
     lit: tuple[int, ...] = ()
 
     def bounds(self) -> Bounds:
+        """The left, bottom, right and top of a box around it, in world units."""
         left, bottom, right, top = self.look.bounds
         corners = ((left, bottom), (right, bottom), (right, top), (left, top))
         return bounds_of(moved(corners, self.x, self.y, self.angle))
 
 
 Picture = list[Figure]
-"""From back to front. It holds nothing of the game, so it can be kept, and painted anywhere."""
+"""The figures of one moment, from back to front. It stays valid when the game moves on."""
 
 
 def bounds_of(points: Points) -> Bounds:

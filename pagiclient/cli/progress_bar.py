@@ -1,6 +1,7 @@
-"""The one progress display, on stderr, for work that turns out to be slow."""
+"""The one progress display, on stderr or in a notebook, for work that turns out to be slow."""
 
 import contextlib
+import html
 import sys
 import threading
 import time
@@ -40,7 +41,7 @@ def progress(title: str, total: int | None = None) -> Iterator[Status]:
     Nothing is shown outside a terminal or a notebook, or inside another such block.
     """
     status = Status(total)
-    watched = (sys.stderr and sys.stderr.isatty()) or "ipykernel" in sys.modules
+    watched = (sys.stderr and sys.stderr.isatty()) or _is_notebook()
     if not watched or not _display.acquire(blocking=False):
         yield status
         return
@@ -55,10 +56,37 @@ def progress(title: str, total: int | None = None) -> Iterator[Status]:
         drawing.join()
 
 
+def _is_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return hasattr(ipython and ipython.get_ipython(), "kernel")
+
+
 def _draw(title: str, status: Status, finished: threading.Event) -> None:
     began = time.monotonic()
     if finished.wait(_SECONDS_UNSEEN):
         return
+    if _is_notebook():
+        _draw_in_notebook(title, status, finished)
+    else:
+        _draw_in_terminal(title, status, finished, began)
+
+
+def _draw_in_notebook(title: str, status: Status, finished: threading.Event) -> None:
+    """The browser's own bar, since rich's needs ipywidgets."""
+
+    def content() -> dict[str, str]:
+        amount = f' value="{status.done}" max="{status.total}"' if status.total else ""
+        before, after = printable(title), _text(status)
+        page = f"{html.escape(before)} <progress{amount}></progress> {html.escape(after)}"
+        return {"text/plain": f"{before} {after}", "text/html": page}
+
+    shown = sys.modules["IPython"].display.display(content(), raw=True, display_id=True)
+    while not finished.wait(_SECONDS_PER_DRAWING):
+        shown.update(content(), raw=True)
+    shown.update({"text/plain": "", "text/html": ""}, raw=True)
+
+
+def _draw_in_terminal(title: str, status: Status, finished: threading.Event, began: float) -> None:
     with _new_bar() as bar:
         task = bar.add_task(printable(title), total=status.total, completed=status.done, text="")
         bar.tasks[0].start_time = began

@@ -62,6 +62,17 @@ class Channel:
         return commands
 
 
+class Part:
+    """A group of a world's calls, such as `world.guy`."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    def __repr__(self) -> str:
+        calls = ", ".join(name for name in vars(type(self)) if not name.startswith("_"))
+        return f"<{type(self).__name__}, with the calls {calls}>"
+
+
 def _outcomes(commands: Sequence[Command], replies: Replies) -> Outcomes:
     return [
         _explain(command, reply) if reply is None or type(reply) is Failure else reply
@@ -80,9 +91,18 @@ def _explain(command: Command, failure: Failure | None) -> Message | PagiError:
 
 
 def expect(reply: Message | PagiError, kind: type[_Reply]) -> _Reply:
-    """One outcome of `World.attempt`, if it is a message of this `kind`.
+    """Take one outcome of `World.attempt` as the kind of reply that you know it should be.
 
-    An error in its place is raised, and a message of another kind raises `CommandFailed`.
+    Args:
+        reply: The outcome, which is a message or an error.
+        kind: The class of message that is due, such as `Vector`.
+
+    Returns:
+        The same message.
+
+    Raises:
+        PagiError: The outcome was this error.
+        CommandFailed: The outcome was a message of another kind.
     """
     if isinstance(reply, PagiError):
         raise reply

@@ -3,21 +3,22 @@
 import os
 from pathlib import Path
 
-from pagiclient.client.channel import Channel
+from pagiclient.client.channel import Channel, Part
 from pagiclient.errors import CommandFailed, InvalidCommand
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.messages import ItemInfo
 from pagiclient.text import nearest_hint
 
 
-class Items:
-    """Only a created item has a name by which it can be queried, pushed or destroyed.
+class Items(Part):
+    """The things in the world, which you reach as `world.items`.
 
-    `World` lists the errors that all calls share, and says what cancelling does.
+    A created item is one that `create` or a scene's `box` made. Only those can be asked about,
+    pushed or destroyed. A stock item, such as an apple, is one that the world already knows.
+
+    Each call sends one command. If it is cancelled before it is sent, it is withdrawn, and
+    otherwise it still runs. `World` lists the errors that all calls share.
     """
-
-    def __init__(self, channel: Channel) -> None:
-        self._channel = channel
 
     async def create(
         self,
@@ -31,44 +32,95 @@ class Items:
         style: c.Style = c.Style.FREE,
         remote: bool = False,
     ) -> None:
-        """Make a box from an image, at 50 pixels a unit, with its lower left corner at (x, y).
+        """Make a box from an image.
 
-        It replaces any item of the same name. The world opens `image` itself. If it runs on this
-        machine, a missing file is refused here; `remote=True` sends the path as it is.
+        Args:
+            name: What to call it. It replaces any item of the same name.
+            image: The image file, which the world opens itself. 50 pixels make one unit.
+            x: The x of its lower left corner, in world units.
+            y: The y of that corner.
+            mass: Its mass, above 0. PAGI guy's is 50, and a hand can lift about 3.
+            material: How much it rubs and bounces.
+            style: Whether it moves, turns, and can be hit and sensed.
+            remote: Send the path unchecked, for a file that only the world can see.
 
-        Raises `InvalidCommand` for such a file, and for a name that the game uses itself, such as
-        `mainBody`. Raises `CommandFailed` if the world cannot open the image.
+        Raises:
+            InvalidCommand: The world is on this machine and the file is missing, or the game uses
+                this name itself, as it does "mainBody".
+            CommandFailed: The world cannot open the image.
         """
         path = path_for_world(self._channel, image, remote)
         await self._channel.do(c.CreateItem(name, path, x, y, mass, material, style))
 
     async def info(self, name: str) -> ItemInfo:
-        """An item's lower left corner and velocity. Raises `ItemNotFound`."""
+        """Ask where a created item is.
+
+        Args:
+            name: The item's name.
+
+        Returns:
+            Its lower left corner and its velocity.
+
+        Raises:
+            ItemNotFound: No created item has this name.
+        """
         return await self._channel.ask(c.QueryItem(name), ItemInfo)
 
     async def push(self, name: str, x: float, y: float, torque: float = 0.0) -> None:
-        """Push an item's centre for one step of 0.02 s, in the world's frame.
+        """Push a created item's centre for one physics step of 0.02 s.
 
-        Raises `ItemNotFound` if the world does not know the name.
+        Args:
+            name: The item's name.
+            x: The force to the right. A force of 50 times its mass adds one unit a second.
+            y: The force upward.
+            torque: The turning force, anticlockwise.
+
+        Raises:
+            ItemNotFound: No created item has this name.
         """
         await self._channel.do(c.PushItem(name, x, y, torque))
 
     async def destroy(self, name: str) -> None:
-        """Remove an item. Raises `ItemNotFound` if the world does not know the name."""
+        """Remove a created item.
+
+        Args:
+            name: The item's name.
+
+        Raises:
+            ItemNotFound: No created item has this name.
+        """
         await self._channel.do(c.DestroyItem(name))
 
     async def say(
         self, name: str, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0
     ) -> None:
-        """Have an item show a speech bubble. Raises `ItemNotFound`, and as `Guy.say` does."""
+        """Show a speech bubble beside a created item.
+
+        Args:
+            name: The item's name. It cannot be "P" or "N", which mean PAGI guy and nobody.
+            text: The words, in plain ASCII. The text dialect allows no comma.
+            seconds: How long it stays. The world rounds this to a whole number.
+            x: How far to the right the bubble is moved, in world units.
+            y: How far up the bubble is moved.
+
+        Raises:
+            ItemNotFound: No created item has this name.
+            InvalidCommand: The text cannot be sent, or `seconds` would be rounded to 0.
+        """
         if name in ("P", "N"):
             raise InvalidCommand(f"An item named {name} cannot speak: the name is taken.")
         await self._channel.do(c.Say(text, name, seconds, x, y))
 
     async def drop(self, kind: str, x: float, y: float) -> None:
-        """Add a stock object, such as `apple` or `wallBlock`, with its centre at (x, y).
+        """Add a stock item to the world.
 
-        Raises `CommandFailed`, with the nearest right name, if the world has no such kind.
+        Args:
+            kind: Its kind, such as "apple". `pagiclient.scenes.STOCK` lists the kinds.
+            x: The x of its centre, in world units.
+            y: The y of its centre.
+
+        Raises:
+            CommandFailed: The world has no such kind. The message gives the nearest right name.
         """
         try:
             await self._channel.do(c.DropItem(kind, x, y))

@@ -20,10 +20,16 @@ _CTRL_C_POLL = 0.2  # on Windows, a wait with no time-out cannot be interrupted
 
 
 class LoopThread:
-    """Holds a connection open on its own loop, from `open` until `close`.
+    """Lets blocking code run async code of its own against a world, even in a notebook.
 
-    It lets blocking code run async code of its own, even in Jupyter. Give it `connect(...)`;
-    `world` is then the async `World`.
+    It holds the connection open in a background thread, from `open` until `close`. A `with` block
+    calls both. Most programs need only `connect_sync`, which is built on this.
+
+    Args:
+        connection: What `connect(...)` returns, before it has been entered.
+
+    Attributes:
+        world: The async `World`, once the connection is open.
     """
 
     def __init__(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
@@ -37,10 +43,18 @@ class LoopThread:
         self._process = os.getpid()
         self._thread = threading.Thread(target=self._run, name="pagiclient", daemon=True)
 
+    def __repr__(self) -> str:
+        return f"<LoopThread of {getattr(self, 'world', 'a connection that is not open')}>"
+
     def __enter__(self) -> Self:
         return self.open()
 
     def open(self) -> Self:
+        """Connect, and wait until that is done. It raises what `connect` raises.
+
+        Returns:
+            This same object.
+        """
         self._thread.start()
         try:
             self.world = _wait(self._connected)
@@ -50,7 +64,17 @@ class LoopThread:
         return self
 
     def call(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
-        """Await `work()` on the loop, and return or raise what it does. Ctrl-C cancels it."""
+        """Run async code in the background thread, and wait for it. Ctrl-C cancels it.
+
+        Args:
+            work: A function without arguments that returns something to await.
+
+        Returns:
+            The result of the work. An error in the work is raised here.
+
+        Raises:
+            ConnectionFailed: The connection is closed, or belongs to another process.
+        """
 
         async def run() -> tuple[_Result] | BaseException:
             try:
@@ -79,6 +103,7 @@ class LoopThread:
         self.close()
 
     def close(self) -> None:
+        """Close the connection and end the thread. Calling it again does no harm."""
         if os.getpid() != self._process:
             return  # the parent is still using it
         with self._gate:

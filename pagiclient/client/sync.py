@@ -25,6 +25,9 @@ class _BlockingWrapper(Generic[_Async]):
         self._wrapped = wrapped
         self._thread = thread
 
+    def __repr__(self) -> str:
+        return repr(self._wrapped).replace("<", "<Sync", 1)
+
 
 def _blocking(
     method: Callable[Concatenate[_Async, _Parameters], Awaitable[_Result]],
@@ -93,10 +96,29 @@ class SyncReflexes(_BlockingWrapper[Reflexes]):
     active = _blocking(Reflexes.active)
 
 
-class SyncWorld(_BlockingWrapper[World]):
-    """A `World` whose calls block. It may be used from several threads at once.
+class _SyncListener(_BlockingWrapper[AsyncIterator[Message]], Iterator[Message]):
+    def __next__(self) -> Message:
+        if (event := self._thread.call(lambda: anext(self._wrapped, None))) is None:
+            raise StopIteration
+        return event
 
-    Ctrl-C cancels the call that it interrupts. In a forked process, calls raise `ConnectionFailed`.
+
+class SyncWorld(_BlockingWrapper[World]):
+    """A world whose calls block until they are done. `connect_sync` gives you one.
+
+    It has every call of [`World`][pagiclient.World], and you make them without `await`. Several
+    threads may use it at once. Ctrl-C cancels the call that it interrupts. In a forked process,
+    calls raise `ConnectionFailed`.
+
+    Attributes:
+        guy: PAGI guy's body, hands and eyes, with the calls of `Guy`.
+        items: The things in the world, with the calls of `Items`.
+        states: The flags that reflexes can test, with the calls of `States`.
+        reflexes: The rules that the world applies by itself, with the calls of `Reflexes`.
+        dialect: How the world writes its messages: "text" or "json".
+        source: What is at the other end: "live" for PAGI World, "sim" or "replay".
+        origin: For a replay, the source that it was recorded from. Otherwise it equals `source`.
+        is_local: Whether the world runs on this machine.
     """
 
     def __init__(self, thread: LoopThread) -> None:
@@ -113,7 +135,13 @@ class SyncWorld(_BlockingWrapper[World]):
         atexit.register(self.close)  # a connection that is just dropped can mute the world
 
     def close(self) -> None:
-        """Remove our reflexes, and leave gently. A `with` block and Python's exit do it too."""
+        """Remove your reflexes, and close the connection properly.
+
+        The end of a `with` block does this for you, and so does Python when it exits.
+
+        Raises:
+            RecordingError: The end of the recording could not be written.
+        """
         atexit.unregister(self.close)
         self._thread.close()
 
@@ -137,12 +165,16 @@ class SyncWorld(_BlockingWrapper[World]):
     mark = _blocking(World.mark)
 
     def events(self, timeout: float | None = None) -> Iterator[Message]:
-        return iter(functools.partial(self._next_event, self._wrapped.events(timeout)), None)
+        """Listen for events in a plain `for` loop. `World.events` has the details.
 
-    events.__doc__ = World.events.__doc__
+        Args:
+            timeout: How many seconds to wait for each event. None waits without limit.
 
-    def _next_event(self, listener: AsyncIterator[Message]) -> Message | None:
-        return self._thread.call(lambda: anext(listener, None))
+        Raises:
+            WorldTimeout: No event came within `timeout`.
+            ConnectionFailed: The connection broke. The events before that are given first.
+        """
+        return _SyncListener(self._wrapped.events(timeout), self._thread)
 
 
 def connect_sync(
@@ -152,5 +184,25 @@ def connect_sync(
     timeout: float = 5.0,
     record: str | os.PathLike[str] | Recorder | None = None,
 ) -> SyncWorld:
-    """Like `connect`, with calls that block. Use a `with` block or, in a notebook, `close`."""
+    """Connect to PAGI World, or to one of the servers in `mocks`, with calls that block.
+
+    Use it in a `with` block. In a notebook, you can instead keep the world from cell to cell, and
+    call its `close` at the end.
+
+    Args:
+        host: The name or address of the world's machine.
+        port: The port that the world listens on.
+        timeout: How many seconds any one round trip may take. It must be above 0.
+        record: A new `.jsonl` or `.jsonl.gz` file in which to record the session.
+
+    Returns:
+        The connected world.
+
+    Raises:
+        ConnectionFailed: Nothing answers at that address.
+        WorldTimeout: The world accepted the connection, but is silent.
+        ProtocolError: The world cannot be understood.
+        RecordingError: The file `record` already exists, or cannot be written.
+        InvalidCommand: The timeout is not above 0.
+    """
     return SyncWorld(LoopThread(connect(host, port, timeout=timeout, record=record)).open())

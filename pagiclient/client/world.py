@@ -26,26 +26,39 @@ if TYPE_CHECKING:
     from pagiclient.scenes import TaskSource
 
 _Kind = TypeVar("_Kind", bound=Message)
+_SOURCES = {"live": "PAGI World", "sim": "a simulator", "replay": "a replay"}
 _log = logging.getLogger(__name__)
 _sense = functools.lru_cache(maxsize=1024)(c.Sense)
 
 
 class World:
-    """Calls may be made from many tasks at once, and then share round trips.
+    """A world that you are connected to. `connect` gives you one.
 
-    `dialect` is "text" or "json". `source` is "live", "sim" or "replay", and `origin` is the source
-    that a replay was first recorded from. `is_local` says whether it runs on this machine.
+    A round trip is one batch of commands and the world's replies to it. Calls that are made at
+    the same time, as with `asyncio.gather`, share a round trip.
 
-    Each method names the errors of its own. Besides those, any call that sends a command, here or
-    on `guy`, `items`, `states` or `reflexes`, can raise:
+    Cancelling any call is safe. A command that has not been sent yet is withdrawn, and one that
+    has been sent still runs. No other caller gets its replies.
 
-    - `InvalidCommand` for a bad argument. Nothing has been sent.
-    - `ReplyLost` if the reply never came. The command probably ran, and is not repeated.
-    - `WorldTimeout` if the world is silent. The connection stays open.
-    - `ConnectionFailed` or `RecordingError` if the session cannot go on.
+    Each method names its own errors. Any call that sends a command can also raise those below.
+    That includes the calls of `guy`, `items`, `states` and `reflexes`.
 
-    Cancelling any call is safe: no other caller gets its replies. A command that has not been
-    sent yet is withdrawn, and one that has been sent still runs.
+    Attributes:
+        guy: PAGI guy's body, hands and eyes, as a `Guy`.
+        items: The things in the world, as `Items`.
+        states: The flags that reflexes can test, as `States`.
+        reflexes: The rules that the world applies by itself, as `Reflexes`.
+        dialect: How the world writes its messages: "text" or "json".
+        source: What is at the other end: "live" for PAGI World, "sim" or "replay".
+        origin: For a replay, the source that it was recorded from. Otherwise it equals `source`.
+        is_local: Whether the world runs on this machine.
+
+    Raises:
+        InvalidCommand: An argument cannot be used. Nothing has been sent.
+        ReplyLost: The reply never came. The command probably ran, and is not repeated.
+        WorldTimeout: The world is silent. The connection stays open.
+        ConnectionFailed: The connection has ended.
+        RecordingError: The recording cannot be written.
     """
 
     def __init__(self, peer: Peer, cleanup: contextlib.ExitStack) -> None:
@@ -61,34 +74,80 @@ class World:
         self.items = Items(self._channel)
         self.states = States(self._channel)
         self.reflexes = Reflexes(self._channel)
+        self._is_closed = False
+        cleanup.callback(setattr, self, "_is_closed", True)
+
+    def __repr__(self) -> str:
+        link, recorder = self._batcher.link, self._batcher.recorder
+        facts = [f"{_SOURCES[self.source]} at {link.address}", f"{self.dialect} dialect"]
+        facts.append("closed" if self._is_closed or link.error else "connected")
+        if recorder is not None:
+            facts.append(f"recorded in {recorder.path.name!r}")
+        return f"<World: {', '.join(facts)}>"
 
     async def sense(self, *codes: str) -> dict[str, Any]:
-        """Read sensors in one round trip. Each code maps to its kind of `Reading`.
+        """Read several sensors in one round trip.
 
-        BP, S, LP and RP give a `Vector`; A an `Angle`; B0-B7, L0-L4 and R0-R4 a `Touch`; cells
-        such as V15.10 and P8.2 a `Sight`; MDN and MPN a `VisionMap`. Any other code raises
-        `InvalidCommand`. If a reading is lost, all are taken again. Cancelling changes nothing.
+        If a reading is lost, all are taken again. Cancelling changes nothing in the world.
+
+        Args:
+            *codes: The sensors to read. "BP" (position), "S" (velocity), "LP" and "RP" (the
+                hands) give a `Vector`, and "A" gives an `Angle`. "B0" to "B7", "L0" to "L4" and
+                "R0" to "R4" give a `Touch`. A vision cell, such as "V15.10" or "P8.2", gives a
+                `Sight`. "MDN" and "MPN" give a whole visual field as a `VisionMap`.
+
+        Returns:
+            The reading for each code.
+
+        Raises:
+            InvalidCommand: There is no such sensor.
         """
         return dict(zip(codes, await self._channel.run([*map(_sense, codes)]), strict=True))
 
     async def run(self, *commands: c.Command) -> list[Message]:
-        """Send commands from `pagiclient.actions` in order, in one round trip for each 1,024.
+        """Send several commands together, in order. Up to 1,024 go in one round trip.
 
-        Returns their replies. If one is invalid, none is sent. If one fails, the others still run,
-        and the first `CommandFailed` is raised. If a reading is lost, all are taken again, so that
-        they come from one round trip. A reading that comes before a change cannot be, and then
-        `ReplyLost` is raised. Cancelling withdraws all commands of a round trip, or none.
+        If a reading is lost, all are taken again, so that they come from the same moment.
+        Cancelling withdraws all the commands of a round trip, or none of them.
+
+        Args:
+            *commands: Commands from `pagiclient.actions`.
+
+        Returns:
+            One reply for each command.
+
+        Raises:
+            InvalidCommand: One of the commands cannot be used, so none was sent.
+            CommandFailed: The world refused a command. The others still ran.
+            ReplyLost: The reply to a change was lost. It is also raised for a lost reading that
+                came before a change, since that moment has passed.
         """
         return await self._channel.run(commands)
 
     async def attempt(self, *commands: c.Command) -> list[Message | PagiError]:
-        """Like `run`, but `CommandFailed` and `ReplyLost` are returned in the reply's place."""
+        """Send commands as `run` does, but return their errors instead of raising them.
+
+        Cancelling withdraws all the commands of a round trip, or none of them.
+
+        Args:
+            *commands: Commands from `pagiclient.actions`.
+
+        Returns:
+            For each command, its reply, or a `CommandFailed` or `ReplyLost` in its place.
+
+        Raises:
+            InvalidCommand: One of the commands cannot be used, so none was sent.
+        """
         return await self._channel.attempt(commands)
 
     async def tick(self, trips: int = 1) -> None:
-        """Let the world run for some round trips. In lockstep, each is a frame of 1/70 s.
+        """Let the world run for a while. Cancelling stops after the present round trip.
 
-        Raises `WorldTimeout` if the world is silent. Cancelling stops it after the present trip.
+        Args:
+            trips: How many round trips to wait. In lockstep, each is one frame of 1/70 s.
+
+        Raises:
+            WorldTimeout: The world is silent.
         """
         for _ in range(trips):
             await self._batcher.submit(())
@@ -96,21 +155,29 @@ class World:
     def every_trip(
         self, commands: Callable[[], Sequence[c.Command]], on_outcomes: Callable[[Outcomes], object]
     ) -> contextlib.AbstractContextManager[None]:
-        """Within a `with` block, add some commands to the end of every round trip.
+        """Add commands to the end of every round trip, for the length of a `with` block.
 
-        `commands` is called as each trip starts, whichever call caused it. `on_outcomes` gets
-        what `attempt` would return for them, before any caller resumes. They are never asked
-        again: if a reply is lost or the trip times out, `ReplyLost` stands in its place. Both
-        functions run on the connection's event loop, so they must not block or call the world.
-        What they raise is raised in the trip's callers.
+        Both functions run on the connection's event loop, so they must not block or call the
+        world. An error in either is raised in the calls that share that round trip.
+
+        Args:
+            commands: A function that returns the commands to add. It is called as each round trip
+                starts, whichever call caused the trip.
+            on_outcomes: A function that is given what `attempt` would return for those commands,
+                before any caller goes on. The commands are never sent again. If a reply is lost
+                or the trip times out, `ReplyLost` stands in its place.
         """
         return self._channel.every_trip(commands, on_outcomes)
 
     def check_sole_control(self) -> None:
-        """Raise `Interference` if another controller has changed the world since we connected.
+        """Make sure that no other controller has changed the world since you connected.
 
-        It judges by the lines up to the end of our last round trip, and sends nothing. So call
-        it after taking readings and before keeping them. Clients that only read do not count.
+        It sends nothing, and judges by what was heard up to the end of your last round trip. So
+        call it after you take readings and before you keep them. Clients that only read do not
+        count.
+
+        Raises:
+            Interference: Another controller has changed the world.
         """
         if (change := self._batcher.state.ownership.foreign_change) is not None:
             raise Interference(
@@ -121,24 +188,48 @@ class World:
             )
 
     def events(self, timeout: float | None = None) -> AsyncIterator[Message]:
-        """Events, and lines that nobody asked for, from the first that no listener has read.
+        """Listen for events, and for other messages that none of your calls asked for.
 
-        The latest 10,000 are kept, and a listener further behind gets one `Dropped`. It ends when
-        the connection closes, and raises `WorldTimeout` after `timeout` seconds of silence.
-        Listening passes no time in lockstep; `wait_for` does. If the connection breaks, it raises
-        `ConnectionFailed` after the last event. Cancelling a wait loses no event.
+        Use it with `async for`. It starts at the first event that nobody has read, and ends when
+        the connection closes. The latest 10,000 events are kept, and a listener that is further
+        behind gets one `Dropped`. Cancelling a wait loses no event.
+
+        In lockstep, listening lets no time pass in the world. Use `wait_for` or `tick` for that.
+
+        Args:
+            timeout: How many seconds to wait for each event. None waits without limit.
+
+        Raises:
+            WorldTimeout: No event came within `timeout`.
+            ConnectionFailed: The connection broke. The events before that are given first.
         """
         return Listener(self._batcher.inbox, timeout)
 
     async def pending_events(self) -> list[Message]:
-        """What `events` would give now. It never waits or raises."""
+        """Take the events that have come and that nobody has read.
+
+        It never waits, so there is nothing to cancel.
+
+        Returns:
+            The events, oldest first. The list may be empty.
+        """
         return list(iter(Listener(self._batcher.inbox).poll, None))
 
     async def wait_for(self, kind: type[_Kind], *, max_trips: int = 700) -> _Kind:
-        """Let the world run until an event of this kind comes, passing over the others.
+        """Let the world run until an event of one kind comes. Other events are passed over.
 
-        Raises `WorldTimeout` after `max_trips` round trips. If it is cancelled, the events that it
-        has passed over stay read, and the awaited one is left for the next listener.
+        If it is cancelled, the events that it has passed over count as read. The awaited one is
+        left for the next listener.
+
+        Args:
+            kind: The class of event, such as `Reward` or `Trigger`.
+            max_trips: How many round trips to wait at most. 70 take about a second.
+
+        Returns:
+            The event.
+
+        Raises:
+            WorldTimeout: No such event came within `max_trips`.
         """
         listener = Listener(self._batcher.inbox)
         for trip in range(max_trips + 1):
@@ -151,26 +242,46 @@ class World:
         raise WorldTimeout(f"No {kind.__name__} came within {max_trips} round trips.")
 
     async def print(self, text: str) -> None:
-        """Write to the world's own console. Text that is not ASCII raises `InvalidCommand`."""
+        """Write to the world's own console. If cancelled, it may still be written.
+
+        Args:
+            text: What to write.
+
+        Raises:
+            InvalidCommand: The text is not plain ASCII.
+        """
         await self._channel.do(c.Print(text))
 
     async def say(self, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0) -> None:
-        """Show a speech bubble that belongs to nobody, at (x, y). It raises as `Guy.say` does."""
+        """Show a speech bubble that belongs to nobody. If cancelled, it may still appear.
+
+        Args:
+            text: The words, in plain ASCII. The text dialect allows no comma.
+            seconds: How long it stays. The world rounds this to a whole number.
+            x: The bubble's x, in world units.
+            y: The bubble's y.
+
+        Raises:
+            InvalidCommand: The text cannot be sent, or `seconds` would be rounded to 0.
+        """
         await self._channel.do(c.Say(text, "N", seconds, x, y))
 
     async def load_task(self, path: "TaskSource", *, remote: bool = False) -> None:
-        """Replace the scene. States and reflexes stay.
+        """Replace everything in the world with a scene. States and reflexes stay.
 
-        `path` is a `.tsk` file or, for a world on this machine, a `Scene`, a `.toml` file or the
-        name of a shipped scene.
+        The world empties itself before it opens a file. So for a world on this machine, the file
+        is checked here first. If loading fails all the same, PAGI guy is given the stock floor
+        to stand on. A cancelled call may leave the scene partly loaded, and puts no floor back.
 
-        The world empties itself before it opens a file. So if it runs on this machine, the
-        file is read here first (`remote=True` skips that), and if loading fails all the same,
-        PAGI guy is given the stock floor to stand on.
+        Args:
+            path: A `.tsk` file. A world on this machine also takes a `Scene`, a `.toml` file, or
+                the name of a shipped scene, such as "jar".
+            remote: Send the path unchecked, for a file that only the world can see.
 
-        Raises `InvalidCommand` for a missing `.tsk` file or a scene that cannot reach the world,
-        `TaskFileError` for a file that is no task, and `CommandFailed` if the world cannot load
-        it. A cancelled call puts no floor back.
+        Raises:
+            InvalidCommand: The `.tsk` file is missing, or the scene cannot reach the world.
+            TaskFileError: The file is not a task.
+            CommandFailed: The world could not load it.
         """
         if self._loader is None:
             from pagiclient.client.task_loader import TaskLoader  # slow to load
@@ -180,9 +291,16 @@ class World:
         await self._loader.load(path, remote)
 
     async def mark(self, name: str, /, **data: object) -> None:
-        """Put a note of your own in the recording, if there is one. It sends nothing.
+        """Put a note of your own in the recording. Without a recording, it does nothing.
 
-        Raises `RecordingError` if `data` does not suit JSON, or the file cannot be written.
+        It sends nothing and never waits, so there is nothing to cancel.
+
+        Args:
+            name: What kind of note it is. Names that start with "pagi:" are taken.
+            **data: The values to keep with it: numbers, text, lists and dictionaries.
+
+        Raises:
+            RecordingError: A value cannot be written as JSON, or the file cannot be written.
         """
         if self._batcher.recorder is not None:
             self._batcher.recorder.mark(name, data)
@@ -205,14 +323,26 @@ async def connect(
     timeout: float = 5.0,
     record: str | os.PathLike[str] | Recorder | None = None,
 ) -> AsyncIterator[World]:
-    """Connect to a PAGI World, or to one of our servers, in whichever dialect it speaks.
+    """Connect to PAGI World, or to one of the servers in `mocks`. Use it with `async with`.
 
-    `timeout` is how long any one round trip may take. `record` names a new `.jsonl` or
-    `.jsonl.gz` file for the session. However the block ends, our reflexes are removed and the
-    connection is closed gently. That includes cancelling it.
+    It finds out which dialect the world speaks. When the block ends, your reflexes are removed
+    and the connection is closed properly. That also happens after an error, or if it is cancelled.
 
-    Raises `ConnectionFailed` if nothing answers, `WorldTimeout` if the world accepts us but is
-    silent, `ProtocolError` if it cannot be understood, and `RecordingError` if `record` exists.
+    Args:
+        host: The name or address of the world's machine.
+        port: The port that the world listens on.
+        timeout: How many seconds any one round trip may take. It must be above 0.
+        record: A new `.jsonl` or `.jsonl.gz` file in which to record the session.
+
+    Yields:
+        The connected world.
+
+    Raises:
+        ConnectionFailed: Nothing answers at that address.
+        WorldTimeout: The world accepted the connection, but is silent.
+        ProtocolError: The world cannot be understood.
+        RecordingError: The file `record` already exists, or cannot be written.
+        InvalidCommand: The timeout is not above 0.
     """
     if not timeout > 0:
         raise InvalidCommand(f"The timeout must be above 0 seconds, not {timeout}.")

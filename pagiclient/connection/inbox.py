@@ -63,6 +63,11 @@ class Listener:
         self._timeout = timeout
         self._position = inbox.furthest_read
 
+    def __repr__(self) -> str:
+        return (
+            f"<Listener to loop over, with {self._inbox.received - self._position} events waiting>"
+        )
+
     def poll(self) -> Message | None:
         """The next message if it is already here."""
         if self._position == self._inbox.received:

@@ -21,7 +21,17 @@ _PLAIN_NAME = re.compile(rf"(?! )[ -+\--~]{{1,{MAX_TEXT}}}(?<! )")
 
 
 def check(command: c.Command, dialect: Dialect) -> None:
-    """Raise `InvalidCommand` unless `command` does in this dialect what it appears to do."""
+    """Make sure that a command would do what it appears to do. Nothing is sent.
+
+    The client checks every command by itself. Call this to find a mistake before you connect.
+
+    Args:
+        command: A command from `pagiclient.actions`.
+        dialect: The dialect of the world that it is meant for: "text" or "json".
+
+    Raises:
+        InvalidCommand: The world would stall on the command, misread it or not carry it out.
+    """
     match command:
         case c.Sense(code):
             if code not in sensors.SENSORS:

@@ -32,6 +32,9 @@ class Codec(NamedTuple):
     # How the commonest lines begin, and all that each can be.
     openings: Mapping[str, tuple[type[Message], ...]]
 
+    def __repr__(self) -> str:
+        return f"<Codec of the {self.dialect} dialect>"
+
     def never(self, kind: type[Message]) -> tuple[str, ...]:
         """The beginnings of lines that a reader in search of this kind need not decode."""
         return tuple(
@@ -56,6 +59,7 @@ TEXT = Codec(
         f"getInfoAboutItem,{BARRIER_PREFIX}": (Failure,),
     },
 )
+"""The comma-separated dialect of PAGI World 0.2.5. Give it to `mocks.sim.Game`."""
 JSON = Codec(
     "json",
     json_requests.encode,
@@ -70,4 +74,5 @@ JSON = Codec(
         '{"type":"errorMsg",': (Failure, Found),
     },
 )
+"""The JSON dialect of PAGI World's 2018 build. Give it to `mocks.sim.Game`."""
 CODECS: dict[str, Codec] = {"text": TEXT, "json": JSON}

@@ -17,7 +17,17 @@ Amount = float | str
 
 
 class Style(IntEnum):
-    """How a created item takes part in the world. Ghosts are neither hit nor sensed."""
+    """How a created item takes part in the world. A ghost is neither hit nor sensed.
+
+    Attributes:
+        FIXED_GHOST: A ghost that stays where it is.
+        FIXED: It stays where it is, even in mid-air.
+        UPRIGHT_GHOST: A ghost that moves but does not turn.
+        UPRIGHT: It moves but does not turn.
+        FREE_GHOST: A ghost that moves and turns.
+        FREE: It moves and turns, as an ordinary object does.
+        SIGN: It stays where it is. PAGI guy sees and feels it, but things pass through it.
+    """
 
     FIXED_GHOST = 0
     FIXED = 1
@@ -29,7 +39,16 @@ class Style(IntEnum):
 
 
 class Material(IntEnum):
-    """A friction of 0.1, 1 or 10, with a bounce of 0 or 0.75."""
+    """The surface of a created item: how much it rubs, and how much it bounces.
+
+    Attributes:
+        SLIPPERY: A friction of 0.1, and no bounce.
+        PLAIN: A friction of 1, and no bounce.
+        ROUGH: A friction of 10, and no bounce.
+        SLIPPERY_BOUNCY: A friction of 0.1, and a bounce of 0.75.
+        BOUNCY: A friction of 1, and a bounce of 0.75.
+        ROUGH_BOUNCY: A friction of 10, and a bounce of 0.75.
+    """
 
     SLIPPERY = 0
     PLAIN = 1
@@ -41,11 +60,21 @@ class Material(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Command:
+    """A request to the world, as a value. The kinds are in `pagiclient.actions`.
+
+    Making one sends nothing and checks nothing. Give it to `World.run`, or to a reflex.
+
+    Attributes:
+        verb: The command's name on the wire.
+        is_read: Whether it only reads, so that it is safe to send again.
+    """
+
     verb: ClassVar[str]
-    is_read: ClassVar[bool] = False  # safe to send again
+    is_read: ClassVar[bool] = False
 
     @property
     def key(self) -> Key | None:
+        """The verb and the subject that its reply will have, or None if the world stays silent."""
         return self.verb, ""
 
 
@@ -60,6 +89,12 @@ class _Named(Command):
 
 @dataclass(frozen=True, slots=True)
 class Sense(Command):
+    """Read one sensor. The reply is a `Reading`.
+
+    Attributes:
+        code: The sensor's code, such as "BP". `World.sense` lists the codes.
+    """
+
     verb = "sensorRequest"
     is_read = True
     code: str
@@ -71,6 +106,14 @@ class Sense(Command):
 
 @dataclass(frozen=True, slots=True)
 class AddForce(Command):
+    """Use one effector. The reply is an `Effect`. Functions such as `push` make these for you.
+
+    Attributes:
+        effector: One of `pagiclient.sensors.EFFECTORS`, such as "BMvec".
+        amounts: The x and y of a force for an effector that ends in "vec", and otherwise one
+            amount. Each is a number, or an expression in square brackets.
+    """
+
     verb = "addForce"
     effector: str
     amounts: tuple[Amount, ...] = (0.0,)
@@ -82,22 +125,45 @@ class AddForce(Command):
 
 @dataclass(frozen=True, slots=True)
 class Find(_Named):
+    """Search PAGI guy's visual fields for a thing. The reply is a `Found`.
+
+    Attributes:
+        name: The thing's name, such as "apple".
+        fields: Where to search: "D" for the detailed field, "P" for the peripheral one, or "PD".
+    """
+
     verb = "findObj"
     is_read = True
-    fields: str = "PD"  # P for peripheral, D for detailed
+    fields: str = "PD"
 
 
 @dataclass(frozen=True, slots=True)
 class Print(Command):
+    """Write to the world's own console.
+
+    Attributes:
+        text: What to write, in plain ASCII.
+    """
+
     verb = "print"
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Say(Command):
+    """Show a speech bubble.
+
+    Attributes:
+        text: The words, in plain ASCII. The text dialect allows no comma.
+        speaker: "P" for PAGI guy, "N" for nobody, or the name of a created item.
+        seconds: How long it stays. The world rounds this to a whole number.
+        x: How far to the right the bubble is moved, in world units. For "N", it is its x.
+        y: How far up the bubble is moved. For "N", it is its y.
+    """
+
     verb = "say"
     text: str
-    speaker: str = "P"  # P for PAGI guy, N for nobody, or a created item
+    speaker: str = "P"
     seconds: float = 3.0
     x: float = 0.0
     y: float = 0.0
@@ -109,18 +175,35 @@ class Say(Command):
 
 @dataclass(frozen=True, slots=True)
 class SetState(_Named):
+    """Set or clear a state, which is a named flag that reflexes can test.
+
+    Attributes:
+        name: The state's name.
+        milliseconds: How long it lasts. A negative number means for ever, and 0 clears it.
+    """
+
     verb = "setState"
-    milliseconds: int = -1  # negative lasts for ever; 0 clears
+    milliseconds: int = -1
 
 
 @dataclass(frozen=True, slots=True)
 class ListStates(Command):
+    """Ask which states are set. The reply is a `Listing`."""
+
     verb = "getActiveStates"
     is_read = True
 
 
 @dataclass(frozen=True, slots=True)
 class SetReflex(_Named):
+    """Give the world a reflex. `world.reflexes.add` is the easier way to do that.
+
+    Attributes:
+        name: The reflex's name. It replaces any reflex of the same name.
+        conditions: What must all hold for it to fire. These are the `terms` of a `Condition`.
+        actions: The commands that it runs.
+    """
+
     verb = "setReflex"
     conditions: tuple[str, ...]
     actions: tuple[Command, ...] = ()
@@ -128,17 +211,33 @@ class SetReflex(_Named):
 
 @dataclass(frozen=True, slots=True)
 class RemoveReflex(_Named):
+    """Remove a reflex.
+
+    Attributes:
+        name: The reflex's name.
+    """
+
     verb = "removeReflex"
 
 
 @dataclass(frozen=True, slots=True)
 class ListReflexes(Command):
+    """Ask which reflexes exist. The reply is a `Listing`."""
+
     verb = "getActiveReflexes"
     is_read = True
 
 
 @dataclass(frozen=True, slots=True)
 class DropItem(_Named):
+    """Add a stock item to the world.
+
+    Attributes:
+        name: Its kind, such as "apple". `pagiclient.scenes.STOCK` lists the kinds.
+        x: The x of its centre, in world units.
+        y: The y of its centre.
+    """
+
     verb = "dropItem"
     x: float
     y: float
@@ -146,6 +245,20 @@ class DropItem(_Named):
 
 @dataclass(frozen=True, slots=True)
 class CreateItem(_Named):
+    """Make a box from an image. `world.items.create` does so too, and checks the file first.
+
+    Attributes:
+        name: The item's name. It replaces any item of the same name.
+        image: The path of an image on the world's own disk. 50 pixels make one unit.
+        x: The x of its lower left corner, in world units.
+        y: The y of that corner.
+        mass: Its mass, above 0. PAGI guy's is 50.
+        material: Its surface, as a `Material`.
+        style: How it takes part in the world, as a `Style`.
+        rotation: It must be 0, because the world makes any other value a half turn.
+        endorphins: It must be 0, because the world discards the value.
+    """
+
     verb = "createItem"
     image: str
     x: float
@@ -159,6 +272,15 @@ class CreateItem(_Named):
 
 @dataclass(frozen=True, slots=True)
 class PushItem(_Named):
+    """Push a created item's centre for one physics step of 0.02 s.
+
+    Attributes:
+        name: The item's name.
+        x: The force to the right. A force of 50 times its mass adds one unit a second.
+        y: The force upward.
+        torque: The turning force, anticlockwise.
+    """
+
     verb = "addForceToItem"
     x: float
     y: float
@@ -167,12 +289,24 @@ class PushItem(_Named):
 
 @dataclass(frozen=True, slots=True)
 class QueryItem(_Named):
+    """Ask where a created item is. The reply is an `ItemInfo`.
+
+    Attributes:
+        name: The item's name.
+    """
+
     verb = "getInfoAboutItem"
     is_read = True
 
 
 @dataclass(frozen=True, slots=True)
 class DestroyItem(_Named):
+    """Remove a created item.
+
+    Attributes:
+        name: The item's name.
+    """
+
     verb = "destroyItem"
 
 

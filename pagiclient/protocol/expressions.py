@@ -25,12 +25,26 @@ _OPERATION = r"-?#[-+*/%^]-?#"
 
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """A value that the world works out when it applies a force. Start from `aspect`."""
+    """A number that the world works out at the moment when it applies a force.
+
+    Start from `aspect`, and use `+`, `-`, `*`, `/`, `**` and `%`. Comparing one aspect with a
+    number gives a `Condition`. For `==` and `!=`, the world allows a difference of 0.01.
+
+    Attributes:
+        text: The expression in the world's own notation.
+
+    Examples:
+        >>> 350 * (1 - aspect("LPx"))
+        <Expression [350*(1-LPx)]>
+    """
 
     text: str
 
     def __str__(self) -> str:
         return f"[{self.text[1:-1] if self.text.startswith('(') else self.text}]"
+
+    def __repr__(self) -> str:
+        return f"<Expression {self}>"
 
     def __add__(self, other: "Expression | float") -> "Expression":
         return _combine(self, "+", other)
@@ -98,7 +112,18 @@ class Expression:
 
 @dataclass(frozen=True)
 class Condition:
-    """When a reflex fires. Join with `&`, negate a single one with `~`; the world has no "or"."""
+    """When a reflex fires. Make one from `aspect` or `state`, or use `ALWAYS`.
+
+    Join conditions with `&`, and negate a single one with `~`. The world has no "or", so use one
+    reflex for each alternative.
+
+    Attributes:
+        terms: The tests that must all hold, in the world's own notation.
+
+    Examples:
+        >>> (aspect("B4_tmp") > 500) & ~state("brave")
+        Condition(terms=('B4_tmp|>|500', '-brave'))
+    """
 
     terms: tuple[str, ...]
 
@@ -124,17 +149,41 @@ class Condition:
 
 
 ALWAYS = Condition(("-pagi-never",))
+"""The condition of a reflex that fires in every frame."""
 
 
 def aspect(name: str) -> Expression:
-    """A number that the world can read for itself, such as `BPx`, `A` (degrees) or `L0_tmp`."""
+    """A number that the world can read for itself, to use in a force or a condition.
+
+    Args:
+        name: "BPx" or "BPy" for the body's position, "Sx" or "Sy" for its velocity, and "A" for
+            its angle in degrees. "LPx", "LPy", "RPx" and "RPy" place the hands. A touch code
+            takes "_tmp" for temperature, "_e" for endorphins, or "_tx1" to "_tx4" for texture, as
+            in "L0_tmp". A vision cell takes "_vq1" to "_vq4".
+
+    Returns:
+        An expression that you can calculate with, or compare with a number.
+
+    Raises:
+        InvalidCommand: There is no such aspect.
+    """
     if name not in ASPECTS:
         raise InvalidCommand(_no_aspect(name))
     return Expression(name)
 
 
 def state(name: str) -> Condition:
-    """Holds while the named state is set."""
+    """A condition that holds while a state is set. `world.states.set` sets one.
+
+    Args:
+        name: The state's name.
+
+    Returns:
+        The condition, for `world.reflexes.add`.
+
+    Raises:
+        InvalidCommand: The name starts with "-" or contains "|".
+    """
     if name.startswith("-") or "|" in name:
         raise InvalidCommand(f"A state's name cannot start with - or contain |: {name!r}.")
     return Condition((name,))

@@ -14,8 +14,45 @@ from pagiclient.recording.records import FORMAT, Batch, Header, Mark, Record, fr
 _log = logging.getLogger(__name__)
 
 
-def read_records(path: str | PathLike[str]) -> Generator[Record, None, None]:
-    """Yield every record, a `Header` first. A torn end is logged and skipped."""
+class Records(Iterator[Record]):
+    """The records of one recording. Loop over it, or call `next` on it."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self._path, self._records = path, _read(path)
+
+    def __repr__(self) -> str:
+        return f"<Records of {Path(self._path).name!r}, to loop over>"
+
+    def __iter__(self) -> Iterator[Record]:
+        return self._records  # so that a loop over millions pays nothing for this class
+
+    def __next__(self) -> Record:
+        return next(self._records)
+
+    def close(self) -> None:
+        """Close the file before its end has been read."""
+        self._records.close()
+
+
+def read_records(path: str | PathLike[str]) -> Records:
+    """Read a recording one record at a time, so that even a huge one needs little memory.
+
+    If the file was cut off in the middle of a record, that record is skipped with a warning.
+
+    Args:
+        path: A `.jsonl` or `.jsonl.gz` recording.
+
+    Returns:
+        A `Header` for each connection, and then its `Batch` and `Mark` records in order.
+
+    Raises:
+        RecordingError: The file is missing, is not a recording, or is damaged. This is raised
+            when the loop reaches the fault.
+    """
+    return Records(path)
+
+
+def _read(path: str | PathLike[str]) -> Generator[Record, None, None]:
     if not is_recording(path, strict=True):
         empty = not Path(path).stat().st_size
         raise RecordingError(f"{path} is {'empty' if empty else 'not a PAGI recording'}.")

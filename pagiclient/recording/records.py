@@ -1,6 +1,7 @@
 """The three kinds of record, and their JSON."""
 
 import json
+import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -17,6 +18,12 @@ _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _decode = json.JSONDecoder().raw_decode
 
 
+def _short(value: object) -> str:
+    limits = reprlib.Repr()
+    limits.maxlevel, limits.maxlist = 1, 3
+    return limits.repr(value)
+
+
 def _plain(value: Any) -> object:
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays
         return value.tolist()
@@ -27,9 +34,25 @@ _encode = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
 
 
 class Header(NamedTuple):
+    """The record that begins each connection in a recording.
+
+    Attributes:
+        dialect: How the world wrote its messages: "text" or "json".
+        source: What was at the other end: "live", "sim" or "replay".
+        origin: For a replay, the source that it was recorded from. Otherwise it equals `source`.
+        started: The date and time in UTC, written as ISO 8601.
+        versions: The versions of pagiclient and of Python that made the recording.
+        task: The task's name, or None if no task was run.
+        seed: The seed of the task's random draws.
+        trials: How many trials were planned.
+        settings: The task's settings, by name.
+        columns: What each column of the trials table holds, by name.
+        task_file: For a task of your own, the name of its file without the folder.
+    """
+
     dialect: Dialect
-    source: Source  # what was on the other end of the socket
-    origin: Source  # where its data first came from: the same, unless it was a replay
+    source: Source
+    origin: Source
     started: str
     versions: Mapping[str, str]
     task: str | None = None
@@ -37,31 +60,64 @@ class Header(NamedTuple):
     trials: int | None = None
     settings: Mapping[str, Any] = _NOTHING
     columns: Mapping[str, Mapping[str, str | None]] = _NOTHING
-    task_file: str | None = None  # the name of a user's own task's file, without its folder
+    task_file: str | None = None
+
+    def __repr__(self) -> str:
+        task = f", {self.trials} trials of {self.task!r} with seed {self.seed}" if self.task else ""
+        return f"<Header: {self.source}, {self.dialect} dialect, started {self.started}{task}>"
 
 
 @dataclass(slots=True)  # quicker to make than a named tuple, and there are millions
 class Batch:
-    """Requests that went out together and the lines that followed, without their newlines."""
+    """One round trip: the requests that went out together, and the lines that followed.
 
-    t: float  # seconds since the segment began
-    took: float  # seconds until the last line
+    Attributes:
+        t: When it was sent, in seconds since the connection began.
+        took: How many seconds passed until its last line.
+        send: The requests, without their newlines.
+        recv: The lines from the world, without their newlines.
+    """
+
+    t: float
+    took: float
     send: list[str]
     recv: list[str]
 
+    def __repr__(self) -> str:
+        lines = f"send={_short(self.send)}, recv={_short(self.recv)}"
+        return f"Batch(t={self.t}, took={self.took}, {lines})"
+
 
 class Mark(NamedTuple):
-    """A controller's own note, such as a finished trial."""
+    """A controller's own note in a recording, such as a finished trial.
+
+    Attributes:
+        t: When it was made, in seconds since the connection began.
+        mark: Its name.
+        data: The values that were kept with it.
+    """
 
     t: float
     mark: str
     data: dict[str, Any]
 
+    def __repr__(self) -> str:
+        return f"Mark(t={self.t}, mark={self.mark!r}, data={_short(self.data)})"
+
     def is_a(self, name: str) -> bool:
-        """Whether it has this name, and holds all that the format promises under that name."""
+        """Whether it has this name, and holds all that the format promises under that name.
+
+        Args:
+            name: The name of a kind of mark.
+        """
         return self.mark == name and marks.flaw(name, self.data) is None
 
     def holds(self, keys: Iterable[str]) -> bool:
+        """Whether its data has all of these keys.
+
+        Args:
+            keys: The keys to look for.
+        """
         return all(map(self.data.__contains__, keys))
 
 

@@ -72,6 +72,9 @@ class Recorder:
         else:
             self._refuse_to_replace()
 
+    def __repr__(self) -> str:
+        return f"<Recorder of {os.fspath(self.path)!r}>"
+
     def __enter__(self) -> Self:
         return self
 

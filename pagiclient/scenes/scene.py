@@ -41,22 +41,26 @@ _FLOOR_BOTTOM, _FLOOR_TOP = (STOCK_FLOOR[0][2] + side * _PIECE.height / 2 for si
 
 
 class Scene:
-    """What is in the world at the start. It is taken wherever a task file is.
+    """What is in the world at the start. You can give one wherever a task file is taken.
 
-    For every thing, x and y are its centre. The top of the stock floor is at y = -4.01, and a
-    loose thing that would start inside that floor starts on top of it. `add`, `box` and `trigger`
-    change the scene and return it, so calls can be chained:
-
-    >>> scene = Scene(guy=(-10, -2.86)).add("apple", 14, 0).box("crate", 8, -4, width=1, height=3)
+    Lengths are in world units, and a thing's x and y are those of its centre. The top of the stock
+    floor is at y = -4.01. A loose thing that would start inside that floor starts on top of it.
+    A scene holds up to 300 things, and a notebook shows it as a picture.
 
     Args:
         guy: Where PAGI guy starts: x and y, or a position that he reported.
         floor: Whether the stock floor is there. It runs from x = -26.72 to 22.82.
-        gravity: Its x and y.
-        description: A note that is saved in the task file.
+        gravity: The x and y of gravity, each from -1,000 to 1,000 units/s².
+        description: A note that is saved in the task file, of up to 2,000 characters.
 
     Raises:
-        InputError: From any call, for a value that cannot be used or is past a limit.
+        InputError: A value cannot be used, or is past a limit.
+
+    Examples:
+        `add`, `box` and `trigger` change the scene and return it, so you can chain them.
+
+        >>> Scene(guy=(-10, -2.86)).add("apple", 14, 0).box("crate", 8, -4, width=1, height=3)
+        <Scene of 7 things, with PAGI guy at (-10, -2.86)>
     """
 
     def __init__(
@@ -83,13 +87,35 @@ class Scene:
 
     @staticmethod
     def read(source: str | os.PathLike[str]) -> "Scene":
-        """The scene in a TOML file, or the shipped one of this name. Raises `TaskFileError`."""
+        """Read a scene that is written in TOML.
+
+        Args:
+            source: A `.toml` file, or the name of a shipped scene, such as "jar".
+
+        Returns:
+            The scene. You can add more to it.
+
+        Raises:
+            TaskFileError: There is no such scene, or the file has a mistake.
+        """
         from pagiclient.scenes.sources import read_scene  # which needs this class
 
         return read_scene(source)
 
     def add(self, kind: str, x: float, y: float) -> Self:
-        """Add a stock item, such as `apple` or `wallBlock`, with its centre at (x, y)."""
+        """Add a stock item.
+
+        Args:
+            kind: Its kind, such as "apple". `pagiclient.scenes.STOCK` lists the kinds.
+            x: The x of its centre, from -190 to 190.
+            y: The y of its centre, from -120 to 1,000.
+
+        Returns:
+            This same scene.
+
+        Raises:
+            InputError: There is no such kind, the place is out of range, or the scene is full.
+        """
         item = STOCK[values.one_of("stock item", kind, STOCK)]
         x, y = self._centre(x, y, item.width, item.height, is_loose=item.mass is not None)
         x, y = round(x - item.offset[0], 6), round(y - item.offset[1], 6)
@@ -113,17 +139,25 @@ class Scene:
         fixed: bool = False,
         material: str | Material = "plain",
     ) -> Self:
-        """Add a box with its centre at (x, y). It becomes a created item, and needs no image.
+        """Add a plain box. It becomes a created item, and needs no image from you.
 
         Args:
             name: What PAGI guy senses it as, and what `world.items` knows it by.
-            x, y: Its centre.
-            width, height: Its size, which is rounded to 0.02, one pixel of its image.
-            mass: PAGI guy's is 50, and a hand can lift about 3.
+            x: The x of its centre, from -190 to 190.
+            y: The y of its centre, from -120 to 1,000.
+            width: Its width, from 0.02 to 300. It is rounded to 0.02, one pixel of its image.
+            height: Its height, in the same way.
+            mass: Its mass. PAGI guy's is 50, and a hand can lift about 3.
             colour: A CSS name, "#rrggbb", or red, green and blue from 0 to 255. A fourth part
                 gives the opacity.
             fixed: Whether it stays where it is, even in mid-air.
             material: A `Material`, or its name, such as "slippery" or "bouncy".
+
+        Returns:
+            This same scene.
+
+        Raises:
+            InputError: The name is taken, a value is out of range, or the scene is full.
         """
         if any(box.name == name for box in self._boxes):
             raise InputError(f"There is already a box named {name!r}. Give each its own name.")
@@ -160,14 +194,23 @@ class Scene:
         height: float = stock.TRIGGER_SIDE,
         events: str | Iterable[str] = ("BE", "BX"),
     ) -> Self:
-        """Add a trigger box: an area that blocks nothing, and sends `Trigger` events.
+        """Add a trigger box, which is an area that blocks nothing and sends `Trigger` events.
 
         Args:
             name: What its events call it.
-            x, y: Its centre.
-            width, height: Its size.
-            events: The codes that it sends: B, L, R or O, for his body, a hand or another object,
-                then E or X, for entering or exiting. LG, LR, RG and RR are grips and releases.
+            x: The x of its centre, from -190 to 190.
+            y: The y of its centre, from -120 to 1,000.
+            width: Its width, from 0.02 to 300.
+            height: Its height, from 0.02 to 300.
+            events: The codes that it sends. The first letter is B for his body, L or R for a
+                hand, or O for another object. The second is E for entering or X for exiting. A
+                hand also takes G for gripping and R for releasing.
+
+        Returns:
+            This same scene.
+
+        Raises:
+            InputError: There is no such code, a value is out of range, or the scene is full.
         """
         check(Find(values.text("name", name)), "text")  # the wire must be able to carry it
         listed = [events] if isinstance(events, str) or not isinstance(events, Iterable) else events
@@ -181,10 +224,16 @@ class Scene:
         return self
 
     def write_task(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Save the scene as a `.tsk` file, for PAGI World's own menu.
+        """Save the scene as a task file, which PAGI World's own menu can open.
 
-        Raises `InputError` if it holds what such a file cannot, such as a box, or if a file of
-        yours is at `path` and `force` is not given. Raises `OSError` if it cannot be written.
+        Args:
+            path: Where to save it. The name must end in `.tsk`.
+            force: Replace a file of yours that is already there.
+
+        Raises:
+            InputError: The scene holds something that a task file cannot, such as a box. It is
+                also raised if a file of yours is at `path` and `force` is not given.
+            OSError: The file cannot be written.
         """
         if Path(path).suffix.lower() != ".tsk":
             raise InputError(f"A task file's name ends in .tsk, and {os.fspath(path)!r} does not.")

@@ -38,6 +38,10 @@ class Setup:
     drops: tuple[DropItem, ...] = ()  # stock items that have no number in a task file
     boxes: tuple[Box, ...] = ()
 
+    def __repr__(self) -> str:
+        stock = len(self.file.objects) + len(self.drops)
+        return f"<Setup of {stock} stock items and {len(self.boxes)} boxes>"
+
     def write(self, folder: Path) -> list[Command]:
         """Put its files in `folder`, and return the commands that load it from there."""
         content = encode_task(self.file)

@@ -8,19 +8,33 @@ Shape = Literal["box", "irregular", "triangle", "left ramp", "right ramp", "circ
 
 
 class StockItem(NamedTuple):
-    """An item that `dropItem` and a scene know by name. Its size is that of its bounding box."""
+    """A kind of item that PAGI World knows by name.
+
+    Attributes:
+        name: The name that `world.items.drop` and `Scene.add` take.
+        prefab: Its number in a task file, or None if it cannot be saved in one.
+        category: The type that PAGI guy senses, such as "food".
+        shape: Its outline, such as "box" or "circle".
+        width: The width of the smallest box around it, in world units.
+        height: The height of that box.
+        mass: Its mass, or None if it is fixed in place.
+        endorphins: The reward for eating it. Poison's is negative.
+        temperature: What a touch sensor reads on it.
+        friction: Its coefficient of friction.
+        offset: How far its centre is from the place that the world is told, as x and y.
+    """
 
     name: str
-    prefab: int | None  # its number in a task file, if it can be saved in one
-    category: str  # the type that PAGI guy senses
+    prefab: int | None
+    category: str
     shape: Shape
     width: float
     height: float
-    mass: float | None  # None for what is fixed in place
+    mass: float | None
     endorphins: float = 0.0
     temperature: float = 0.0
     friction: float = 0.4
-    offset: tuple[float, float] = (0.0, 0.0)  # of its centre, from where the world is told it is
+    offset: tuple[float, float] = (0.0, 0.0)
 
 
 STOCK = {
@@ -60,6 +74,7 @@ STOCK = {
         StockItem("fluid", 1000, "fluid", "box", 1, 1.25, None),  # the nozzle that pours water
     )
 }
+"""Every kind of stock item, as a `StockItem` under its name."""
 
 TRIGGER_BOX, TRIGGER_PREFAB, TRIGGER_SIDE = "defaultTriggerBoxName", 26, 4.0
 

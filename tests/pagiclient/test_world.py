@@ -250,5 +250,5 @@ def test_the_blocking_front_has_every_call_with_its_docs(twin):
     for name, method in vars(twin).items():
         if not name.startswith("_"):
             blocking = getattr(front, name)
-            assert blocking.__doc__ == method.__doc__
+            assert blocking.__doc__ == method.__doc__ or name == "events"  # no `async for`
             assert inspect.signature(blocking).parameters == inspect.signature(method).parameters

@@ -26,7 +26,10 @@ _LIBRARY_LOG.addFilter(lambda record: record.msg == "connection handler failed")
 
 
 class LiveView:
-    """It runs in the simulation's own event loop, so it sees the game only between frames."""
+    """The server of the live page. `mocks.simulator(view=True)` makes one for you.
+
+    It runs in the simulator's own event loop, so it sees the game only between frames.
+    """
 
     def __init__(self, simulation: Simulation, port: int) -> None:
         self._simulation, self._port = simulation, port
@@ -36,13 +39,21 @@ class LiveView:
         self._style = stage_style() + static_text("live.css")
         self._script = stage_script() + static_text("log.js") + static_text("live.js")
 
+    def __repr__(self) -> str:
+        return f"<LiveView at {self.url}>"
+
     @property
     def url(self) -> str:
+        """The address to open in a browser on this machine."""
         return f"http://{HOST}:{self._port}/"
 
     @contextlib.asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
-        """Raises `InputError` if the port cannot be used."""
+        """Serve the page for the length of an `async with` block. Cancelling closes all pages.
+
+        Raises:
+            InputError: The port cannot be used.
+        """
         listener = listen(HOST, self._port)
         self._port = listener.getsockname()[1]
         async with serve(
