@@ -1,4 +1,4 @@
-"""Be a PAGI World: a simulator, a replay server and a recording proxy, each on a real socket."""
+"""Be a PAGI World: a simulator, a replay server and a recording proxy."""
 
 import lazy_loader
 

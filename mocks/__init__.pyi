@@ -1,5 +1,6 @@
 from . import sim as sim
 from . import view as view
+from .embedded import EmbeddedSimulator as EmbeddedSimulator
 from .faults import Faults as Faults
 from .proxy.service import proxy as proxy
 from .replay.service import replay as replay

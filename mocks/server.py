@@ -212,10 +212,7 @@ class Server(Generic[_Service]):
 
     async def _serve_client(self, client: Client) -> None:
         with self._stopping_on_error():
-            try:
-                await self.service.serve_client(client)
-            except ConnectionFailed as error:
-                _log.warning("Dropped a client: %s", error)
+            await serve(self.service, client)
             await client.close_gently()
 
     @contextlib.contextmanager
@@ -225,6 +222,14 @@ class Server(Generic[_Service]):
         except Exception as error:
             self._crash = self._crash or error
             self._stop.set()
+
+
+async def serve(service: Service, client: Client) -> None:
+    """Serve one client until it leaves or has to be dropped."""
+    try:
+        await service.serve_client(client)
+    except ConnectionFailed as error:
+        _log.warning("Dropped a client: %s", error)
 
 
 async def _let_connections_in() -> None:

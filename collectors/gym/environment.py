@@ -3,8 +3,9 @@
 import contextlib
 import logging
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
+from numbers import Integral
+from typing import Any, TypeVar
 
 import gymnasium
 import numpy as np
@@ -13,31 +14,34 @@ from gymnasium.utils import EzPickle
 from numpy.typing import ArrayLike, NDArray
 
 import mocks
-from collectors.gym.controls import AT_REST, EXTRAS, Controls, forces_of, pushes
+from collectors.gym.controls import AT_REST, EXTRAS, Action, Controls, forces_of, pushes
 from collectors.gym.pacing import LONGEST_DELAY, Forces, Pacer
 from collectors.gym.recordings import claimed, numbered
 from collectors.gym.resets import can_load_scenes, restore
 from collectors.gym.senses import SENSORS
 from collectors.gym.stopwatches import stopwatch_for
-from collectors.running.worlds import chosen_address, raise_unless_lost
+from collectors.running.worlds import chosen_address, raise_unless_lost, reach
 from collectors.task import require
 from mocks import view
 from pagiclient import (
     Command,
+    ConnectionFailed,
     PagiError,
     Reading,
     Reward,
+    SyncWorld,
     Vector,
     actions,
-    connect_sync,
     expect,
 )
 from pagiclient.client.task_loader import NOT_LOCAL
 from pagiclient.recording import marks
+from pagiclient.recording.marks import MAX_STEP_TRIPS
 from pagiclient.scenes import STOCK, Setup, TaskSource, is_scene, open_task
 from pagiclient.scenes.values import one_of
 
 Observation = dict[str, Any]
+_Result = TypeVar("_Result")
 
 _DROP_DISTANCES = 5.0, 12.0  # clear of his body, and within his peripheral vision
 _BOTTOM = -120.0  # a fall stops just below this
@@ -86,6 +90,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         task: TaskSource | None = None,
         drop: Iterable[str] | None = None,
         meals: int | None = 1,
+        frame_skip: int = 1,
         sensors: Iterable[str] = tuple(SENSORS),
         extra_actions: Iterable[str] | None = None,
         record: str | os.PathLike[str] | None = None,
@@ -96,13 +101,18 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         embedded = address is None
         require(render_mode in (None, "rgb_array"), 'The only render_mode is "rgb_array".')
         require(meals is None or meals >= 1, "meals must be at least 1, or None for no limit.")
+        require(
+            isinstance(frame_skip, Integral) and 1 <= frame_skip <= MAX_STEP_TRIPS,
+            f"frame_skip must be a whole number from 1 to {MAX_STEP_TRIPS}, not {frame_skip!r}.",
+        )
+        self.metadata = self.metadata | {"render_fps": self.metadata["render_fps"] / frame_skip}
         if not embedded:
-            self.metadata = self.metadata | {"render_modes": []}
+            self.metadata["render_modes"] = []
         # Not refused, since Stable-Baselines3 asks every environment for pictures.
         self.render_mode = render_mode if embedded else None
         if task is not None and (embedded or is_scene(task)):
             task = open_task(task)
-        self._task, self._meals = task, meals
+        self._task, self._meals, self._frame_skip = task, meals, int(frame_skip)
         if drop is None:
             drop = [] if task else ["apple"]
         self._drop = _among(STOCK, "stock item", drop)
@@ -117,90 +127,102 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         self.observation_space = spaces.Dict({k: s.space() for k, s in self._sensors.items()})
         self.action_space = spaces.Box(-1, 1, (len(self.action_names),))
         self._pacer: Pacer | None = None  # the embedded simulator needs none: a step is a frame
+        self._timing = contextlib.AsyncExitStack()
         self._was_late = False
         chosen = {"task": task, "drop": self._drop, "meals": meals, "sensors": [*self._sensors]}
         chosen |= {"extra_actions": extras, "record": None if record is None else numbered(record)}
+        chosen |= {"frame_skip": frame_skip}
         EzPickle.__init__(
             self, host=host, port=port, timeout=timeout, render_mode=render_mode, **chosen
         )
 
         with contextlib.ExitStack() as stack:
-            self._server = None
-            if address is None:
-                self._server = stack.enter_context(mocks.simulator(task=task))
-                address = self._server.host, self._server.port
+            world = address or mocks.EmbeddedSimulator(task=task)
+            self._simulator = None if isinstance(world, tuple) else world
             self.recording = None if record is None else stack.enter_context(claimed(record))
             self._unused_size: int | None = None
             stack.callback(self._empty_unused_recording)
-            connection = connect_sync(*address, timeout=timeout, record=self.recording)
-            self.world = stack.enter_context(connection)
+            self._loop = reach(world, timeout, self.recording).open()
+            self._world, self.world = self._loop.world, stack.enter_context(SyncWorld(self._loop))
             if self.recording:
                 self._unused_size = self.recording.stat().st_size
-            require(can_load_scenes(self.world) or not isinstance(task, Setup), NOT_LOCAL)
+            require(can_load_scenes(self._world) or not isinstance(task, Setup), NOT_LOCAL)
             self._connections = stack.pop_all()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        with self._in_sole_control():
-            self.world.tick()  # the last episode's last reward may still be on its way
-            self.world.check_sole_control()  # before another's episode is spoilt too
-            if self._server is None:
-                self._measure_pace()
-            self._restore_scene()
-            self.world.pending_events()
-            self._episode += 1
-            self._step, self._eaten, self._was_late = 0, 0, False
-            self._controls.restart()
-            self._drop_items()
-            if self._pacer:
-                self._pacer.restart()
-            return self._observation(self._round_trip()), self._info()
+        return self._in_sole_control(self._begin_episode), self._info()
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._was_late:
             raise PagiError(f"{_LATE} Call reset() to begin another.")
         shares = self._controls.read(action)
-        with self._in_sole_control():
-            readings = self._round_trip(forces_of(shares), self._controls.switches(shares))
+        observation, reward, ended = self._in_sole_control(lambda: self._take_step(shares))
         if self._was_late:
             _log.warning(_LATE)
-        rewards = [event.amount for event in self.world.pending_events() if type(event) is Reward]
-        self._eaten += len(rewards)
-        is_full = self._meals is not None and self._eaten >= self._meals
-        has_fallen = expect(readings["BP"], Vector).y < _BOTTOM
-        ended = is_full or has_fallen
-        reward = float(sum(rewards))
-        self._step += 1
-        if self.recording:
-            place = {"episode": self._episode, "step": self._step}
-            self.world.mark(marks.STEP, **place, action=shares, reward=reward, terminated=ended)
-        return self._observation(readings), reward, ended, self._was_late, self._info()
+        return observation, reward, ended, self._was_late, self._info()
 
     def render(self) -> NDArray[np.uint8] | None:
-        if self._server is None or self.render_mode is None:
+        if self._simulator is None or self.render_mode is None:
             gymnasium.logger.warn('Only render_mode="rgb_array" draws the embedded simulator.')
             return None
-        picture = self._server.call(lambda simulation: view.picture_of(simulation.game))
-        return np.array(view.paint(picture, size=(640, 480)))
+        return np.array(view.paint(view.picture_of(self._simulator.game), size=(640, 480)))
 
     def close(self) -> None:
         self._connections.close()
 
-    def _measure_pace(self) -> None:
+    async def _begin_episode(self) -> Observation:
+        world = self._world
+        await world.tick()  # the last episode's last reward may still be on its way
+        world.check_sole_control()  # before another's episode is spoilt too
+        if self._simulator:
+            self._simulator.game.reset()
+        else:
+            await self._measure_pace()
+            await restore(world, self._task, self._episode)
+        await world.pending_events()
+        self._episode += 1
+        self._step, self._eaten, self._was_late = 0, 0, False
+        self._controls.restart()
+        await self._drop_items()
+        if self._pacer:
+            self._pacer.restart()
+        return self._observation(await self._round_trip(None, (), self._reads.values()))
+
+    async def _take_step(self, shares: Action) -> tuple[Observation, float, bool]:
+        """Hold the action for some round trips. Only the last of them reads the sensors."""
+        world, forces = self._world, forces_of(shares)
+        for _ in range(self._frame_skip - 1):
+            await self._round_trip(forces, self._controls.switches(shares), ())
+        switches = self._controls.switches(shares)
+        readings = await self._round_trip(forces, switches, self._reads.values())
+        world.check_sole_control()  # before the step is recorded
+        rewards = [event.amount for event in await world.pending_events() if type(event) is Reward]
+        self._eaten += len(rewards)
+        is_full = self._meals is not None and self._eaten >= self._meals
+        ended = is_full or expect(readings["BP"], Vector).y < _BOTTOM
+        reward = float(sum(rewards))
+        self._step += 1
+        if self.recording:
+            step = {"episode": self._episode, "step": self._step, "action": shares}
+            held = {"trips": self._frame_skip} if self._frame_skip > 1 else {}
+            await world.mark(marks.STEP, **step, reward=reward, terminated=ended, **held)
+        return self._observation(readings), reward, ended
+
+    async def _measure_pace(self) -> None:
         if self._pacer is None:  # not before, so that making an environment changes no world
-            stopwatch = self._connections.enter_context(stopwatch_for(self.world, self._task))
-            self._pacer = Pacer(stopwatch)
+            timing = stopwatch_for(self._world, self._task)
+            self._pacer = Pacer(await self._timing.enter_async_context(timing))
+            self._connections.callback(self._stop_timing)
         self._pacer.restart()
         while not self._pacer.knows_pace:
-            self._round_trip(AT_REST)
+            await self._round_trip(AT_REST, (), self._reads.values())
 
-    def _restore_scene(self) -> None:
-        if self._server:
-            self._server.call(lambda simulation: simulation.game.reset())
-        else:
-            restore(self.world, self._task, self._episode)
+    def _stop_timing(self) -> None:
+        with contextlib.suppress(ConnectionFailed):  # `world` may have been closed first
+            self._loop.call(self._timing.aclose)
 
     def _empty_unused_recording(self) -> None:
         """A vector of environments makes one only to look at its spaces."""
@@ -208,36 +230,36 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         if path and not self._episode and path.stat().st_size == self._unused_size:
             path.write_bytes(b"")
 
-    def _drop_items(self) -> None:
-        here, side = self.world.guy.position(), int(self.np_random.choice([-1, 1]))
+    async def _drop_items(self) -> None:
+        here, side = await self._world.guy.position(), int(self.np_random.choice([-1, 1]))
         for kind in self._drop:
             x = here.x + side * self.np_random.uniform(*_DROP_DISTANCES)
-            self.world.items.drop(kind, round(x, 3), here.y + 0.5)
+            await self._world.items.drop(kind, round(x, 3), here.y + 0.5)
             side = -side
 
-    def _round_trip(
-        self, forces: Forces | None = None, switches: Sequence[Command] = ()
+    async def _round_trip(
+        self, forces: Forces | None, switches: Sequence[Command], reads: Iterable[Command]
     ) -> dict[str, Reading]:
         if self._pacer:
             forces = self._pacer.pay(AT_REST if forces is None else forces)
         changes = [*switches, *([] if forces is None else pushes(forces))]
-        outcomes = self.world.attempt(*changes, *self._reads.values())
+        outcomes = await self._world.attempt(*changes, *reads)
         raise_unless_lost(outcomes[: len(changes)])
         self._controls.note(switches, outcomes)
-        if self._pacer:
-            self._was_late = not self._pacer.settle()
-        readings = (expect(outcome, Reading) for outcome in outcomes[len(changes) :])
-        return dict(zip(self._reads, readings, strict=True))
+        if self._pacer and not await self._pacer.settle():
+            self._was_late = True
+        readings = [expect(outcome, Reading) for outcome in outcomes[len(changes) :]]
+        return {reading.code: reading for reading in readings}
 
-    @contextlib.contextmanager
-    def _in_sole_control(self) -> Iterator[None]:
+    def _in_sole_control(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
         """Another controller spoils the readings, and is the likely cause of any other error."""
         try:
-            yield
+            result = self._loop.call(work)
         except PagiError:
-            self.world.check_sole_control()
+            self._world.check_sole_control()
             raise
-        self.world.check_sole_control()
+        self._world.check_sole_control()
+        return result
 
     def _observation(self, readings: dict[str, Reading]) -> Observation:
         return {

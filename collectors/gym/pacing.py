@@ -51,12 +51,12 @@ class Pacer:
         due, self._owed = self._owed + forces * expected - later, later
         return due / FRAME
 
-    def settle(self) -> bool:
+    async def settle(self) -> bool:
         """Learn how long the last action was held, and return whether it had its full effect.
 
         Raises `PagiError` if steps are too slow on average.
         """
-        seconds = self._stopwatch.lap()
+        seconds = await self._stopwatch.lap()
         if self._is_first:
             self._is_first = False
             return True

@@ -2,18 +2,18 @@
 
 import logging
 
-from pagiclient import PagiError, SyncWorld
+from pagiclient import PagiError, World
 from pagiclient.scenes import Scene, TaskSource, is_scene
 from pagiclient.scenes.sources import default_scene
 
 _log = logging.getLogger(__name__)
 
 
-def can_load_scenes(world: SyncWorld) -> bool:
+def can_load_scenes(world: World) -> bool:
     return world.is_local or world.source == "replay"
 
 
-def restore(world: SyncWorld, task: TaskSource | None, episodes_so_far: int) -> None:
+async def restore(world: World, task: TaskSource | None, episodes_so_far: int) -> None:
     """With no task, the first episode takes the world as its operator has set it up."""
     if task is None:
         if not episodes_so_far:
@@ -27,6 +27,6 @@ def restore(world: SyncWorld, task: TaskSource | None, episodes_so_far: int) -> 
             _log.warning("With no task=, episodes after the first start in the default scene.")
         task = default_scene()
     # A task stores no velocities, so he first loses his own: if possible, on a bare floor.
-    world.load_task(Scene() if is_scene(task) else task)
-    world.guy.settle()
-    world.load_task(task)
+    await world.load_task(Scene() if is_scene(task) else task)
+    await world.guy.settle()
+    await world.load_task(task)

@@ -4,18 +4,19 @@ PAGI World reports no time. A task's clock needs ordinary gravity, and an episod
 the time is read from a hidden item that was thrown sideways.
 """
 
+import asyncio
 import contextlib
 import logging
 import math
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from collectors.running.clock import PICTURE
 from collectors.running.worlds import raise_unless_lost
-from pagiclient import CommandFailed, InputError, ItemInfo, Message, PagiError, Style, SyncWorld
+from pagiclient import CommandFailed, InputError, ItemInfo, Message, PagiError, Style, World
 from pagiclient.constants import STEP
 from pagiclient.errors import InvalidCommand, ReplyLost
 from pagiclient.pictures import scratch_folder
@@ -28,22 +29,22 @@ _log = logging.getLogger(__name__)
 
 
 class Stopwatch(Protocol):
-    def lap(self) -> float:
+    async def lap(self) -> float:
         """The seconds from the last call to the latest round trip. May be infinite."""
 
 
 class ItemStopwatch:
     """Right at any speed of the world, in lockstep and under replay."""
 
-    def __init__(self, world: SyncWorld, creation: CreateItem) -> None:
+    def __init__(self, world: World, creation: CreateItem) -> None:
         self._world = world
         self._throw = creation, PushItem(_NAME, _SPEED / STEP, 0)
         self._flown = math.inf  # seconds since the throw, or infinite while there is no item
         self._lap = self._last_trip = 0.0
 
-    def lap(self) -> float:
+    async def lap(self) -> float:
         if self._flown == math.inf:  # throw it at once, or the next lap could not be timed
-            self._world.tick()
+            await self._world.tick()
         seconds, self._lap = self._lap, 0.0
         return seconds
 
@@ -71,29 +72,29 @@ class WallStopwatch:
     def __init__(self) -> None:
         self._last = time.perf_counter()
 
-    def lap(self) -> float:
+    async def lap(self) -> float:
         last, self._last = self._last, time.perf_counter()
         return self._last - last
 
 
-@contextlib.contextmanager
-def stopwatch_for(world: SyncWorld, task: object) -> Iterator[Stopwatch]:
+@contextlib.asynccontextmanager
+async def stopwatch_for(world: World, task: object) -> AsyncIterator[Stopwatch]:
     """The best stopwatch that this world allows. Raises `InputError` if none would be right."""
     with scratch_folder() as scratch:
         # Any file that the world can read will do as the image of a hidden item.
         image = PICTURE.write(Path(scratch)) if world.is_local else task
         if isinstance(image, str | os.PathLike):
             creation = CreateItem(_NAME, os.fspath(image), _START_X, 0, style=Style.UPRIGHT_GHOST)
-            if _can_run(world, creation):
+            if await _can_run(world, creation):
                 stopwatch = ItemStopwatch(world, creation)
                 try:
                     with world.every_trip(stopwatch.commands, stopwatch.read):
                         yield stopwatch
                 finally:
                     with contextlib.suppress(PagiError):  # or it leaves the world by itself
-                        world.attempt(DestroyItem(_NAME))
+                        await world.attempt(DestroyItem(_NAME))
                 return
-    if world.source == "sim" and _is_in_lockstep(world):
+    if world.source == "sim" and await _is_in_lockstep(world):
         raise InputError(
             "This simulator runs in lockstep and cannot see this machine's files, so its steps "
             "cannot be timed. Give task= as a path on its machine, or start it without --lockstep."
@@ -101,9 +102,9 @@ def stopwatch_for(world: SyncWorld, task: object) -> Iterator[Stopwatch]:
     yield WallStopwatch()
 
 
-def _can_run(world: SyncWorld, creation: CreateItem) -> bool:
+async def _can_run(world: World, creation: CreateItem) -> bool:
     try:
-        raise_unless_lost(world.attempt(creation))
+        raise_unless_lost(await world.attempt(creation))
     except InvalidCommand:  # a path that the wire cannot carry
         return False
     except CommandFailed as error:
@@ -112,8 +113,8 @@ def _can_run(world: SyncWorld, creation: CreateItem) -> bool:
     return True
 
 
-def _is_in_lockstep(world: SyncWorld) -> bool:
+async def _is_in_lockstep(world: World) -> bool:
     """There, a state outlasts its lifetime while nothing is sent."""
-    world.states.set(_NAME, 0.5)
-    time.sleep(0.6)
-    return _NAME in world.states.active()
+    await world.states.set(_NAME, 0.5)
+    await asyncio.sleep(0.6)
+    return _NAME in await world.states.active()

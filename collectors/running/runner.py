@@ -15,10 +15,10 @@ from collectors.running.finished_trials import FinishedTrials
 from collectors.running.plan import Plan
 from collectors.running.session import Session
 from collectors.running.unawaited import noticing_unawaited
-from collectors.running.worlds import chosen_address
+from collectors.running.worlds import chosen_address, reach
 from collectors.task import Row, Spoilt, Task, awaited, require
 from collectors.tasks.lookup import TaskChoice, file_name, task_class
-from pagiclient import LoopThread, PagiError, RecordingError, ReplayMiss
+from pagiclient import PagiError, RecordingError, ReplayMiss
 from pagiclient.cli import progress
 from pagiclient.pictures import scratch_folder
 from pagiclient.recording import Recorder, holds_nothing, marks
@@ -78,12 +78,12 @@ def collect(
             return Collected(path, plan.earlier.source, plan.seed, plan.trials, {})
         recorder.experiment = plan.header_fields()
 
-        if (address := chosen_address(host, port)) is None:
-            server = stack.enter_context(mocks.simulator(lockstep=not kind.keeps_wall_time))
-            address = server.host, server.port
         scratch = Path(stack.enter_context(scratch_folder()))
-        connection = pagiclient.connect(*address, timeout=timeout, record=recorder)
-        thread = stack.enter_context(LoopThread(connection))
+        if (address := chosen_address(host, port)) is None and kind.keeps_wall_time:
+            # PAGI World's pace comes partly from TCP, so only a socket can show it.
+            server = stack.enter_context(mocks.simulator(lockstep=False))
+            address = server.host, server.port
+        thread = stack.enter_context(reach(address or mocks.EmbeddedSimulator(), timeout, recorder))
         session = Session(thread.world, plan.seed, scratch, images, FinishedTrials(path))
         status = stack.enter_context(progress(plan.task.name, plan.trials))
 

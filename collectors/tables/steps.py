@@ -1,6 +1,7 @@
 """A row for each step of a Gymnasium environment."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -43,13 +44,15 @@ def steps(records: Iterator[Record], path: Path) -> Described:
 
 
 def _timed_steps(records: Iterator[Record]) -> Iterator[dict[str, Any]]:
-    """A step is marked just after its round trip, and has that one's time."""
-    now = None
+    """A step is marked just after its round trips, and has the time of the first of them."""
+    starts = deque[float | None](maxlen=marks.MAX_STEP_TRIPS)
     for record, times in with_world_times(records):
         if isinstance(record, Batch) and record.send:
-            now = min(times, default=None) if isinstance(times, list) else times
+            starts.append(min(times, default=None) if isinstance(times, list) else times)
         elif isinstance(record, Mark) and record.is_a(marks.STEP):
-            yield record.data | {"world_time": now and round(now, 6)}
+            trips = record.data.get("trips", 1)
+            start = starts[-trips] if len(starts) >= trips else None
+            yield record.data | {"world_time": start and round(start, 6)}
 
 
 def _rows(taken: Iterable[dict[str, Any]], names: list[str], path: Path) -> Iterator[Row]:

@@ -8,7 +8,7 @@ import asyncio
 import contextlib
 import os
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from typing import Self, TypeVar
 
@@ -55,8 +55,8 @@ class LoopThread:
         Returns:
             This same object.
         """
-        self._thread.start()
         try:
+            self._start()
             self.world = _wait(self._connected)
         except KeyboardInterrupt:
             self.close()
@@ -87,14 +87,7 @@ class LoopThread:
                 "This connection belongs to the process that opened it, and cannot be used after "
                 "a fork. Connect again in each process."
             )
-        with self._gate:
-            if self._stopped:
-                raise ConnectionFailed("The connection has been closed.")
-            future = asyncio.run_coroutine_threadsafe(run(), self._loop)
-        try:
-            outcome = _wait(future)
-        finally:
-            future.cancel()  # after Ctrl-C, so that a helper stops steering
+        outcome = self._outcome_of(run)
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome[0]
@@ -111,7 +104,25 @@ class LoopThread:
                 self._stopped = True
                 end = self._leave.set if self._connected.done() else self._session.cancel
                 self._loop.call_soon_threadsafe(end)
-        _wait(self._ended)
+        self._finish()
+        self._ended.result()
+
+    def _start(self) -> None:
+        self._thread.start()
+
+    def _outcome_of(self, work: Callable[[], Coroutine[object, None, _Result]]) -> _Result:
+        with self._gate:
+            if self._stopped:
+                raise ConnectionFailed("The connection has been closed.")
+            future = asyncio.run_coroutine_threadsafe(work(), self._loop)
+        try:
+            return _wait(future)
+        finally:
+            future.cancel()  # after Ctrl-C, so that a helper stops steering
+
+    def _finish(self) -> None:
+        with contextlib.suppress(Exception):  # the caller raises it
+            _wait(self._ended)
         self._thread.join()
 
     async def _hold(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:

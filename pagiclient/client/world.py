@@ -4,7 +4,7 @@ import contextlib
 import functools
 import logging
 import os
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
@@ -14,7 +14,7 @@ from pagiclient.client.items import Items
 from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.connection.handshake import Peer, do_handshake, start_recording
 from pagiclient.connection.inbox import Listener
-from pagiclient.connection.link import SocketLink
+from pagiclient.connection.link import Link, SocketLink
 from pagiclient.errors import Interference, InvalidCommand, PagiError, WorldTimeout
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import TEXT
@@ -315,14 +315,13 @@ class World:
                 await self._channel.attempt(removals)
 
 
-@contextlib.asynccontextmanager
-async def connect(
+def connect(
     host: str = DEFAULT_HOST,
     port: int = DEFAULT_PORT,
     *,
     timeout: float = 5.0,
     record: str | os.PathLike[str] | Recorder | None = None,
-) -> AsyncIterator[World]:
+) -> contextlib.AbstractAsyncContextManager[World]:
     """Connect to PAGI World, or to one of the servers in `mocks`. Use it with `async with`.
 
     It finds out which dialect the world speaks. When the block ends, your reflexes are removed
@@ -334,8 +333,8 @@ async def connect(
         timeout: How many seconds any one round trip may take. It must be above 0.
         record: A new `.jsonl` or `.jsonl.gz` file in which to record the session.
 
-    Yields:
-        The connected world.
+    Returns:
+        A context manager, which gives the connected `World`.
 
     Raises:
         ConnectionFailed: Nothing answers at that address.
@@ -344,13 +343,25 @@ async def connect(
         RecordingError: The file `record` already exists, or cannot be written.
         InvalidCommand: The timeout is not above 0.
     """
+    open_link = functools.partial(SocketLink.open, host, port, timeout)
+    return connect_over(open_link, timeout=timeout, record=record)
+
+
+@contextlib.asynccontextmanager
+async def connect_over(
+    open_link: Callable[[], Awaitable[Link]],
+    *,
+    timeout: float,
+    record: str | os.PathLike[str] | Recorder | None,
+) -> AsyncIterator[World]:
+    """What `connect` does, over any kind of link."""
     if not timeout > 0:
         raise InvalidCommand(f"The timeout must be above 0 seconds, not {timeout}.")
     async with contextlib.AsyncExitStack() as stack:
         if record is not None and not isinstance(record, Recorder):
             record = stack.enter_context(Recorder(record))
         cleanup = stack.enter_context(contextlib.ExitStack())  # once the world has let us go
-        link = await SocketLink.open(host, port, timeout)
+        link = await open_link()
         stack.push_async_callback(link.close)
         peer = await do_handshake(link, timeout)
         batcher = peer.batcher

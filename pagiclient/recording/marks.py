@@ -9,6 +9,7 @@ WATCH = "pagi:watch"
 UNFINISHED = "pagi:unfinished"
 JOURNAL = "pagi:journal"  # what the wire does not show
 STEP = "pagi:step"  # of a Gymnasium episode
+MAX_STEP_TRIPS = 700  # for which one step may hold its action: ten seconds
 
 
 def flaw(name: str, data: Mapping[str, Any]) -> str | None:
@@ -40,6 +41,8 @@ def flaw(name: str, data: Mapping[str, Any]) -> str | None:
             _is_between(data.get("reward"), -1e9, 1e9) and type(data.get("terminated")) is bool
         ):
             return "a number as its reward, and true or false as terminated"
+        if not (type(trips := data.get("trips", 1)) is int and 1 <= trips <= MAX_STEP_TRIPS):
+            return f"a whole number from 1 to {MAX_STEP_TRIPS} as its trips"
     return None
 
 

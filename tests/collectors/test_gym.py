@@ -168,7 +168,7 @@ def test_a_world_on_another_machine_needs_a_task_file_of_its_own(monkeypatch):
     with mocks.simulator() as server:
         with make(port=server.port) as env:
             env.reset()
-            env.unwrapped.world.is_local = False
+            env.unwrapped._world.is_local = False
             with pytest.raises(pagiclient.PagiError, match="only be reset by loading a task"):
                 env.reset()
         monkeypatch.setattr("pagiclient.connection.link.SocketLink.is_local", lambda link: False)

@@ -1,5 +1,6 @@
 """An action has the same effect for each second of a world's time, or the pace is refused."""
 
+import asyncio
 import contextlib
 import math
 
@@ -22,7 +23,7 @@ def running(step=None, *, is_local=True, task=None, lose=0.0, extra_actions=(), 
         mocks.simulator(faults=faults, **world) as server,
         PagiWorldEnv(port=server.port, extra_actions=extra_actions, **options) as env,
     ):
-        env.world.is_local = is_local
+        env._world.is_local = is_local
         yield env
 
 
@@ -68,7 +69,7 @@ def test_a_held_jump_is_one_jump(step, wait):
 def test_neither_gravity_nor_our_files_are_needed(tmp_path, gravity, is_local):
     task = write_task(tmp_path / "space.tsk", gravity=gravity)
     with running(0.06, task=task, is_local=is_local) as env:
-        env.world.guy.settle = lambda: None  # there is no floor to rest on
+        env._world.guy.settle = lambda: asyncio.sleep(0)  # there is no floor to rest on
         pushed, free = (change(env, action, 17, "velocity") for action in (UP, STILL))
     assert (pushed - free)[1] == pytest.approx(THRUST, rel=0.1)
 
