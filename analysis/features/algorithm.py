@@ -1,7 +1,8 @@
 """Algorithm 1: one fresh network for each candidate, and a win for the one that errs least.
 
 Iterations run in blocks. A block's random numbers depend only on the seed, the number of examples
-and the block's own number, so the result is the same on any number of workers.
+and the block's own number, so the result is the same on any number of workers. This module
+needs no pandas, so a worker process starts quickly.
 """
 
 import math
@@ -11,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.features.candidates import Candidates
-from analysis.features.network import Networks
+from analysis.features.network import Floats, Networks
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel
 from analysis.progress import Progress
@@ -25,7 +25,10 @@ _TARGETS_PER_BLOCK = 10_000_000  # bounds the memory when there are many example
 
 @dataclass(frozen=True)
 class Algorithm:
-    candidates: Candidates
+    """Algorithm 1, set up for one table."""
+
+    values: Floats  # (row, column), already scaled
+    candidates: Integers  # (input of a network, candidate): which column feeds that input
     classes: Integers  # one for each row, numbered from 0
     options: Options
     epochs: Sequence[int]  # ascending: the networks are judged after each, and then train on
@@ -49,7 +52,7 @@ class Algorithm:
         """Split the iterations into arguments for `_wins`."""
         targets = n_examples * (int(self.classes.max()) + 1)
         networks = min(_NETWORKS_PER_BLOCK, _TARGETS_PER_BLOCK // targets)
-        size = max(1, networks // len(self.candidates.names))
+        size = max(1, networks // self.candidates.shape[1])
         for block, start in enumerate(range(0, iterations, size)):
             yield n_examples, block, min(size, iterations - start)
 
@@ -63,9 +66,9 @@ class Algorithm:
             rows = one_draw.repeat(iterations, axis=1)
 
         # Networks are numbered by candidate, then by iteration.
-        width, count = self.candidates.inputs.shape
-        inputs = self.candidates.scaled[rows][..., self.candidates.inputs]
-        inputs = np.ascontiguousarray(np.moveaxis(inputs, 1, -1)).reshape(n_examples, width, -1)
+        width, count = self.candidates.shape
+        dealt = self.values.take(rows, axis=0).swapaxes(1, 2)  # (example, column, iteration)
+        inputs = dealt.take(self.candidates, axis=1).reshape(n_examples, width, -1)
         outputs = np.arange(self.classes.max() + 1)[:, np.newaxis]
         targets = (self.classes[rows][:, np.newaxis] == outputs).astype(np.float32)
         targets = np.tile(targets, count)

@@ -1,7 +1,7 @@
 """What may compete: columns, pairs of columns, and features constructed from two columns."""
 
 import itertools
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,8 +31,8 @@ class Construct(NamedTuple):
     def __str__(self) -> str:
         return f"{self.left}{self.operator}{self.right}"
 
-    def values(self, features: pd.DataFrame) -> Values:
-        left, right = features[self.left].to_numpy(), features[self.right].to_numpy()
+    def values(self, features: pd.DataFrame | Mapping[Hashable, Values]) -> Values:
+        left, right = np.asarray(features[self.left]), np.asarray(features[self.right])
         with np.errstate(all="ignore"):  # an infinite ratio still has a rank
             if self.operator == "*":
                 return np.asarray(left * right)
@@ -41,7 +41,7 @@ class Construct(NamedTuple):
     def swapped(self) -> "Construct":
         return Construct(self.right, self.operator, self.left)
 
-    def ways(self, features: pd.DataFrame) -> list["Construct"]:
+    def ways(self, features: pd.DataFrame | Mapping[Hashable, Values]) -> list["Construct"]:
         """Itself, and its inverse too if a change of sign makes that order the rows otherwise."""
         if self.operator == "*":
             return [self]

@@ -145,7 +145,15 @@ def _count_wins(
         raise InputError(f"that is {steps:,} training steps; the limit is {MAX_STEPS:,}")
 
     seed = settle_seed(seed)
-    algorithm = Algorithm(candidates, examples.classes, options, epochs, seed, [options.error])
+    algorithm = Algorithm(
+        candidates.scaled,
+        candidates.inputs,
+        examples.classes,
+        options,
+        epochs,
+        seed,
+        [options.error],
+    )
     [wins] = algorithm.run(sizes, iterations, n_jobs, progress)
 
     by_candidate = pd.DataFrame(wins.reshape(-1, wins.shape[-1]), columns=candidates.names)

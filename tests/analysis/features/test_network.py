@@ -54,7 +54,7 @@ class PlainNetwork:
 
 
 def units(layer, number):
-    return np.vstack([layer.weights[..., number], layer.biases[:, number]]).T.tolist()
+    return layer.parameters()[..., number].T.tolist()
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,8 @@ def units(layer, number):
         (1, Options()),
         (2, Options()),
         (1, Options(error="misclassified")),
+        (1, Options(hidden_units=1)),
+        (1, Options(hidden_units=1, activation="tanh")),
         (2, Options(activation="tanh", hidden_units=3, learning_rate=0.1, weight_range=1)),
     ],
 )
@@ -81,6 +83,8 @@ def test_training_matches_the_plain_loop_weight_for_weight(width, options):
         network.train(examples, epochs=20)
         np.testing.assert_allclose(units(fast.hidden, number), network.hidden, atol=1e-5)
         np.testing.assert_allclose(units(fast.output, number), network.output, atol=1e-5)
+        outputs = network.run(examples[0][0])[1]
+        np.testing.assert_allclose(fast.outputs(inputs[0])[:, number], outputs, atol=1e-5)
         error = fast.error(inputs, targets, options.error)[number]
         assert error == pytest.approx(network.error(examples), 1e-4)
 
@@ -105,8 +109,8 @@ def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():
 
 def test_first_weights_fill_their_range():
     networks = Networks(1000, 1, 3, Options(weight_range=0.01), np.random.default_rng(0))
-    for values in networks.hidden.weights, networks.output.biases:
-        assert (values.min(), values.max()) == pytest.approx((-0.01, 0.01), rel=0.01)
+    for values in *networks.hidden.parameters(), *networks.output.parameters():
+        assert (values.min(), values.max()) == pytest.approx((-0.01, 0.01), rel=0.02)
 
 
 @pytest.mark.parametrize("rows", [5, 12, 500])
