@@ -25,7 +25,11 @@ from pagiclient.cli import TableFormat, progress, remark, table_format_options
 @analysis_command
 @table_argument()
 @iterations_option
-@number_option("--resamples", 100, "Sets of objects to draw for the intervals.")
+@number_option(
+    "--resamples",
+    None,
+    "Sets of objects to draw for the intervals. [default: 100, or fewer if the verdicts are clear]",
+)
 @seed_option
 @jobs_option(default=-1)
 @plot_option("the wins")

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
+from analysis.features.candidates import Values
 from analysis.features.options import Options
 from analysis.papers.licato.table import COLOURS, PROPERTIES
+
+_MASS, _AREA = map(PROPERTIES.index, ("mass", "area"))
+_COLOURS = list(map(PROPERTIES.index, COLOURS))
 
 PAPER_EXAMPLES = (5, 10, 20)
 PAPER_EPOCHS = (2, 20)
@@ -30,31 +34,41 @@ DEPARTURE = (
 
 
 class Claim(NamedTuple):
-    """`measure` is given wins per 1,000, with a row for each setting and a column per feature."""
+    """One of the paper's claims, as a number that must pass a threshold.
+
+    Attributes:
+        text: The claim in words.
+        measure: Works out the number from the wins per 1,000 iterations. It is given an array
+            by (run, number of examples, epochs, property), and returns a number for each run.
+        threshold: What the number must pass.
+        above: True if the number must be above the threshold, and False if below.
+    """
 
     text: str
-    measure: Callable[[pd.DataFrame], float]
+    measure: Callable[[Values], Values]
     threshold: float
     above: bool
 
     def verdict(self, low: float, high: float) -> str:
+        """Whether the claim "holds", "fails" or is "undecided", given its measure's interval."""
         if low <= self.threshold <= high:
             return "undecided"
         return "holds" if (low > self.threshold) == self.above else "fails"
 
 
-def _least_physical_wins(wins: pd.DataFrame) -> float:
-    return float((wins["mass"] + wins["area"]).min())
+def _least_physical_wins(wins: Values) -> Values:
+    return np.asarray((wins[..., _MASS] + wins[..., _AREA]).min(axis=(1, 2)))
 
 
-def _mean_colour_wins(wins: pd.DataFrame) -> float:
-    return float(wins[list(COLOURS)].sum(axis="columns").mean())
+def _mean_colour_wins(wins: Values) -> Values:
+    return np.asarray(wins[..., _COLOURS].sum(axis=-1).mean(axis=(1, 2)))
 
 
-def _lesser_growth_of_gap(wins: pd.DataFrame) -> float:
-    gap = (wins["mass"] - wins["area"]).abs()
-    trends = (gap.groupby(level=axis).mean() for axis in ("n_examples", "epochs"))
-    return float(min(trend.iloc[-1] - trend.iloc[0] for trend in trends))
+def _lesser_growth_of_gap(wins: Values) -> Values:
+    gap = abs(wins[..., _MASS] - wins[..., _AREA])
+    with_examples = (gap[:, -1] - gap[:, 0]).mean(axis=1)
+    with_epochs = (gap[:, :, -1] - gap[:, :, 0]).mean(axis=1)
+    return np.asarray(np.minimum(with_examples, with_epochs))
 
 
 CLAIMS = {

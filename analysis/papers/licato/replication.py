@@ -1,6 +1,8 @@
 """Do the floating-task paper's claims hold on a table of trials?"""
 
 import dataclasses
+import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,78 +11,95 @@ import pandas as pd
 from analysis.checks import check_count
 from analysis.errors import InputError
 from analysis.features.algorithm import Algorithm, Integers
-from analysis.features.candidates import make_candidates
+from analysis.features.candidates import Values, make_candidates
 from analysis.features.columns import choose_columns
 from analysis.features.examples import Examples, from_table, varying
-from analysis.features.workers import generator, in_parallel, settle_seed
+from analysis.features.workers import in_parallel, settle_seed
+from analysis.given_tables import as_table
 from analysis.papers.licato.claims import CLAIMS, PAPER_EPOCHS, PAPER_EXAMPLES, READINGS
+from analysis.papers.licato.resampling import ROUNDS, interval, is_settled, run_resample
 from analysis.papers.licato.table import OUTCOMES, PROPERTIES
 from analysis.progress import Progress
 from analysis.tables import numeric_column, require_column
 
-_SETTINGS = pd.MultiIndex.from_product(
-    [PAPER_EXAMPLES, PAPER_EPOCHS], names=["n_examples", "epochs"]
-)
+_VERDICT_COLUMNS = ["reading", "claim", "needs", "found", "low", "high", "resamples", "verdict"]
 
 
 class Replication(NamedTuple):
-    """`low` and `high` bound the middle 95% of the resamples."""
+    """What `replicate_floating` found. In both tables, `low` and `high` are a 95% interval.
 
-    verdicts: pd.DataFrame  # reading, claim, needs, found, low, high, verdict
-    wins: pd.DataFrame  # reading, n_examples, epochs, feature, wins, low, high: for `plot_wins`
+    Attributes:
+        verdicts: A row for each `reading` and `claim`. It gives what the claim `needs`, what was
+            `found`, its `low` and `high`, the number of `resamples` and the `verdict`.
+        wins: A row for each `reading`, `n_examples`, `epochs` and `feature`, with its `wins`,
+            `low` and `high`. `plot_wins` draws it.
+    """
+
+    verdicts: pd.DataFrame
+    wins: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return self.verdicts.to_string(index=False)
+
+    def _repr_html_(self) -> str:
+        return self.verdicts.to_html(index=False)
 
 
 def replicate_floating(
     trials: pd.DataFrame,
     *,
     iterations: int = 1000,
-    resamples: int = 100,
+    resamples: int | None = None,
     seed: int | None = 0,
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Replication:
-    """Run the paper's grid under each of `READINGS`, and judge each of `CLAIMS`.
+    """Check the three claims of Licato and others on a table of floating trials.
 
-    Each resample draws the objects again, with replacement, and runs new iterations on them:
-    which objects were made moves the wins far more than the iterations' luck does.
+    The paper can be read in several ways, so each claim gets a verdict under each of `READINGS`.
+    A verdict rests on a 95% interval, which comes from resamples. A resample draws as many objects
+    from the table as it has, with replacement, and runs new iterations on them.
 
     Args:
-        trials: The columns `mass, area, red, green, blue, outcome`, with 20 full rows or more.
-        iterations: At each setting of the grid.
-        resamples: How many sets of objects the intervals rest on; at least 20.
-        seed: None draws one.
-        n_jobs: As in joblib. It does not change the result.
-        progress: Is told how many resamples are done, and of how many.
+        trials: A table with the columns `mass`, `area`, `red`, `green`, `blue` and `outcome`, and
+            at least 20 rows without a gap.
+        iterations: How many iterations to run at each number of examples and of epochs.
+        resamples: How many resamples to draw, from 20 to 100,000. By default a reading gets 100,
+            but it stops after 40, 60 or 80 if its verdicts are already clear.
+        seed: The same seed gives the same result. None draws a new seed.
+        n_jobs: How many processes share the work; -1 is one for each core. The result is the same.
+        progress: A function that is called with the number of runs done, and the most that
+            there may be.
+
+    Returns:
+        The verdicts, and the wins behind them.
 
     Raises:
         InputError: If a cell or an argument cannot be used, or a property never varies.
     """
-    check_count("resamples", resamples, least=20, most=100_000)
+    if resamples is not None:
+        check_count("resamples", resamples, least=20, most=100_000)
     check_count("iterations", iterations, most=1_000_000)
-    examples, seed = _examples(trials), settle_seed(seed)
-    observed = _run_readings(examples, iterations, seed)
-    pieces = [(examples, iterations, seed, number) for number in range(resamples)]
-    resampled = in_parallel(_resample, pieces, n_jobs, progress)
+    algorithms = _algorithms(_examples(as_table(trials)), settle_seed(seed))
+    rounds = ROUNDS if resamples is None else [resamples]
+    runs = _run(algorithms, iterations, rounds, n_jobs, progress)
 
-    verdicts = []
-    for at, reading in enumerate(READINGS):
-        runs = [
-            pd.DataFrame(run[at] * 1000 / iterations, _SETTINGS, PROPERTIES)
-            for run in (observed, *resampled)
-        ]
+    verdicts, wins = [], []
+    for reading, (observed, *resampled) in runs.items():
         for name, claim in CLAIMS.items():
-            found, *others = map(claim.measure, runs)
-            low, high = _interval(others)
+            found, *others = _measures(name, runs[reading], iterations)
+            low, high = interval(others)
             needs = f"{'>' if claim.above else '<'} {claim.threshold}"
-            verdicts.append((reading, name, needs, found, low, high, claim.verdict(low, high)))
-    columns = ["reading", "claim", "needs", "found", "low", "high", "verdict"]
-    low, high = _interval(resampled)
-    cells = pd.MultiIndex.from_product(
-        [list(READINGS), PAPER_EXAMPLES, PAPER_EPOCHS, PROPERTIES],
-        names=["reading", *_SETTINGS.names, "feature"],
-    ).to_frame(index=False)
-    wins = cells.assign(wins=observed.ravel(), low=low.ravel(), high=high.ravel())
-    return Replication(pd.DataFrame(verdicts, columns=columns).round(1), wins)
+            verdict = claim.verdict(low, high)
+            verdicts.append((reading, name, needs, found, low, high, len(others), verdict))
+        cells = pd.MultiIndex.from_product(
+            [[reading], PAPER_EXAMPLES, PAPER_EPOCHS, PROPERTIES],
+            names=["reading", "n_examples", "epochs", "feature"],
+        ).to_frame(index=False)
+        low, high = interval(resampled)
+        wins.append(cells.assign(wins=observed.ravel(), low=low.ravel(), high=high.ravel()))
+    table = pd.DataFrame(verdicts, columns=_VERDICT_COLUMNS).round(1)
+    return Replication(table, pd.concat(wins, ignore_index=True))
 
 
 def _examples(trials: pd.DataFrame) -> Examples:
@@ -98,36 +117,60 @@ def _examples(trials: pd.DataFrame) -> Examples:
     return examples._replace(features=examples.features.set_axis(PROPERTIES, axis="columns"))
 
 
-def _interval(resampled: list[float] | list[Integers]) -> np.ndarray:
-    return np.quantile(np.array(resampled), [0.025, 0.975], axis=0, method="weibull")
-
-
-def _resample(examples: Examples, iterations: int, seed: int, number: int) -> Integers:
-    rng = generator(seed, number)
-    rows = rng.integers(len(examples.classes), size=len(examples.classes))
-    drawn = Examples(examples.features.take(rows), examples.classes[rows], examples.labels)
-    return _run_readings(drawn, iterations, int(rng.integers(2**63)))
-
-
-def _run_readings(examples: Examples, iterations: int, seed: int) -> Integers:
-    """The wins by (reading, setting, property). Readings that train alike share their networks."""
-    wins: dict[str, Integers] = {}
-    for name, options in READINGS.items():
-        if name in wins:
-            continue
+def _algorithms(examples: Examples, seed: int) -> dict[tuple[str, ...], Algorithm]:
+    """Algorithm 1 for each group of readings that differ only in how they judge the networks."""
+    algorithms = {}
+    for options in READINGS.values():
         errors = {
-            other: theirs.error
-            for other, theirs in READINGS.items()
+            name: theirs.error
+            for name, theirs in READINGS.items()
             if dataclasses.replace(theirs, error=options.error) == options
         }
-        candidates = make_candidates(examples, "single", options)
-        algorithm = Algorithm(
-            candidates, examples.classes, options, PAPER_EPOCHS, seed, list(errors.values())
+        _, scaled, inputs = make_candidates(examples, "single", options)
+        algorithms[tuple(errors)] = Algorithm(
+            scaled, inputs, examples.classes, options, PAPER_EPOCHS, seed, list(errors.values())
         )
-        # A property may be constant in a resample, and then it wins nothing.
-        counted = np.zeros((len(errors), len(_SETTINGS), len(PROPERTIES)), dtype=np.intp)
-        varied = examples.features.columns.isin(candidates.names)
-        run = algorithm.run(PAPER_EXAMPLES, iterations)
-        counted[..., varied] = run.reshape(len(errors), len(_SETTINGS), -1)
-        wins |= zip(errors, counted, strict=True)
-    return np.array([wins[name] for name in READINGS])
+    return algorithms
+
+
+def _run(
+    algorithms: dict[tuple[str, ...], Algorithm],
+    iterations: int,
+    rounds: Sequence[int],
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> dict[str, list[Integers]]:
+    """Each reading's wins by (examples, epochs, property): on the table, then on its resamples."""
+    runs: dict[str, list[Integers]] = {reading: [] for reading in READINGS}
+    unsettled, first = list(algorithms), 0
+
+    def report(done: int, _: int) -> None:
+        if progress:
+            most = len(algorithms) * (rounds[-1] + 1)
+            progress(most - len(unsettled) * (rounds[-1] + 1 - first) + done, most)
+
+    for last in rounds:
+        jobs = list(itertools.product(unsettled, range(first, last + 1)))
+        arguments = [
+            (algorithms[readings], number, PAPER_EXAMPLES, iterations) for readings, number in jobs
+        ]
+        results = in_parallel(run_resample, arguments, n_jobs, progress and report)
+        for (readings, _), result in zip(jobs, results, strict=True):
+            for reading, wins in zip(readings, result, strict=True):
+                runs[reading].append(wins)
+        unsettled = [
+            readings
+            for readings in unsettled
+            if not all(
+                is_settled(_measures(name, runs[reading][1:], iterations), claim.threshold)
+                for reading in readings
+                for name, claim in CLAIMS.items()
+            )
+        ]
+        first = last + 1
+    report(0, 0)
+    return runs
+
+
+def _measures(claim: str, runs: list[Integers], iterations: int) -> Values:
+    return CLAIMS[claim].measure(np.array(runs) * 1000 / iterations)

@@ -2,13 +2,13 @@ import itertools
 
 import joblib
 import numpy as np
-import pandas as pd
 import pytest
 
 from analysis import use_columns
 from analysis.errors import InputError
 from analysis.features import feature_wins, plot_wins
 from analysis.papers.licato import CLAIMS, PROPERTIES, replicate_floating
+from analysis.papers.licato.resampling import ROUNDS, interval, is_settled
 from tests.analysis.features.tank import floating_trials
 
 QUICK = {"iterations": 50, "resamples": 20}
@@ -42,14 +42,11 @@ def test_a_reading_is_algorithm_1_with_its_options(result, reading, options):
 
 
 def test_the_claims_measure_what_they_say():
-    settings = pd.MultiIndex.from_product([(5, 10, 20), (2, 20)], names=["n_examples", "epochs"])
     area = np.array([500, 540, 550, 580, 590, 640])
     red = np.array([6, 0, 0, 0, 0, 0])
-    wins = pd.DataFrame(
-        {"mass": 1000 - area - red, "area": area, "red": red, "green": 0, "blue": 0}, settings
-    )
+    wins = np.column_stack([1000 - area - red, area, red, 0 * red, 0 * red]).reshape(1, 3, 2, 5)
     gaps_by_epochs = np.mean([80, 160, 280]) - np.mean([6, 100, 180])
-    assert [claim.measure(wins) for claim in CLAIMS.values()] == pytest.approx(
+    assert [claim.measure(wins).item() for claim in CLAIMS.values()] == pytest.approx(
         [994, 1, gaps_by_epochs]
     )
 
@@ -76,6 +73,25 @@ def test_intervals_are_wider_than_the_iterations_alone_would_make_them():
     ]
     widest_binomial = 2 * 1.96 * np.sqrt(200 / 4)
     assert cell["high"] - cell["low"] > 3 * widest_binomial
+
+
+def test_only_a_close_verdict_gets_every_resample_and_no_verdict_changes():
+    reports = []
+    trials = floating_trials()
+    early = replicate_floating(trials, iterations=10, progress=lambda *told: reports.append(told))
+    full = replicate_floating(trials, iterations=10, resamples=100)
+    assert early.verdicts["verdict"].equals(full.verdicts["verdict"])
+    assert early.verdicts["resamples"].min() < 100 == full.verdicts["resamples"].min()
+    assert reports == sorted(reports)
+    assert reports[-1] == (303, 303)
+
+
+@pytest.mark.parametrize("distance", [0, 1, 1.5, 2, 2.5, 3, 3.5, 4])
+def test_stopping_early_gives_the_verdict_of_all_the_resamples(distance):
+    claim = CLAIMS["c"]
+    for measures in np.random.default_rng(0).normal(distance, 1, (100, ROUNDS[-1])):
+        stop = next((n for n in ROUNDS if is_settled(measures[:n], claim.threshold)), None)
+        assert claim.verdict(*interval(measures[:stop])) == claim.verdict(*interval(measures))
 
 
 def test_workers_do_not_change_the_result(result):
