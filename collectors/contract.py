@@ -10,7 +10,7 @@ import mocks
 from collectors.exports import export, load
 from collectors.reports.writing import report
 from collectors.running.runner import collect, write_images
-from collectors.task import Task
+from collectors.task import Task, require
 from collectors.tasks.lookup import TaskChoice, task_class
 from pagiclient import ItemInfo
 from pagiclient.actions import CreateItem, QueryItem
@@ -21,21 +21,25 @@ from pagiclient.recording import Batch, read_records
 
 
 def check_task(task: TaskChoice, *, trials: int = 4, **settings: Any) -> None:
-    """Run a task for a few trials in the simulator, and check all that pagiclient relies on.
+    """Run a task for a few trials in the simulator, and check that it keeps the rules.
 
-    It must run in both dialects with only the pictures that it lists, and remove its items. One
-    seed must give the same trials again, also in a replay, and a resumed run must choose the same
-    values. Its table must read back from a file, and its report must be written.
+    - It runs in both dialects, and uses only the pictures that it lists.
+    - It removes the items that it creates.
+    - The same seed gives the same trials again, also in a replay.
+    - A resumed run chooses the same values as an unbroken one.
+    - Its table can be exported and read back, and its report can be written.
 
     Args:
-        task: Its name, class or file.
-        trials: How many each run has; at least 2.
-        settings: The task's own.
+        task: Its name, its class, or the Python file that defines it.
+        trials: How many trials each run has. It must be 2 or more.
+        **settings: The task's own settings.
 
     Raises:
         AssertionError: The task breaks one of those rules. An error in a run is raised as it is.
+        InputError: There are fewer than 2 trials, or a setting is refused.
     """
     kind = task_class(task)
+    require(trials >= 2, f"The check needs 2 trials or more to test resuming, not {trials}.")
 
     def run(path: Path, trials: int = trials, **options: Any) -> Path:
         return collect(kind, path, seed=0, trials=trials, **settings, **options).path
@@ -67,7 +71,7 @@ def check_task(task: TaskChoice, *, trials: int = 4, **settings: Any) -> None:
 
 
 def _created_items(recording: Path, dialect: Dialect) -> list[str]:
-    """Those of a scene are left out: they come with it, and stay until another is loaded."""
+    """The names of the items that the task created. A scene's boxes may stay, and are left out."""
     batches = (record for record in read_records(recording) if isinstance(record, Batch))
     names: set[str] = set()
     for batch in batches:
@@ -78,7 +82,7 @@ def _created_items(recording: Path, dialect: Dialect) -> list[str]:
 
 
 def _compare(kind: type[Task], first: pd.DataFrame, second: pd.DataFrame, what: str) -> None:
-    """What a task reads by the wall clock cannot repeat, so then only the trials' numbers must."""
+    """A task that reads the wall clock cannot repeat, so only its trials' numbers must agree."""
     for name in ["trial"] if kind.keeps_wall_time else first.columns:
         _expect(
             first[name].astype(object).equals(second[name].astype(object)),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _Value = TypeVar("_Value")
 Row = dict[str, Any]
+"""The result of one trial: a dict with a value for each of the task's columns."""
 ColumnType = Literal["number", "integer", "boolean", "text"]
 Role = Literal["feature", "outcome", "bookkeeping"]
 _DIRECTIONS = "generative", "preventive"
@@ -32,12 +33,22 @@ _RUNNER_OPTIONS = {
 
 
 class Column(NamedTuple):
-    """What a column of a table holds.
+    """The description of one column of a table.
 
-    `kind` says whether the controller chose the value, the world reported it, or neither.
-    Without a `type`, the first value fixes it; whole numbers and fractions may then mix.
-    `role` tells the models what to do with it: a feature may explain the outcome, and whatever
-    gives the outcome away, or says when and where a trial ran, is bookkeeping.
+    Attributes:
+        kind: Where the values come from. They are "chosen" by the task, "sensed" from the world,
+            or "derived" from other values.
+        unit: The unit, such as "s". It may be empty.
+        description: What the column means, in a sentence.
+        type: "number", "integer", "boolean" or "text". If it is left out, the first value decides,
+            and whole numbers may then mix with fractions.
+        role: What the models should do with the column. A "feature" may explain the "outcome".
+            They ignore "bookkeeping", which is the role for anything that gives the outcome away
+            or says when and where a trial ran.
+
+    Examples:
+        >>> Column("sensed", "units", "How high he jumped.", "number", "outcome").role
+        'outcome'
     """
 
     kind: Literal["chosen", "sensed", "derived"]
@@ -49,13 +60,21 @@ class Column(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Contingency:
-    """A row of the `counts` table: a possible cause, set against an effect.
+    """A possible cause and an effect, which the `counts` table sets against each other in one row.
 
-    `has_cause` and `has_effect` say for each trial whether it had them; a trial that lacks either
-    value is not counted. Without a `direction`, generative or preventive, the counts decide it.
-    `details` fills the columns of `Task.contingency_details`.
+    Attributes:
+        cause: The cause's name.
+        effect: The effect's name.
+        has_cause: For each trial, True if it had the cause and False if not. A trial whose value
+            is missing is not counted.
+        has_effect: The same for the effect.
+        direction: "generative" if the cause should bring the effect about, or "preventive" if it
+            should stop it. If it is left out, the counts decide.
+        details: The row's values for the columns of `Task.contingency_details`.
 
-    Raises `InputError` unless both are columns of yes and no, of one length.
+    Raises:
+        InputError: `has_cause` and `has_effect` are not yes/no columns of the same length, or the
+            direction is unknown.
     """
 
     cause: str
@@ -66,7 +85,7 @@ class Contingency:
     details: Mapping[str, object] = dataclasses.field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        import numpy as np  # collecting needs neither
+        import numpy as np  # imported here, so that collecting starts without them
         import pandas as pd
 
         for name, column in (self.cause, self.has_cause), (self.effect, self.has_effect):
@@ -84,11 +103,22 @@ class Contingency:
 
 
 class Spoilt(Exception):
-    """Raise this in a trial that cannot be trusted. It is counted and run again."""
+    """Raise this in a trial that cannot be trusted, with the reason as its message.
+
+    The trial gets no row. It is run again, and its column `reruns` counts how often.
+    """
 
 
 def setting(default: _Value, help: str) -> _Value:
-    """A task's field: stored in the recording, and an option of `pagi collect`."""
+    """Declare a setting of a task. It becomes a command-line option, and the recording stores it.
+
+    Args:
+        default: Its value unless the user gives another. JSON must be able to hold it.
+        help: The sentence that `--help` shows for it.
+
+    Returns:
+        A dataclass field. Use it as in `force: float = setting(100.0, "The push.")`.
+    """
     about = {"help": help}
     if isinstance(default, list | dict):  # each run gets its own, which it may change
         return dataclasses.field(default_factory=lambda: copy.deepcopy(default), metadata=about)
@@ -96,28 +126,49 @@ def setting(default: _Value, help: str) -> _Value:
 
 
 def draws(seed: int, trial: int) -> random.Random:
-    """A trial's own random numbers: the same whenever, and however often, it is run."""
+    """Give a trial its own random numbers, which are the same every time that it is run.
+
+    Args:
+        seed: The run's seed, which is `session.seed`.
+        trial: The trial's number.
+
+    Returns:
+        A new generator of random numbers.
+
+    Examples:
+        >>> draws(7, 1).random() == draws(7, 1).random()
+        True
+        >>> draws(7, 1).random() == draws(7, 2).random()
+        False
+    """
     return random.Random(f"{seed}/{trial}")
 
 
 @dataclasses.dataclass
 class Task(abc.ABC):
-    """An experiment. Derive a dataclass from it, whose fields are the settings.
+    """An experiment. To make your own, derive a dataclass from this, with settings as its fields.
 
-    Write `columns`, and either `trial` or `trials`. All the rest has a default. `check_task`
-    tests that a task keeps the rules.
+    You must write `columns`, and either `trial` or `trials`. Everything else has a default.
+    `check_task` tests whether a task keeps the rules.
     """
 
-    name: ClassVar[str]  # by default that of the class, and never that of a parent
+    name: ClassVar[str]
+    """Its name in recordings. By default it is the class's name in lower case, never a parent's."""
     default_trials: ClassVar[int] = 100
-    at_once: ClassVar[int] = 1  # how many trials `trials` is given together
-    keeps_wall_time: ClassVar[bool] = False  # if so, an embedded simulator keeps it too
+    """How many trials a run has, unless the user says otherwise."""
+    at_once: ClassVar[int] = 1
+    """How many trials the method `trials` is given together."""
+    keeps_wall_time: ClassVar[bool] = False
+    """Whether it reads the computer's clock. If so, the embedded simulator runs in real time."""
     report_title: ClassVar[str] = ""
-    report_note: ClassVar[str] = ""  # what the controller made up, said beside the data's source
-    contingency_details: ClassVar[Mapping[str, Column]] = {}  # more columns for `counts`
+    """The heading of its report."""
+    report_note: ClassVar[str] = ""
+    """What the task made up and did not measure. The report says it beside the data's source."""
+    contingency_details: ClassVar[Mapping[str, Column]] = {}
+    """Further columns for the `counts` table, which each `Contingency` fills from its `details`."""
 
     def __init_subclass__(cls) -> None:
-        # Under its parent's name, its trials could be added to a recording of other physics.
+        # With its parent's name, it could resume the parent's recording and mix two experiments.
         cls.name = vars(cls).get("name", cls.__name__.lower())
         while cls.name in (getattr(parent, "name", None) for parent in cls.__mro__[1:]):
             cls.name += "-derived"
@@ -128,34 +179,83 @@ class Task(abc.ABC):
 
     @abc.abstractmethod
     def columns(self) -> Mapping[str, Column]:
-        """The columns of a trial's row, in order."""
+        """Describe the columns of a trial's row.
+
+        Returns:
+            A `Column` for each name, in the order of the table. The runner adds `trial` and
+            `reruns` itself.
+        """
 
     def pictures(self, seed: int, trials: int) -> Iterator[Picture]:
-        """Every picture that a run will show, so that they can be copied to another machine."""
+        """List the pictures that a run may show, so that they can be copied to another machine.
+
+        Args:
+            seed: The run's seed.
+            trials: How many trials the run has.
+
+        Returns:
+            Every picture that the task may give to `session.image`. By default there are none.
+        """
         return iter(())
 
     @contextlib.asynccontextmanager
     async def stage(self, session: Session) -> AsyncIterator[None]:
-        """Set the scene before the `yield`, and restore it afterwards."""
+        """Set the scene before the first trial, and restore it after the last.
+
+        Write it with `@contextlib.asynccontextmanager` and one `yield`, during which the trials
+        run. An error or Ctrl-C cancels the run at that `yield`, so clean up in a `with` block or
+        after `finally`.
+
+        Args:
+            session: The run's session.
+        """
         yield
 
     async def trial(self, session: Session, number: int) -> Row:
-        """Run one trial and return its row. Trials count from 1."""
+        """Run one trial. If it is cancelled, as by Ctrl-C, a resumed run starts it again.
+
+        Args:
+            session: The run's session.
+            number: The trial's number, counting from 1.
+
+        Returns:
+            A dict with a value for each of the `columns`. None stands for a missing value.
+
+        Raises:
+            Spoilt: The trial cannot be trusted, and should be run again.
+        """
         raise NotImplementedError
 
     async def trials(self, session: Session, numbers: Sequence[int]) -> Mapping[int, Row | Spoilt]:
-        """Run several trials together, and return a row or a `Spoilt` for each number.
+        """Run several trials together. If it is cancelled, a resumed run starts them all again.
 
-        With `at_once = 3`, the numbers are the unfinished ones among 1 to 3, then 4 to 6, and
-        so on. Place a trial by its number, so that its company makes no difference to it.
+        Decide where a trial takes place from its number alone. It then goes the same way whichever
+        other trials run with it.
+
+        Args:
+            session: The run's session.
+            numbers: The trials to run. With `at_once = 3`, these are the unfinished ones among
+                1 to 3, then those among 4 to 6, and so on.
+
+        Returns:
+            A dict that holds, for each number, the trial's row or a `Spoilt`.
+
+        Raises:
+            Spoilt: None of the trials can be trusted, and all should be run again.
         """
         return {number: await awaited("trial", self.trial(session, number)) for number in numbers}
 
     def contingencies(self, trials: "pd.DataFrame") -> Iterable[Contingency]:
-        """The rows of the `counts` table, given the `trials` table.
+        """Say which causes and effects the `counts` table sets against each other.
 
-        By default, each yes/no feature is set against each yes/no outcome, in the direction that
-        a setting named `direction` gives. Without roles, those are the columns `cue` and `reward`.
+        By default, each yes/no feature is set against each yes/no outcome. Columns named `cue` and
+        `reward` need no role for that. A setting named `direction` gives the direction.
+
+        Args:
+            trials: The `trials` table.
+
+        Returns:
+            A `Contingency` for each row of the `counts` table.
         """
         chosen = getattr(self, "direction", None)
         direction = chosen if chosen in _DIRECTIONS else None
@@ -173,13 +273,29 @@ class Task(abc.ABC):
         ]
 
     def report_sections(self, findings: "Findings") -> Iterable["Section"]:
-        """The task's own part of its report, which comes before the models'."""
+        """Write the task's own part of its report, which comes before the general sections.
+
+        Args:
+            findings: The trials, and what the models make of them.
+
+        Returns:
+            The sections. By default there are none.
+        """
         return ()
 
     def could_have_made(self, seed: int, rows: Sequence[Row], gravity: float) -> bool:
-        """Whether recorded trials may be this task's, and not those of one derived from it.
+        """Say whether this task could have made the trials in a recording of version 0.1.0.
 
-        It is asked before going on with a recording whose task's name leaves that open.
+        That version recorded a derived task under its parent's name. So before such a recording
+        is resumed, the task is asked whether the trials are really its own.
+
+        Args:
+            seed: The recording's seed.
+            rows: Its first trials, up to 100.
+            gravity: The gravity that they ran in, in units a second squared.
+
+        Returns:
+            False if another task must have made them. By default it is True.
         """
         return True
 
@@ -191,6 +307,19 @@ async def awaited(method: str, call: Awaitable[_Value]) -> _Value:
 
 
 def require(condition: bool, problem: str) -> None:
-    """Refuse a setting, or any other mistake of the user's, with one plain message."""
+    """Refuse a bad setting, or any other mistake of the user's, with one plain message.
+
+    Args:
+        condition: What must be true.
+        problem: The message if it is not. For a setting, say which values are allowed.
+
+    Raises:
+        InputError: The condition is false.
+
+    Examples:
+        >>> require(0 <= 1.5 <= 1, "A chance lies between 0 and 1.")
+        Traceback (most recent call last):
+        pagiclient.errors.InputError: A chance lies between 0 and 1.
+    """
     if not condition:
         raise InputError(problem)

@@ -1,7 +1,8 @@
 """The world's own time, read from a hidden item in free fall.
 
-PAGI World reports no time, and the wall's is no guide to a world that stalls, runs in lockstep
-or is replayed. But a falling item gains the same speed in each step of the world's physics.
+PAGI World does not report the time. The computer's clock cannot stand in for it, since a world may
+stall, run in lockstep or be replayed. But a falling item gains the same speed in each step of the
+world's physics, so its speed tells how many steps have passed.
 """
 
 import contextlib
@@ -37,14 +38,14 @@ _QUERY = QueryItem(NAME)
 
 
 class StepCounter:
-    """Turns the falling item's speeds into steps, alike during a run and from its recording."""
+    """Turns the falling item's speeds into physics steps, during a run or from its recording."""
 
     def __init__(self, gravity: float, speed: float = 0.0) -> None:
         self.speed = speed
         self._gain = gravity * STEP
 
     def steps_until(self, speed: float) -> int:
-        """The steps since the last reading. An item that is slower than it was is a new one."""
+        """The steps since the last reading. If the item has slowed down, it has been replaced."""
         if not 0 <= speed < 1e9:
             return 0
         gained = speed - self.speed if speed >= self.speed else speed
@@ -53,10 +54,16 @@ class StepCounter:
 
 
 class Clock:
-    """Read by every round trip of its world, whichever call causes it, while it is `running`.
+    """The world's own time. A task finds it as `session.clock`, within `session.using`.
 
-    `steps` counts the physics steps until the last round trip, and `recent` holds those of each
-    of the latest. `readings` counts the round trips in which the time was heard.
+    Every round trip to the world reads the clock, whichever call caused that trip.
+
+    Attributes:
+        steps: How many physics steps of 0.02 s had passed at the last round trip.
+        recent: How many steps each of the latest 13 round trips took, with the newest last.
+        readings: In how many round trips the time was read. A trip whose reply was lost does not
+            count.
+        gravity: The world's gravity as the clock measured it, in units a second squared.
     """
 
     def __init__(self, world: World, image: str) -> None:
@@ -69,6 +76,9 @@ class Clock:
         self._still_trips = 0
         self._read_at = time.monotonic()
 
+    def __repr__(self) -> str:
+        return f"<Clock at {self.now:.2f} s of the world's time>"
+
     @property
     def now(self) -> float:
         """The world's time at the last round trip, in seconds since the clock was started."""
@@ -76,12 +86,18 @@ class Clock:
 
     @property
     def speed(self) -> float:
-        """The item's downward speed at the last round trip."""
+        """The falling item's downward speed at the last round trip, in units a second."""
         return self._counter.speed if self._counter else 0.0
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Measure gravity first. Refuses a world in which things do not fall straight down."""
+        """Measure gravity, and then keep time until the block ends or is cancelled.
+
+        `session.using` does this for you.
+
+        Raises:
+            PagiError: Things do not fall straight down in this world, or do not fall at all.
+        """
         with self._world.every_trip(self._commands, self._read):
             while self._counter is None:
                 await self._world.tick()
@@ -89,7 +105,14 @@ class Clock:
             yield
 
     async def wait(self, seconds: float) -> None:
-        """Let the world run for this long, by its own time."""
+        """Let the world run for a while. Cancelling ends the wait, and the clock stays right.
+
+        Args:
+            seconds: How long, in the world's own time. With 0 or less, it returns at once.
+
+        Raises:
+            InputError: `seconds` is infinite or not a number.
+        """
         if not math.isfinite(seconds):
             raise InputError(f"The clock waits for a finite number of seconds, not {seconds}.")
         if seconds <= 0:
@@ -101,10 +124,11 @@ class Clock:
             await self._world.tick()
 
     async def align(self) -> None:
-        """Let a few frames pass, so that what follows always meets the same pattern of steps.
+        """Let a few frames pass, so that a trial that starts next can be repeated exactly.
 
-        Frames of 1/70 s hold one step or none, in a cycle. In lockstep, a trial that starts here
-        goes exactly the same way whatever came before it. A live world has no such cycle.
+        A frame lasts 1/70 s and a physics step 1/50 s. So some frames hold a step and some do not,
+        in a pattern that repeats every seven frames. This waits for the start of that pattern.
+        PAGI World itself is not so regular, and there it returns at once. Cancelling it is safe.
         """
         if self._world.origin != "sim":
             return
@@ -156,7 +180,7 @@ class Clock:
         self.readings += 1
 
     def _guess_steps(self) -> None:
-        """A round trip that could not be timed probably took as long as the one a cycle before."""
+        """A round trip that could not be timed probably took as long as the one seven before it."""
         if len(self.recent) >= CYCLE:
             self.recent.append(self.recent[-CYCLE])
             self.steps += self.recent[-1]

@@ -21,7 +21,7 @@ class FinishedTrials(Mapping[int, "Row"]):
         self._rows: dict[int, Row] | None = None
 
     def add(self, row: "Row") -> None:
-        """For the runner, once the row is recorded."""
+        """The runner calls this once it has recorded the row."""
         if self._rows is not None:
             self._rows[row["trial"]] = row
 

@@ -21,7 +21,13 @@ MAX_SEED = 2**53  # above this, spreadsheets and JavaScript would round it
 
 
 class Plan:
-    """`finished` and `reruns` say how far a run had come, and `earlier` is its last header."""
+    """The task, seed and number of trials of a run, and how far it has come.
+
+    Attributes:
+        finished: The numbers of the trials that have a row.
+        reruns: How often each trial has been spoilt.
+        earlier: The recording's last header if the run is being resumed, or else None.
+    """
 
     def __init__(self, task: Task, seed: int | None, trials: int | None) -> None:
         self.task = task
@@ -45,7 +51,7 @@ class Plan:
         settings: Mapping[str, Any],
         path: Path | None,
     ) -> Self:
-        """With a `path`, the rest of that recording's run. Only its number of trials may grow."""
+        """Make a new plan or, if there is a `path`, plan the rest of that recording's run."""
         check_class(kind, settings)
         if path is None or holds_nothing(path):
             for name, value in {**default_settings(kind), **settings}.items():
@@ -62,7 +68,11 @@ class Plan:
             )
         plan._read_progress(path)
         if trials is not None:
-            require(trials >= plan.trials, f"{path} was planned with {plan.trials}, not fewer.")
+            require(
+                trials >= plan.trials,
+                f"{path} was planned with {plan.trials} trials, so it can go on with that many or "
+                "more, not fewer.",
+            )
             plan.trials = cls(plan.task, plan.seed, trials).trials
         return plan
 
@@ -78,7 +88,7 @@ class Plan:
                 self.rows.learn(record.data)
 
     def groups(self) -> Iterator[list[int]]:
-        """The unfinished trials among each `at_once`, so that none changes its place in a group."""
+        """The trials to run together. A resume leaves finished ones out, and never regroups."""
         size = self.task.at_once
         for first in range(1, self.trials + 1, size):
             group = range(first, min(first + size, self.trials + 1))

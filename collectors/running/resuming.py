@@ -1,4 +1,4 @@
-"""Let a run go on only as the task that began it."""
+"""Check that a run is resumed by the same task that began it."""
 
 import contextlib
 from pathlib import Path
@@ -14,7 +14,7 @@ _TRIALS_TO_RECOGNISE = 100
 
 
 def task_to_resume(kind: type[Task], header: Header, path: Path) -> Task:
-    """The task with the recording's settings, unless it may not be the one that made it."""
+    """The task with the recording's settings. Raises `RecordingError` if another task made it."""
     bases = (base for base in kind.__mro__ if issubclass(base, Task) and base is not Task)
     owner = next((base for base in bases if base.name == header.task), None)
     # Version 0.1.0, whose columns have no type, recorded a subclass under its parent's name.
@@ -36,7 +36,7 @@ def task_to_resume(kind: type[Task], header: Header, path: Path) -> Task:
 
 
 def _misfit(kind: type[Task], header: Header, path: Path) -> str | None:
-    """What shows that this task did not make the recording, if anything does."""
+    """The reason why this task cannot have made the recording, or None if it may have."""
     if foreign := sorted(header.settings.keys() - default_settings(kind).keys()):
         return f"it has the setting {foreign[0]}"
     try:

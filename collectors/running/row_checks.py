@@ -1,4 +1,4 @@
-"""Refuse what a task would record and nobody could read back, before it costs hours of trials."""
+"""Check each row before it is recorded, so that a long run never ends in an unreadable table."""
 
 import inspect
 import reprlib
@@ -14,12 +14,12 @@ RUN_COLUMNS = {
         "derived", "", "How often it was spoilt before it succeeded.", "integer", "bookkeeping"
     ),
 }
-_EXACT = 2**53  # up to here, a column with fractions holds every whole number
+_EXACT = 2**53  # above this, a column of floats would round whole numbers
 _WORDS = {"number": "a number", "integer": "a whole number", "boolean": "True or False"}
 
 
 class RowChecker:
-    """Holds each column to its declared type, or else to that of its first value."""
+    """Checks that each column keeps one type: the declared one, or that of its first value."""
 
     def __init__(self, columns: Mapping[str, Column]) -> None:
         require(
@@ -33,7 +33,7 @@ class RowChecker:
         self._with_long_integers: set[str] = set()
 
     def check(self, row: object) -> Row:
-        """The row with NumPy's values made plain. Raises `InputError`."""
+        """Return the row with Python's values for NumPy's. Raises `InputError` for a bad row."""
         if not isinstance(row, dict) or row.keys() != self._types.keys():
             raise InputError(
                 f"A trial must return a dict of {sorted(self._types)}, not {show(row)}."
@@ -48,7 +48,7 @@ class RowChecker:
         return plain
 
     def learn(self, recorded_row: Row) -> None:
-        """Take up the types of a trial from before a resume."""
+        """Note the types in a row from before a resume, so that later rows must match them."""
         for name in self._types:
             self._unmet_need(name, recorded_row[name])
 
@@ -70,7 +70,7 @@ class RowChecker:
         elif abs(value) > _EXACT:
             self._with_long_integers.add(name)
         if name in self._with_fractions and name in self._with_long_integers:
-            return "either a fraction or a whole number above 2**53 in all trials"
+            return "in a column that does not mix fractions with whole numbers above 2**53"
         return None
 
 
@@ -95,7 +95,7 @@ def _type_of(value: float | str) -> ColumnType:
 
 
 def is_text(value: object) -> bool:
-    """A lone surrogate, as in the name of a file that is not UTF-8, fits into no table."""
+    """Whether it is a string that UTF-8 can hold. Some file names, for example, are not."""
     return isinstance(value, str) and value.encode(errors="replace").decode() == value
 
 

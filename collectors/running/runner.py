@@ -1,4 +1,4 @@
-"""The runner that all tasks share: connect, record, run each trial until it is sound."""
+"""The runner that all tasks share: connect, record, and repeat any trial that is spoilt."""
 
 import contextlib
 import itertools
@@ -23,18 +23,30 @@ from pagiclient.cli import progress
 from pagiclient.pictures import scratch_folder
 from pagiclient.recording import Recorder, holds_nothing, marks
 
-MAX_RERUNS = 25  # attempts in a row that may come to nothing
+MAX_RERUNS = 25  # the run stops after so many attempts in a row in which every trial was spoilt
 _PICTURES_TO_LIST = 1000
 
 
 class Collected(NamedTuple):
-    """What a run did. `tally` counts its reruns, and whatever else the task reports."""
+    """What `collect` did.
+
+    Attributes:
+        path: The recording.
+        source: Where the data came from: "live", "sim" or "replay".
+        seed: The run's seed, which was drawn at random if none was given.
+        trials: How many finished trials the recording holds.
+        tally: How many trials were spoilt and run again, and anything else that the task counted.
+    """
 
     path: Path
     source: str
     seed: int
     trials: int
     tally: Mapping[str, int]
+
+    def __repr__(self) -> str:
+        counts = ", ".join(filter(None, [f"{self.trials:,} finished", _describe(self.tally)]))
+        return f"<Collected {self.path}: {counts}; source {self.source}, seed {self.seed}>"
 
 
 def collect(
@@ -50,15 +62,36 @@ def collect(
     timeout: float = 5.0,
     **settings: Any,
 ) -> Collected:
-    """Run a task and record it to `out`, a new `.jsonl` or `.jsonl.gz` file.
+    """Run a task and record it.
 
-    `task` is the name of one of ours, a class that derives from `Task`, or the file of one.
-    With neither `host` nor `port`, it runs in an embedded simulator. Without a `seed`, one is
-    drawn and stored. `resume` goes on with `out`'s stored settings. `images` is the folder, on
-    the world's machine, that `write_images` filled. Other keywords are the task's settings.
+    Without `host` or `port`, it runs in the embedded simulator. However the run ends, the recording
+    keeps every finished trial.
 
-    Raises `InputError` for a bad setting or a row that would not read back, `RecordingError` if
-    `out` exists or is another task's, and `Interference` if another controller changes the world.
+    Args:
+        task: The name of one of our tasks, a class that derives from `Task`, or the Python file
+            that defines one.
+        out: The recording, which is a new file whose name ends in `.jsonl` or `.jsonl.gz`.
+        trials: How many trials to run, from 1 to 10,000,000. Each task has its own default.
+        seed: A whole number from 0 to 2**53 that fixes the random draws. If it is left out, one is
+            drawn and stored in the recording.
+        host: The address of the machine on which the world runs.
+        port: The world's port.
+        resume: Go on with the run in `out`, with its stored seed and settings. Only `trials` may
+            change, and only upwards.
+        images: For a world on another machine, the folder there that holds the files from
+            `write_images`.
+        timeout: How many seconds a round trip to the world may take.
+        **settings: The task's own settings.
+
+    Returns:
+        A summary of the run. `load` reads its trials from the recording.
+
+    Raises:
+        InputError: A setting is refused, or a trial gave a row that cannot be stored.
+        RecordingError: `out` exists already, or holds another task than the one to resume.
+        ConnectionFailed: No world answers at that address.
+        Interference: Another controller changed the world.
+        PagiError: The world does not suit the task, or 25 attempts in a row were spoilt.
     """
     kind, path = task_class(task), Path(out)
     if os.path.lexists(path) and not resume and not holds_nothing(path):
@@ -109,10 +142,22 @@ def write_images(
     resume: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> int:
-    """Write the images that a run will need, for copying to the world's machine.
+    """Write the images that a run will need, so that you can copy them to the world's machine.
 
-    `resume` names a recording whose run is to go on. Returns the seed, which a new run must be
-    given too.
+    Args:
+        task: The task, as for `collect`.
+        folder: Where to write them. It is made if it does not exist.
+        trials: How many trials the run will have.
+        seed: The run's seed. If it is left out, one is drawn.
+        resume: A recording whose run is to go on. Its seed and settings are then used.
+        **settings: The task's own settings.
+
+    Returns:
+        The seed. Give the same one to `collect`.
+
+    Raises:
+        InputError: A setting is refused.
+        RecordingError: The recording in `resume` holds another task.
     """
     plan = Plan.choose(task_class(task), seed, trials, settings, Path(resume) if resume else None)
     Path(folder).mkdir(parents=True, exist_ok=True)
@@ -134,7 +179,7 @@ async def _run(plan: Plan, path: Path, session: Session, report: Callable[[], No
 async def _finish(
     plan: Plan, session: Session, numbers: list[int], check_awaits: Callable[[], None]
 ) -> None:
-    """Run a group of trials until each is sound."""
+    """Run a group of trials, and repeat the spoilt ones until each has a row."""
     world, fruitless = session.world, 0
     while numbers:
         results = await _attempt(plan.task, session, numbers)
@@ -160,7 +205,7 @@ async def _finish(
         fruitless = fruitless + 1 if len(spoilt) == len(numbers) else 0
         if fruitless == MAX_RERUNS:
             raise PagiError(
-                f"Trial {numbers[0]} was spoilt {MAX_RERUNS} times in a row, lastly because "
+                f"Trial {numbers[0]} was spoilt {MAX_RERUNS} times in a row, the last time because "
                 f"{spoilt[numbers[0]]}. `pagi doctor` shows whether the world is fast and steady "
                 "enough."
             )
@@ -182,9 +227,9 @@ async def _attempt(task: Task, session: Session, numbers: list[int]) -> Mapping[
 
 
 async def _try_an_image(plan: Plan, path: Path, session: Session) -> None:
-    """One failure leaves one stray block in the world, and a run of them would leave hundreds."""
+    """Stop early if the world cannot open the images, since each failure leaves a stray block."""
     pictures = [*itertools.islice(plan.task.pictures(plan.seed, plan.trials), _PICTURES_TO_LIST)]
-    # Both ends, since a folder that was written for fewer trials lacks one of them.
+    # Try the first and the last, since a folder that was written for fewer trials lacks one.
     for picture in dict.fromkeys(pictures[:1] + pictures[-1:]):
         if problem := await session.why_unseen(picture):
             named = file_name(type(plan.task)) or plan.task.name

@@ -27,18 +27,20 @@ from pagiclient.actions import CreateItem, DestroyItem, QueryItem, Sense
 from pagiclient.pictures import Picture
 from pagiclient.recording import marks
 
-_TRIPS_TO_LISTEN = 2 * clock.CYCLE  # which leaves frames and steps in line as they were
+_TRIPS_TO_LISTEN = 2 * clock.CYCLE  # whole cycles, so that the pattern of steps is not shifted
 _log = logging.getLogger(__name__)
 
 
 class Session:
-    """Each of a task's methods is given the session of its run.
+    """What a task works with during a run. `stage`, `trial` and `trials` are each given it.
 
     Attributes:
-        world: The async client.
-        seed: The run's seed, for `draws`.
-        finished: The rows of the trials finished so far, by number.
-        tally: Counts what the user should hear of, such as reruns. It is shown as the run goes.
+        world: The async client, which is connected to the world.
+        seed: The run's seed. Give it to `draws`.
+        finished: The row of each finished trial, by its number. That includes the trials from
+            before a resume.
+        tally: A counter for anything that the user should hear of, such as reruns. It is shown
+            beside the progress bar.
     """
 
     def __init__(
@@ -52,28 +54,53 @@ class Session:
         self._clock: Clock | None = None
         self._uncleared: list[DestroyItem] = []
 
+    def __repr__(self) -> str:
+        return f"<Session with seed {self.seed}, source {self.world.source}>"
+
     @property
     def clock(self) -> Clock:
+        """The world's own time. Outside a block of `using`, asking for it raises `PagiError`."""
         if self._clock is None:
             raise PagiError("The clock runs only within `async with session.using()`.")
         return self._clock
 
     def image(self, picture: Picture) -> str:
-        """The path by which the world can open a picture."""
+        """Make a picture available to the world, so that an item can be created from it.
+
+        Args:
+            picture: A plain rectangle. 50 pixels make one unit of the world.
+
+        Returns:
+            The path at which the world can open it.
+        """
         if self._images is None:
             return str(picture.write(self._scratch))
         return self._images.rstrip("/\\") + "/" + picture.file_name  # Windows takes either slash
 
     async def do(self, *commands: Command) -> None:
-        """Send commands whose effect a later reading will show, so that a lost reply is no loss."""
+        """Send some commands in one round trip, and carry on even if a reply is lost.
+
+        Use it for commands whose effect a later reading will show. If it is cancelled, commands
+        that have already been sent still run.
+
+        Args:
+            *commands: Commands from `pagiclient.actions`.
+
+        Raises:
+            CommandFailed: The world refused one of them.
+        """
         raise_unless_lost(await self.world.attempt(*commands))
 
     @contextlib.asynccontextmanager
     async def alone(self) -> AsyncIterator[None]:
-        """Send nothing more, and raise `Interference`, once another controller changes the world.
+        """Make sure that no other controller changes the world. Every run is within this block.
 
-        That holds back a task's own clean-up too, which might undo the other's work. Tasks share
-        their items' names, so the later of two leaves before it has touched one.
+        Once another controller has changed the world, nothing more is sent. Even the task's
+        clean-up is held back, because tasks use the same names for their items and it might
+        destroy the other's. If the block is cancelled, the clean-up runs as usual.
+
+        Raises:
+            Interference: Another task is already running, or another controller changes the world.
         """
 
         def check() -> tuple[()]:
@@ -89,7 +116,7 @@ class Session:
                     )
                 yield
         except Exception:
-            self.world.check_sole_control()  # which would explain the error
+            self.world.check_sole_control()  # if another controller caused the error, say that
             raise
         finally:
             with contextlib.suppress(PagiError):
@@ -98,10 +125,16 @@ class Session:
 
     @contextlib.asynccontextmanager
     async def using(self, *item_names: str) -> AsyncIterator[None]:
-        """Run the clock, and destroy these items both first and last.
+        """Run the clock during a block, and destroy some items both before and after it.
 
-        The names are fixed, so this also clears away what a killed run left behind. Within
-        another such block, the clock just goes on.
+        Destroying them first clears away what a killed run left behind. They are also destroyed
+        if the block fails or is cancelled. Within another such block, the clock just goes on.
+
+        Args:
+            *item_names: The names of the items that the task will create.
+
+        Raises:
+            PagiError: Things do not fall straight down in this world, so the clock cannot run.
         """
         starts_clock = self._clock is None
         names = (*item_names, clock.NAME) if starts_clock else item_names
@@ -128,14 +161,23 @@ class Session:
             self._clock = None
 
     async def _hears_another_task(self) -> bool:
-        """Every client hears every line, and a task reads its clock in each round trip."""
+        """The world sends every reply to every client, so we would hear the other task's clock."""
         await self.world.pending_events()
         await self.world.tick(_TRIPS_TO_LISTEN)
         heard = await self.world.pending_events()
         return any(isinstance(line, ItemInfo) and line.name == clock.NAME for line in heard)
 
     async def why_unseen(self, picture: Picture) -> str | None:
-        """Why the world cannot open this picture, if so. Finding out may leave a stray block."""
+        """Find out whether the world can open a picture. The runner asks before the first trial.
+
+        If it cannot, the attempt may leave a stray block in the world. Cancelling it is safe.
+
+        Args:
+            picture: The picture to try.
+
+        Returns:
+            The reason why the world cannot open it, or None if it can.
+        """
         if self._images is None and not self.world.is_local and self.world.source != "replay":
             return "The world cannot see this machine's files."
         try:
@@ -147,7 +189,16 @@ class Session:
 
     @contextlib.asynccontextmanager
     async def upright(self) -> AsyncIterator[Vector]:
-        """Stand PAGI guy up, at rest and with nothing in view. Afterwards he is turned back."""
+        """Stand PAGI guy upright and at rest, and check that nothing is in his detailed view.
+
+        When the block ends, fails or is cancelled, he is turned back to his earlier angle.
+
+        Yields:
+            The position of his centre.
+
+        Raises:
+            PagiError: He sees something above him.
+        """
         guy = self.world.guy
         angle = await guy.angle()
         try:
@@ -155,7 +206,7 @@ class Session:
             place = await guy.settle()
             in_view = await self._names_in_view()
             if leftovers := [DestroyItem(name) for name in in_view if name.startswith("pagi-")]:
-                await self.world.attempt(*leftovers)  # of another task's killed run
+                await self.world.attempt(*leftovers)  # a killed run of another task left them
                 in_view = await self._names_in_view()
             if in_view:
                 raise PagiError(
@@ -168,7 +219,18 @@ class Session:
                 await guy.turn_to(angle)
 
     async def watch(self, trial_of_item: Mapping[str, int]) -> None:
-        """Note whose trajectories follow, and that their time starts at the last round trip."""
+        """Note in the recording which trial each item belongs to from now on.
+
+        The `trajectories` table then gives each reported place of the item with that trial, and
+        with the world's time since the last round trip before this call. A report starts playing
+        the trial here. Nothing is sent, so there is nothing to cancel.
+
+        Args:
+            trial_of_item: The trial's number for each item's name.
+
+        Raises:
+            PagiError: The clock is not running. Call this within `using`.
+        """
         timing = {"gravity": self.clock.gravity, "speed": self.clock.speed}
         await self.world.mark(marks.WATCH, items={**trial_of_item}, **timing)
 

@@ -1,4 +1,4 @@
-"""A task's settings, into a recording and out of it."""
+"""Store a task's settings in a recording, and read them back."""
 
 import dataclasses
 import json
@@ -19,9 +19,9 @@ def default_settings(kind: type[Task]) -> dict[str, Any]:
 
 
 def as_recorded(name: str, setting: object) -> Any:
-    """A setting as a recording gives it back, which is with lists for tuples.
+    """A setting in the form in which a recording stores it. Tuples become lists.
 
-    Raises `InputError` if that would change it in any other way.
+    Raises `InputError` if storing would change it in any other way.
     """
     if hasattr(setting, "tolist"):  # NumPy's numbers and arrays
         setting = setting.tolist()
@@ -39,7 +39,7 @@ def as_recorded(name: str, setting: object) -> Any:
 
 
 def are_same(setting: object, other: object) -> bool:
-    """Whether two recorded settings are equal, as NaN is to itself here."""
+    """Whether two recorded settings are equal. Here, NaN counts as equal to NaN."""
     return setting == other or json.dumps(setting) == json.dumps(other)
 
 

@@ -1,4 +1,4 @@
-"""Name the slips in a task's class that would otherwise do nothing, or fail far from their line."""
+"""Find mistakes in a task's class that would otherwise be ignored, or give a confusing error."""
 
 import dataclasses
 import inspect

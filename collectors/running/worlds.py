@@ -1,4 +1,4 @@
-"""What tasks and the Gymnasium environment do alike: find a world, and bear lost replies."""
+"""What tasks and the Gymnasium environment do alike: find a world, and handle lost replies."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +11,7 @@ from pagiclient.recording import Recorder
 
 
 def chosen_address(host: str | None, port: int | None) -> tuple[str, int] | None:
-    """None, which stands for the embedded simulator, only if neither is given."""
+    """The world's host and port, or None for the embedded simulator if neither is given."""
     if host is None and port is None:
         return None
     return host or DEFAULT_HOST, DEFAULT_PORT if port is None else port

@@ -9,4 +9,5 @@ from collectors.tasks.sensors import Sensors
 TASKS: dict[str, type[Task]] = {
     task.name: task for task in (Floating, Collision, Conditioning, Sensors)
 }
+"""The class of each task that comes with the package, by its name."""
 DEFAULT_TASK = Floating.name

@@ -63,7 +63,7 @@ def test_what_is_written_reads_back(path, values, declared, type):
         ([1, 1.5], "integer", "must be a whole number"),
         ([1, 2**63], None, "64 bits"),
         ([1, 10**5000], None, "64 bits"),
-        ([2**53 + 1, 0.5], None, "either a fraction or"),
+        ([2**53 + 1, 0.5], None, "does not mix fractions"),
         (["a", "\ud800"], None, "UTF-8"),
         ([1, np.complex128(1)], None, "one number or text"),
     ],

@@ -1,8 +1,11 @@
-"""The water of the floating task, as impulses that the controller pays after each round trip.
+"""The water of the floating task: the push that an object gets after each round trip.
 
-Each force on an item delivers exactly one physics step of impulse, whatever the frame rate. But a
-payment comes a round trip late, and the object falls meanwhile. So some is paid in advance, and
-a calculation of the same trial shows whether the world's pace still changed the result.
+A force on an item acts for exactly one physics step, whatever the frame rate. So the task adds up
+the impulse (force times time) that water would have given during a round trip, and sends it as one
+force. We say that the object is "owed" this impulse, and that the task "pays" it.
+
+Each payment arrives one round trip late, and the object falls in the meantime. So in a slow world,
+some of its weight is paid in advance. `calculate_rise` shows whether the pace still matters.
 """
 
 import itertools
@@ -14,18 +17,23 @@ from pagiclient.constants import STEP
 
 DRAG = 4.0  # per second
 _CONTACT = 0.03  # physics engines keep a little room between things that touch
-_EVEN_STEPS = (1, 1, 0, 1, 1, 0, 1)  # of the frames that follow `Clock.align`, at 70 a second
+_EVEN_STEPS = (1, 1, 0, 1, 1, 0, 1)  # the steps in each frame after `Clock.align`
 
 
 class Trip(NamedTuple):
-    """The physics steps in a round trip, and the seconds of weight to have paid ahead after it."""
+    """One round trip.
+
+    Attributes:
+        steps: How many physics steps it took.
+        advance: For how many seconds an object's weight should be paid in advance after it.
+    """
 
     steps: int
     advance: float = 0.0
 
 
 def advance(recent_steps: Sequence[int]) -> float:
-    """How much later payments come than at 70 round trips a second: by one and a half trips."""
+    """The seconds to pay in advance: 1.5 times what a trip takes beyond the usual 1/70 s."""
     cycle = len(_EVEN_STEPS)
     return 1.5 * STEP * (sum([*recent_steps][-cycle:]) - sum(_EVEN_STEPS)) / cycle
 
@@ -53,7 +61,7 @@ class Support:
         self._water_density, self._gravity = water_density, gravity
 
     def first_impulse(self, trip: Trip) -> float:
-        """What goes with its release: the first step's buoyancy, and the advance."""
+        """The impulse to send with its release: the first step's buoyancy, and the advance."""
         self.touched_floor = False
         self._rise = self._advance = 0.0
         owed = self._water(0.0, Trip(1, trip.advance))
@@ -66,7 +74,9 @@ class Support:
         owed = self._water(rise, trip)
         if trip.steps:
             free_speed = self._free_speed - self._gravity * trip.steps * STEP
-            if rise < self._floor + _CONTACT:  # paying for what the floor bore would make it hop
+            if (
+                rise < self._floor + _CONTACT
+            ):  # the floor held it up, so paying too would make it hop
                 self.touched_floor = True
                 owed -= max(min(self._mass * (speed - free_speed), owed), 0)
             self._free_speed = speed
