@@ -18,6 +18,8 @@ from .running.runner import collect as collect
 from .running.runner import write_images as write_images
 from .running.session import Session as Session
 from .studies import study as study
+from .sweeps.findings import SweepFindings as SweepFindings
+from .sweeps.sweeping import sweep as sweep
 from .task import Column as Column
 from .task import Contingency as Contingency
 from .task import Picture as Picture

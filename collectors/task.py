@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from collectors.reports.findings import Findings
     from collectors.reports.section import Section
+    from collectors.sweeps.findings import SweepFindings
 
 _Value = TypeVar("_Value")
 Row = dict[str, Any]
@@ -277,6 +278,18 @@ class Task(abc.ABC):
 
         Args:
             findings: The trials, and what the models make of them.
+
+        Returns:
+            The sections. By default there are none.
+        """
+        return ()
+
+    def sweep_sections(self, sweep: "SweepFindings") -> Iterable["Section"]:
+        """The task's own part of a sweep's report, which comes before the general comparison.
+
+        Args:
+            sweep: The joined trials, and the settings that were varied. The task itself has the
+                settings of the first run.
 
         Returns:
             The sections. By default there are none.

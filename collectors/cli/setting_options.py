@@ -43,7 +43,9 @@ def _type_of(hint: Any, default: Any) -> Any:
     if origin in (typing.Union, types.UnionType):
         return _type_of(float if float in parts else parts[0], default)
     if origin is Literal:
-        return click.Choice(parts)
+        return click.Choice(
+            parts, case_sensitive=len({str(p).casefold() for p in parts}) < len(parts)
+        )
     if origin in (list, tuple, Sequence):
         first = default[0] if isinstance(default, list | tuple) and default else None
         part = _type_of(parts[0] if parts else Any, first)

@@ -25,6 +25,27 @@ class TaskGroup(click.Group):
         self._run, self._shared = callback, about.pop("params")
         super().__init__(name, **about)
 
+    def run_options(self, trials: object) -> list[click.Option]:
+        """The options that say how to run a task. `trials` is the default that --help shows."""
+        return [
+            click.Option(["--trials"], type=int, help=f"How many trials.  [default: {trials}]"),
+            click.Option(
+                ["--seed"], type=int, help="Fixes the random draws. By default, any seed."
+            ),
+            click.Option(["--resume"], is_flag=True, help="Go on with a run that was stopped."),
+            click.Option(
+                ["--host"], help="PAGI World's address. By default, the simulator is used."
+            ),
+            click.Option(["--port"], type=click.IntRange(1, 65535), help="PAGI World's port."),
+            click.Option(
+                ["--images"], metavar="FOLDER", help="The images' folder on PAGI World's machine."
+            ),
+            click.Option(["--timeout"], default=5.0, help="Seconds to wait for the world's reply."),
+        ]
+
+    def example(self, task: str) -> str:
+        return f"{self.name} {task} --out {_EXAMPLE_OUT[self._shared[0].metavar]} --trials 30"
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*collectors.TASKS]
 
@@ -32,13 +53,11 @@ class TaskGroup(click.Group):
         from collectors.tasks.lookup import task_class
 
         kind = task_class(cmd_name)
-        settings = setting_options(kind)
+        run_options = self.run_options(kind.default_trials)
+        reserved = {word for option in run_options for word in (option.name, *option.opts)}
+        settings = [s for s in setting_options(kind) if reserved.isdisjoint((s.name, *s.opts))]
         taken = {flag for option in settings for flag in option.opts}
         shared = [option for option in self._shared if taken.isdisjoint(option.opts)]
-        summary = inspect.getdoc(kind)
-        example = (
-            f"{self.name} {cmd_name} --out {_EXAMPLE_OUT[self._shared[0].metavar]} --trials 30"
-        )
 
         def run(**options: Any) -> None:
             self._run(kind, **_typed(options))
@@ -46,12 +65,12 @@ class TaskGroup(click.Group):
         return click.Command(
             cmd_name,
             callback=run,
-            params=[*shared, *_run_options(kind.default_trials), *settings],
-            help=f"{summary}\n\n\b\nExample:\n  pagi {example}",
+            params=[*shared, *run_options, *settings],
+            help=f"{inspect.getdoc(kind)}\n\n\b\nExample:\n  pagi {self.example(cmd_name)}",
         )
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        everyone = click.Command(None, params=[*self._shared, *_run_options("the task's")])
+        everyone = click.Command(None, params=[*self._shared, *self.run_options("the task's")])
         everyone.format_options(ctx, formatter)
         self.format_commands(ctx, formatter)
 
@@ -67,11 +86,12 @@ class TaskGroup(click.Group):
         ctx.fail(f"Name a task: {', '.join(collectors.TASKS)}, or a .py file.")
 
     def _place_of_task(self, words: Sequence[str]) -> int | None:
-        """That of the first word that is neither an option nor an option's value."""
-        options = *self._shared, *_run_options(0)
+        """Where the task is named: the first word that is not an option or an option's value."""
+        options = *self._shared, *self.run_options(0)
         flags = {flag for option in options if option.is_flag for flag in option.opts}
         known = {flag for option in options for flag in option.opts}
-        after_a_setting = None  # which may be a flag, since the task's options are not known yet
+        # The task's own options are not known yet. One may be a flag, with the task after it.
+        after_a_setting = None
         for place, (before, word) in enumerate(zip(["", *words], words, strict=False)):
             is_value = before.startswith("--") and "=" not in before and before not in flags
             if not is_value and not word.startswith("-"):
@@ -88,18 +108,6 @@ class TaskGroupWithDefault(TaskGroup):
         from collectors.tasks import DEFAULT_TASK
 
         return DEFAULT_TASK
-
-
-def _run_options(trials: object) -> list[click.Option]:
-    return [
-        click.Option(["--trials"], type=int, help=f"How many.  [default: {trials}]"),
-        click.Option(["--seed"], type=int, help="Without it, one is drawn and stored."),
-        click.Option(["--resume"], is_flag=True, help="Go on with a run, with its own settings."),
-        click.Option(["--host"], help="A world's address. Without it or --port, it is simulated."),
-        click.Option(["--port"], type=click.IntRange(1, 65535), help="A world's port."),
-        click.Option(["--images"], metavar="FOLDER", help="Where the world's machine has them."),
-        click.Option(["--timeout"], default=5.0, help="Seconds that a round trip may take."),
-    ]
 
 
 def _typed(options: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """One question of a report, with its answer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -65,3 +65,11 @@ class Section:
     def _repr_html_(self) -> str:
         blocks = lay_out(self.parts, self.title, _ROWS_IN_A_NOTEBOOK)
         return template("notebook_section.html").render(section=self, blocks=blocks)
+
+
+def checked_sections(method: str, given: Iterable[Section]) -> list[Section]:
+    """The sections that a task's method gave, or a plain message if it gave anything else."""
+    require(isinstance(given, Iterable), f"{method}() must yield its Sections, not return one.")
+    sections = [*given]
+    require(all(isinstance(s, Section) for s in sections), f"{method}() must give only Sections.")
+    return sections

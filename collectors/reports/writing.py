@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from collectors.playback.player import Player
@@ -10,7 +9,7 @@ from collectors.playback.trials import GetPlayer, making_player
 from collectors.reports.findings import Findings
 from collectors.reports.model_sections import model_sections
 from collectors.reports.page import report_page
-from collectors.reports.section import Section
+from collectors.reports.section import checked_sections
 from collectors.reports.trial_words import described
 from collectors.tables import make_table
 from collectors.tables.trials import misfit
@@ -77,12 +76,6 @@ def examine(recording: str | os.PathLike[str], task: TaskChoice | None = None) -
         _log.warning("The report of %s lacks its task's own part, since %s.", recording, problem)
         maker = UnknownTask(header)
     findings = Findings(Path(recording), table.about["recordings"][0], table.frame(), maker)
-    given = maker.report_sections(findings)
-    require(
-        isinstance(given, Iterable), "report_sections() must yield its Sections, not return one."
-    )
-    own = [*given]
-    require(all(isinstance(s, Section) for s in own), "report_sections() must give only Sections.")
-    findings.sections += own
+    findings.sections += checked_sections("report_sections", maker.report_sections(findings))
     findings.sections += [*model_sections(findings)]
     return findings

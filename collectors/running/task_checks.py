@@ -15,6 +15,7 @@ _PARAMETERS = {
     "trials": ("self", "session", "numbers"),
     "contingencies": ("self", "trials"),
     "report_sections": ("self", "findings"),
+    "sweep_sections": ("self", "sweep"),
 }
 
 

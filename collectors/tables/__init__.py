@@ -1,7 +1,7 @@
 """Recordings in, one table out, with its provenance."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -43,7 +43,23 @@ class Table(NamedTuple):
         return frame
 
 
-def make_table(recordings: Recordings, name: str, task: TaskChoice | None = None) -> Table:
+def make_table(
+    recordings: Recordings,
+    name: str,
+    task: TaskChoice | None = None,
+    *,
+    labels: Collection[str] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Table:
+    """Read one table from each recording, and join them.
+
+    Args:
+        recordings: One file or several.
+        name: The table's name.
+        task: A user's own task.
+        labels: Settings that get a column even if they are the same in all the recordings.
+        progress: Is told how many of the recordings have been read.
+    """
     known = [*_OF_A_TASK, *_OF_ANY_RECORDING]
     require(name in known, f"There is no table {name!r}, only {', '.join(known)}.")
     kind = None if task is None else task_class(task)
@@ -61,10 +77,11 @@ def make_table(recordings: Recordings, name: str, task: TaskChoice | None = None
         else:
             parts.append(_OF_ANY_RECORDING[name](records, path))
         provenance.append(_provenance(path, headers))
+        progress(len(parts), len(paths))
     if name in _OF_A_TASK:
         check_same_task(provenance)
 
-    data, columns = parts[0] if len(parts) == 1 else join(parts, provenance)
+    data, columns = join(parts, provenance, labels) if labels or len(parts) > 1 else parts[0]
     data = settle_types(data, columns)
     described = [
         {"name": field.name, **columns[field.name]._asdict(), "type": column_type(field.type)}

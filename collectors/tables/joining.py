@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,14 +21,17 @@ _SEED = Column("chosen", "", "The seed of the row's recording.", role="bookkeepi
 _log = logging.getLogger(__name__)
 
 
-def join(parts: Sequence[Described], provenance: Provenance) -> Described:
-    """An added column whose name is taken gets `run_` before it."""
+def join(parts: Sequence[Described], provenance: Provenance, labels: Collection[str]) -> Described:
+    """Add a column for the recording, its seed, and each setting that differs or is in `labels`.
+
+    If the table already has a column of that name, the new one gets `run_` before its name.
+    """
     data = stack([table for table, _ in parts])
     columns: dict[str, Column] = {}
     for _, described in parts:  # a recording that knows a column's role speaks for the others
         columns |= {n: c for n, c in described.items() if c.role or n not in columns}
     part_of_row = np.repeat(np.arange(len(parts)), [len(table) for table, _ in parts])
-    for name, column, values in _differences(provenance):
+    for name, column, values in _differences(provenance, labels):
         name = as_text(name)
         while name in columns:
             name = f"run_{name}"
@@ -45,13 +48,15 @@ def check_same_task(provenance: Provenance) -> None:
         _log.warning("Some of these recordings share a seed, so their trials repeat each other.")
 
 
-def _differences(provenance: Provenance) -> Iterator[tuple[str, Column, Sequence[object]]]:
+def _differences(
+    provenance: Provenance, labels: Collection[str]
+) -> Iterator[tuple[str, Column, Sequence[object]]]:
     yield "recording", _RECORDING, range(1, len(provenance) + 1)
     if any(facts["task"] for facts in provenance):
         yield "seed", _SEED, [facts["seed"] for facts in provenance]
     for name in dict.fromkeys(name for facts in provenance for name in facts["settings"]):
         values = [_setting(facts, name) for facts in provenance]
-        if not all(are_same(value, values[0]) for value in values):
+        if name in labels or not all(are_same(value, values[0]) for value in values):
             description = f"The setting {name} of the row's recording."
             yield name, Column("chosen", "", description, role="feature"), values
 

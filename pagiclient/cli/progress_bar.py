@@ -61,6 +61,11 @@ def _is_notebook() -> bool:
     return hasattr(ipython and ipython.get_ipython(), "kernel")
 
 
+def hide_progress() -> None:
+    """Show no progress in this process: it is a worker, and its parent has the display."""
+    _display.acquire(blocking=False)
+
+
 def _draw(title: str, status: Status, finished: threading.Event) -> None:
     began = time.monotonic()
     if finished.wait(_SECONDS_UNSEEN):

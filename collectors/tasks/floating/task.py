@@ -16,7 +16,7 @@ from collectors.tasks.floating.tank_task import TankTask
 if TYPE_CHECKING:
     import pandas as pd
 
-    from collectors import Findings, Section
+    from collectors import Findings, Section, SweepFindings
 
 
 @dataclass
@@ -87,3 +87,8 @@ class Floating(TankTask):
         from collectors.tasks.floating.sections import sections  # collecting needs no matplotlib
 
         return sections(findings, self.water_density)
+
+    def sweep_sections(self, sweep: "SweepFindings") -> Iterable["Section"]:
+        from collectors.tasks.floating.sweep_sections import sweep_sections
+
+        return sweep_sections(sweep)

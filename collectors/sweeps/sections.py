@@ -1,0 +1,116 @@
+"""The sections that the report of any task's sweep gets."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from analysis import style
+from collectors.reports.figures import axis_label
+from collectors.reports.section import Section
+from collectors.sweeps.effects import Setting, effect_of, evidence_needed
+from collectors.sweeps.findings import SweepFindings
+from collectors.sweeps.grid import describe, label
+from collectors.sweeps.measures import Measure, Values, mean
+
+_MOST_PLOTS = 6  # for one setting
+_MOST_TICKS = 12
+_Z_95 = 1.96
+
+
+def general_sections(findings: SweepFindings, measures: Sequence[Measure]) -> Iterator[Section]:
+    """A section for each setting, the clearest effect first, and then the table."""
+    varied = findings.varied
+    settings = [Setting.among(varied, name) for name in varied if len(varied[name]) > 1]
+    if not measures:
+        finding = "The task has no column with the role “outcome”, so nothing can be compared."
+        yield Section("What can be compared?", finding=finding)
+    elif not settings:
+        finding = "Each setting has only one value, so there is nothing to compare yet."
+        yield Section("What can be compared?", finding=finding)
+    else:
+        needed = evidence_needed(settings, measures)
+        ranked = [_section(setting, measures, needed) for setting in settings]
+        yield from (section for _, section in sorted(ranked, key=lambda pair: -pair[0]))
+    yield Section(
+        "What did each combination give?",
+        "Each row is one combination of settings, with the trials of all its seeds together. The "
+        "file trials.csv has every single trial.",
+        findings.summary.round({m.heading: 1 for m in measures if m.answer is not None}),
+    )
+
+
+def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tuple[float, Section]:
+    by_outcome = [[*group] for _, group in itertools.groupby(measures, lambda m: m.column["name"])]
+    ranked = [(max(effect_of(setting, m, needed) for m in group), group) for group in by_outcome]
+    ranked.sort(key=lambda pair: -pair[0].evidence)
+    clearest, *rest = (effect for effect, _ in ranked)
+    others = " and ".join(setting.others[0])
+    section = Section(
+        f"What does {setting.name} change?",
+        *(effect.sentence for effect in rest if effect.sentence),
+        *(_plot(setting, group) for _, group in ranked[:_MOST_PLOTS]),
+        "The bar through each point is its 95% confidence interval, which shows how far chance "
+        "could move the point."
+        + (f" Whatever does not name {others} is an average over its values." if others else ""),
+        finding=clearest.sentence
+        or f"Changing {setting.name} made no clear difference: what differences there are could "
+        "be chance. More trials or seeds might show a small effect.",
+    )
+    return clearest.evidence, section
+
+
+def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
+    """The measures of one outcome, against the setting's values."""
+    first, series = measures[0], _series(setting, measures)
+    figure = style.new_figure(4.4, 3.0 + 0.2 * len(series) * (len(series) > 1))
+    figure.set_label(f"{first.column['name']} for each value of {setting.name}")
+    axes = figure.subplots()
+    places = np.array(setting.values if setting.is_number else range(len(setting.values)), float)
+    for number, (name, values) in enumerate(series):
+        # Between values that are not numbers there is nothing for a line to show.
+        aside = 0 if setting.is_number else 0.08 * (number - (len(series) - 1) / 2)
+        axes.errorbar(
+            places + aside,
+            mean(values, -1),
+            _margins(values),
+            color=style.PALETTE[number],
+            marker=style.MARKERS[number],
+            linestyle="-" if setting.is_number else "none",
+            label=style.literal(f" {name[:45]}"),  # matplotlib hides a label that starts with _
+        )
+    if not setting.is_number:
+        step = -(-len(places) // _MOST_TICKS)
+        names = [style.literal(label(value)[:18]) for value in setting.values[::step]]
+        slanted = sum(map(len, names)) > 30
+        axes.set_xticks(
+            places[::step], names, rotation=35 * slanted, ha="right" if slanted else "center"
+        )
+        axes.set_xlim(-0.5, len(places) - 0.5)
+    if first.answer is None:
+        axes.set_ylabel(f"Mean {axis_label(first.column)}")
+    else:
+        title = first.heading if len(measures) == 1 else f"{first.column['name']} (% of trials)"
+        axes.set(ylabel=style.literal(title), ylim=(-4, 104))
+    axes.set_xlabel(style.literal(setting.name))
+    axes.spines[["top", "right"]].set_visible(False)
+    if len(series) > 1:
+        columns = 3 if max(len(name) for name, _ in series) <= 10 else 1
+        figure.legend(loc="outside upper center", ncols=columns, frameon=False, handletextpad=0.2)
+    return figure
+
+
+def _series(setting: Setting, measures: Sequence[Measure]) -> list[tuple[str, Values]]:
+    """A line for each answer or, with only one, for each combination of the other settings."""
+    if len(measures) == 1 and len(setting.others) <= len(style.PALETTE):
+        values = setting.arrange(measures[0])
+        return [(describe(other), values[:, at]) for at, other in enumerate(setting.others)]
+    return [(str(measure.answer), mean(setting.arrange(measure), 1)) for measure in measures]
+
+
+def _margins(values: Values) -> Values:
+    """Half the width of the 95% confidence interval of each row's mean."""
+    with np.errstate(all="ignore"):  # a row with under two values gets no bar
+        squares = (values - mean(values, -1)[:, np.newaxis]) ** 2
+        return np.asarray(_Z_95 * np.sqrt(mean(squares, -1) / (np.isfinite(values).sum(-1) - 1)))

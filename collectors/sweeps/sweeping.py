@@ -1,0 +1,85 @@
+"""`sweep`: check the runs, record them, join their trials and write the report."""
+
+import importlib
+import os
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from collectors.sweeps.folder import SweepFolder
+from collectors.sweeps.grid import Grid
+from collectors.task import require
+from collectors.tasks.lookup import TaskChoice, task_class
+from pagiclient.cli import progress
+
+if TYPE_CHECKING:
+    from collectors.sweeps.findings import SweepFindings
+
+_MOST_JOBS = 10_000
+
+
+def sweep(
+    task: TaskChoice,
+    out: str | os.PathLike[str],
+    vary: Mapping[str, Iterable[Any]],
+    *,
+    seeds: int = 1,
+    seed: int = 0,
+    trials: int | None = None,
+    n_jobs: int = -1,
+    force: bool = False,
+    **settings: Any,
+) -> "SweepFindings":
+    """Run a task in the simulator for every combination of some settings, and compare them.
+
+    The folder gets a recording of each run, one joined `trials.csv` and `report.html`. Call it
+    again to go on after an interruption, or with more values, seeds or trials. Only what is
+    missing is run.
+
+    Args:
+        task: The name of a built-in task, a class that derives from `Task`, or its `.py` file.
+        out: The folder for the results.
+        vary: The values to try for each setting, such as `{"strength": [0.2, 0.8]}`.
+        seeds: How many times each combination is run, each time with another seed.
+        seed: The first seed. The others count up from it.
+        trials: The number of trials in each run. By default it is the task's usual number, or
+            the number that the sweep in `out` already has.
+        n_jobs: How many runs are made at once. As in joblib, -1 means one for each core. It does
+            not change the results.
+        force: Replace `trials.csv` and `report.html` even if you have edited them.
+        **settings: Other settings of the task, which are the same in all runs.
+
+    Returns:
+        The joined trials, a summary of each combination, and the report's findings.
+
+    Raises:
+        InputError: The task refuses a combination, there are over 10,000 runs, or `out` holds
+            a different sweep. Nothing has been run then.
+        RecordingError: A recording is damaged, or another sweep is at work in `out`.
+    """
+    require(
+        isinstance(n_jobs, Integral) and 1 <= abs(n_jobs) <= _MOST_JOBS,
+        f"The number of jobs must be from 1 to {_MOST_JOBS:,}, or -1 for one on each core.",
+    )
+    with progress("Checking the combinations"):
+        grid = Grid(task_class(task), vary, settings, seed, seeds)
+    folder = SweepFolder(Path(out), grid)
+    folder.check(trials, force)  # before the lock, so that a refusal leaves no new folder
+    with folder.locked():
+        trials = folder.check(trials, force)
+        with progress("Looking for finished runs"):
+            unfinished = [run for run in grid.runs if not folder.is_finished(run, trials)]
+        folder.describe(trials)
+        if unfinished:
+            from collectors.sweeps.workers import record_runs  # joblib is slow to load
+
+            record_runs(grid, folder, unfinished, trials, n_jobs, meanwhile=_load_results_code)
+        findings: SweepFindings = _load_results_code().write_results(grid, folder, trials, force)
+    folder.mention_other_recordings()
+    return findings
+
+
+def _load_results_code() -> Any:
+    """It needs pandas and matplotlib, which take a second or two that the workers can use."""
+    return importlib.import_module("collectors.sweeps.results")
