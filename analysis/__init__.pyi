@@ -18,6 +18,10 @@ from .features import select_features as select_features
 from .fitting import design_tables as design_tables
 from .fitting import fit_ratings as fit_ratings
 from .fitting import plot_fit as plot_fit
+from .learning import Learner as Learner
+from .learning import learn as learn
+from .learning import learning_curves as learning_curves
+from .learning import plot_stages as plot_stages
 from .papers.licato import replicate_floating as replicate_floating
 from .papers.lu import lu_ratings as lu_ratings
 from .papers.lu import replicate_causal as replicate_causal

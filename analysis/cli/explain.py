@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from analysis.causal import DATA_PRIOR, PRIORS
+from analysis.causal import DATA_PRIOR
 from analysis.cli.common import (
     analysis_command,
     count_option,
@@ -20,6 +20,7 @@ from analysis.cli.options import (
     feature_option,
     jobs_option,
     number_option,
+    prior_option,
     seed_option,
     target_option,
 )
@@ -56,13 +57,7 @@ def _parse_object(
     callback=_parse_object,
     help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
 )
-@click.option(
-    "--prior",
-    metavar=f"[{'|'.join(PRIORS)}]",
-    default=DATA_PRIOR,
-    show_default=True,
-    help="As for pagi support.",
-)
+@prior_option(DATA_PRIOR)
 @click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
 @number_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
 @seed_option

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from analysis.causal import PRIORS
+
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
@@ -17,6 +19,11 @@ def number_option(name: str, default: object, text: str, **settings: Any) -> _De
 def jobs_option(default: int) -> _Decorator:
     text = "Processes; -1 is one for each core."
     return click.option("--jobs", "n_jobs", default=default, show_default=True, help=text)
+
+
+def prior_option(default: str) -> _Decorator:
+    names, text = f"[{'|'.join(PRIORS)}]", "The prior of causal support, as for pagi support."
+    return click.option("--prior", metavar=names, default=default, show_default=True, help=text)
 
 
 target_option = click.option("--target", help="The column of outcomes. [default: outcome]")

@@ -1,3 +1,4 @@
+from .causes import STAGES as STAGES
 from .explaining import explain as explain
 from .explanation import Explanation as Explanation
 from .explanation import Prediction as Prediction

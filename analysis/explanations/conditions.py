@@ -1,6 +1,6 @@
 """The parts of a cause. Each prints as an expression that `DataFrame.eval` can check."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +62,10 @@ class Match(NamedTuple):
 Condition = Cut | OneOf | Match
 
 
+def formula(cause: Sequence[Condition]) -> str:
+    return " and ".join(map(str, cause))
+
+
 def columns_of(condition: Condition) -> tuple[Hashable, ...]:
     if isinstance(condition, Match):
         return condition.quantity
@@ -69,7 +73,7 @@ def columns_of(condition: Condition) -> tuple[Hashable, ...]:
     return (made.left, made.right) if isinstance(made, Construct) else (made,)
 
 
-def values_of(quantity: Hashable, features: pd.DataFrame) -> Values:
+def values_of(quantity: Hashable, features: pd.DataFrame | Mapping[Hashable, Values]) -> Values:
     if isinstance(quantity, Construct):
         return quantity.values(features)
     return np.asarray(features[quantity], dtype=float)

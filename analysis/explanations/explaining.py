@@ -1,31 +1,26 @@
 """From a table to its explanation."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from analysis.causal import DATA_PRIOR, named_prior
-from analysis.causal.frequencies import one_row_each
 from analysis.checks import check_count
 from analysis.errors import InputError
-from analysis.explanations.causes import families
+from analysis.explanations.causes import check_size, families, searchable
 from analysis.explanations.explanation import Explanation
 from analysis.explanations.outcomes import Outcomes
 from analysis.explanations.pairs import find_pairs
 from analysis.explanations.search import Search, fewest_shuffles
-from analysis.features.columns import choose_columns, target_of
-from analysis.features.examples import Examples, from_table, varying
+from analysis.explanations.tables import read_examples
+from analysis.features.examples import Examples
 from analysis.features.workers import settle_seed
-from analysis.given_tables import as_table
 from analysis.known_tables import Vocabulary, vocabulary_of
 from analysis.progress import Progress
-from analysis.tables import name_key
 
-MAX_FEATURES = 50
 MAX_SHUFFLES = 1_000_000
-MAX_ROWS_BY_FEATURES_SQUARED = 50_000_000
 
 _FEWEST_ROWS_EACH = 1.5  # with fewer to a participant on average, the rows are the participants
 
@@ -69,11 +64,9 @@ def explain(
         raise InputError(f"level must be between {1 / MAX_SHUFFLES:f} and 1, not {level!r}")
     check_count("shuffles", shuffles, least=fewest_shuffles(level), most=MAX_SHUFFLES)
     seed = settle_seed(seed)
-    table = as_table(table)
-    table = one_row_each(table, count, target_of(table, target))
-    columns = choose_columns(table, target, features)
+    table, columns, examples, _ = read_examples(table, target, features, count)
     vocabulary = vocabulary_of(table, columns.target)
-    examples = _searchable(from_table(table, columns), vocabulary)
+    examples = _searchable(examples, vocabulary)
 
     comparisons = list(_comparisons(examples))
     pairs, bars = [], []
@@ -93,25 +86,9 @@ def explain(
 
 
 def _searchable(examples: Examples, vocabulary: Vocabulary) -> Examples:
-    """Keep the features that vary, put them in order, and read 0 and 1 as no and yes."""
-    features = varying(examples.features)
-    rows, width = features.shape
-    if width > MAX_FEATURES or rows * width**2 > MAX_ROWS_BY_FEATURES_SQUARED:
-        raise InputError(
-            f"{width:,} features in {rows:,} rows are too many to search. The limits are "
-            f"{MAX_FEATURES} features, and {MAX_ROWS_BY_FEATURES_SQUARED:,} for rows × features². "
-            "Choose some with --feature."
-        )
-
-    def place(name: Hashable) -> tuple[int, str]:
-        """Position must not matter. A ratio starts with the vocabulary's first column."""
-        known = [*vocabulary.adjectives, name_key(name)]
-        return known.index(name_key(name)), name_key(name)
-
-    features = features[sorted(features.columns, key=place)].copy()
-    for name, values in features.select_dtypes("float").items():
-        if values.isin((0, 1)).all():
-            features[name] = pd.Categorical(values.astype(int))
+    columns = {name: cells.values for name, cells in examples.features.items()}
+    features = searchable(columns, vocabulary).reindex(examples.features.index)
+    check_size(*features.shape)
     return examples._replace(features=features)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from analysis.causal import causal_strength, causal_support
 from analysis.explanations.causes import ONE, TWO
-from analysis.explanations.conditions import Condition, Cut, Mask, OneOf, columns_of
+from analysis.explanations.conditions import Condition, Cut, Mask, OneOf, columns_of, formula
 from analysis.explanations.search import GENERATIVE, PREVENTIVE, Search
 from analysis.features.candidates import Construct
 from analysis.progress import Progress
@@ -43,7 +43,7 @@ class Pair(NamedTuple):
         return part.answer is False or len(part.labels) > len(part.others) == 1
 
     def formula(self) -> str:
-        return " and ".join(map(str, self.cause))
+        return formula(self.cause)
 
 
 def find_pairs(

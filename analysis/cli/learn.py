@@ -1,0 +1,106 @@
+"""`pagi learn`."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import analysis
+from analysis.causal import PERSON_PRIOR
+from analysis.cli.common import analysis_command, count_option, print_frame, table_argument
+from analysis.cli.options import (
+    by_option,
+    feature_option,
+    jobs_option,
+    number_option,
+    prior_option,
+    seed_option,
+    target_option,
+)
+from analysis.cli.plots import PlotFile, plot_option
+from pagiclient.cli import TableFormat, progress, remark, table_format_options
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@analysis_command
+@table_argument()
+@target_option
+@feature_option
+@by_option
+@count_option
+@click.option(
+    "--stage-cost",
+    default=1.0,
+    show_default=True,
+    help="How much more support each stage needs than the one before, from 0 to 100.",
+)
+@prior_option(PERSON_PRIOR)
+@click.option("--reasons", is_flag=True, help="Add the reason for each prediction.")
+@click.option("--shuffle", is_flag=True, help="Take the rows in a random order.")
+@click.option("--curves", is_flag=True, help="Print the numbers of the plot in place of the rows.")
+@number_option("--orders", 20, "Learners in the plot, each with its own order of the rows.")
+@number_option("--examples", 100, "The most examples that a learner in the plot gets.")
+@seed_option
+@jobs_option(default=1)
+@plot_option("accuracy and stages over many orders")
+@table_format_options
+def learn(
+    table: Path,
+    target: str | None,
+    named: tuple[str, ...],
+    by: str | None,
+    count: str | bool | None,
+    stage_cost: float,
+    prior: str,
+    reasons: bool,
+    shuffle: bool,
+    curves: bool,
+    plot: PlotFile | None,
+    table_format: TableFormat,
+    **sampling: Any,
+) -> None:
+    """Predict each row before seeing its outcome, and say what was learnt.
+
+    A learner takes the rows in order. Each line shows what it predicted, what happened, and the
+    stage and the sentence that it believed afterwards.
+
+    \b
+    Examples:
+      pagi learn trials.csv --plot learning.png
+      pagi learn trials.csv --reasons --csv
+      pagi learn iris.csv --target species --shuffle
+    """
+    from analysis.cli.groups import read_groups
+    from analysis.errors import numbered_rows
+
+    groups = read_groups(table, target, named, by, count)
+    groups = groups._replace(table=numbered_rows(groups.table))  # so groups keep the file's rows
+    settings: dict[str, Any] = {"stage_cost": stage_cost, "prior": prior}
+    if plot or curves:
+        with progress("Learning in many orders") as report:
+            model = functools.partial(analysis.learning_curves, **settings, **sampling)
+            means = groups.apply(model, report)
+            if plot:
+                report(0, None, "drawing")
+                plot.save(analysis.plot_stages(means, by and means.columns[0]))
+        if curves:
+            print_frame(means, table_format)
+            return
+    if shuffle:
+        groups = groups._replace(table=groups.table.sample(frac=1, random_state=sampling["seed"]))
+    with progress("Learning") as report:
+        steps = groups.apply(functools.partial(analysis.learn, reasons=reasons, **settings), report)
+    print_frame(steps, table_format)
+    if not by:
+        remark(_summary(steps))
+
+
+def _summary(steps: pd.DataFrame) -> str:
+    last, correct = steps.iloc[-1], steps["correct"]
+    score = f"Right in {correct.sum():,} of {correct.count():,} predictions."
+    return f"{score} In the end it believes that {last['sentence']} ({last['stage']})."

@@ -1,0 +1,5 @@
+"""A learner that predicts each outcome, explains why, and changes its mind."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
