@@ -16,6 +16,7 @@ nav:
   - Experiments:
       - docs/collecting.md
       - docs/floating.md
+      - docs/interview.md
       - docs/collision.md
       - docs/own-tasks.md
       - docs/playback.md

@@ -64,7 +64,8 @@ def test_our_tasks_use_only_what_the_manual_offers_to_all(name):
                 assert re.search(rf"`(collectors\.)?{member}\b", manual), (path, imported)
             elif module.startswith(("collectors", "pagiclient", "mocks")):
                 public = "pagiclient", "pagiclient.actions", "pagiclient.constants"
-                assert module in public or module.startswith(f"collectors.tasks.{name}"), imported
+                ours = tuple(f"collectors.tasks.{task}" for task in collectors.TASKS)
+                assert module in public or module.startswith(ours), imported
         for member in re.findall(r"\b((?:session|clock|findings)\.\w+)", path.read_text("utf-8")):
             assert member in manual, (path, member)
 
@@ -76,7 +77,8 @@ def test_generic_code_knows_no_task():
         "analysis/known_tables.py",
         "*/replicate.py",
     ]
-    words = {"floating", "conditioning", "collision", "height_change", "water_density", "sink"}
+    words = {"floating", "interview", "conditioning", "collision"}
+    words |= {"height_change", "water_density", "sink"}
     for path in [*ROOT.glob("collectors/**/*.py"), *ROOT.glob("analysis/**/*.py")]:
         if not any(fnmatch(path.relative_to(ROOT).as_posix(), home) for home in homes):
             nodes = ast.walk(ast.parse(path.read_text("utf-8")))

@@ -6,7 +6,7 @@ from collectors import Column
 
 _feature = functools.partial(Column, type="number", role="feature")
 _bookkeeping = functools.partial(Column, type="number", role="bookkeeping")
-COLUMNS = {
+COLUMNS: dict[str, Column] = {
     "mass": _feature("chosen", "mass units", "The object's mass; PAGI guy's is 50."),
     "area": _feature("chosen", "units²", "The square's area, from its whole pixels."),
     **{
