@@ -48,7 +48,7 @@ _faults = click.option(
     metavar="NAME=VALUE",
     callback=_read_faults,
     help="Misbehave: a chance for lose, lose_on_write, split, delay, drop or stall; reset_mutes; "
-    "or a seed.",
+    "flush_first; or a seed.",
 )
 
 

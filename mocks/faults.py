@@ -25,7 +25,15 @@ class Faults:
     stall_seconds: float = 0.3
     seed: int = 0
     lose_on_write: float = 0.0
-    """The chance that a write loses a line, if it comes while a paced simulator is sending."""
+    """The chance that a write loses a line, if it comes while a paced simulator is sending.
+
+    It adds to the small chance that PAGI World has, which the paced simulator always imitates.
+    """
+    flush_first: bool = False
+    """Whether a paced simulator sends its lines before it runs a frame's commands, and not after.
+
+    Each reply is then a frame late. A real player might do this.
+    """
 
     def __post_init__(self) -> None:
         for name in ("lose", "split", "delay", "drop", "stall", "lose_on_write"):

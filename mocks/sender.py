@@ -4,15 +4,15 @@ import asyncio
 import contextlib
 import logging
 import random
-import time
 from collections.abc import Iterable, Iterator
 
 from mocks import timing
 from mocks.client import Client
 from mocks.faults import Faults
+from mocks.line_waits import LineWaits
 from pagiclient.protocol.framing import to_bytes
 
-LINE_SECONDS = 0.0011  # for each client: PAGI World waits 1 ms, and sends 900 lines a second
+_SPLIT_SECONDS = 0.001  # between the two parts of a line
 _log = logging.getLogger(__name__)
 
 
@@ -27,7 +27,7 @@ class LineSender:
         self._random = random.Random(self.faults.seed)
         self._turn = asyncio.Lock()
         self._muted = False
-        self._written_to = False
+        self._waits: LineWaits | None = None  # while a paced server is sending
         self._hearing: list[Client] = []  # in order of arrival
 
     @contextlib.contextmanager
@@ -53,42 +53,38 @@ class LineSender:
         """What the operator's Shift+Ctrl+R does: new clients are heard again."""
         self._muted = False
 
-    def note_write(self) -> None:
-        """Hear that a client has just written."""
-        self._written_to = True
+    def note_write(self, client: Client, size: int) -> None:
+        """Hear that a client has just written this many bytes."""
+        if self._waits:
+            self._waits.note_write(client, size)
 
     def stall(self) -> float:
         """How long this frame stalls; mostly 0."""
         return self.faults.stall_seconds if self._happens(self.faults.stall) else 0.0
 
     async def send(self, lines: list[str], only_to: Client | None = None) -> list[str]:
-        """Returns the lines that were lost."""
+        """Send lines, and return those that the fault `lose` has taken."""
         clients = [c for c in self._hearing if only_to is None or c is only_to]
         if not self._line_by_line:
             _write(clients, to_bytes(lines))
             return []
         lost = []
         async with self._turn:
-            self._written_to = False
-            due = time.perf_counter()  # a schedule, so that late wake-ups do not add up
+            waits = LineWaits(self._random, self.faults.lose_on_write) if self._paced else None
+            self._waits = waits
             for line in lines:
-                if self._paced:
-                    await _wait_for_line(due := due + LINE_SECONDS * len(clients))
-                if self._loses_line():
+                present = [c for c in clients if not waits or await waits.seems_connected(c)]
+                if self._happens(self.faults.lose):
                     lost.append(line)
                 else:
-                    await self._send_line(to_bytes([line]), clients)
+                    await self._send_line(to_bytes([line]), present)
+            self._waits = None
         return lost
 
     async def send_without_faults(self, lines: list[str], client: Client) -> None:
         if lines:
             async with self._turn:  # or they might land inside a line that is split
                 client.write(to_bytes(lines))
-
-    def _loses_line(self) -> bool:
-        written_to, self._written_to = self._written_to, False
-        lost_to_write = written_to and self._happens(self.faults.lose_on_write)
-        return lost_to_write or self._happens(self.faults.lose)
 
     async def _send_line(self, data: bytes, clients: list[Client]) -> None:
         if self._happens(self.faults.drop):
@@ -99,7 +95,7 @@ class LineSender:
         if self._happens(self.faults.split):
             cut = self._random.randrange(len(data))
             _write(clients, data[:cut])
-            await timing.sleep(LINE_SECONDS)
+            await timing.sleep(_SPLIT_SECONDS)
             data = data[cut:]
         _write(clients, data)
 
@@ -117,11 +113,6 @@ class LineSender:
             self._muted = True
             if client in self._hearing:
                 del self._hearing[self._hearing.index(client) :]
-
-
-async def _wait_for_line(due: float) -> None:
-    time.sleep(max(0, due - time.perf_counter()))  # noqa: ASYNC251 - too short for a thread
-    await asyncio.sleep(0)
 
 
 def _write(clients: Iterable[Client], data: bytes) -> None:

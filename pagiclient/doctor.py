@@ -1,8 +1,8 @@
-"""Check a world without harming it: nothing here but reading sensors."""
+"""The checks of `pagi doctor`. They only read sensors, so they change nothing in the world."""
 
 import platform
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from pagiclient.protocol import sensors
 from pagiclient.protocol.commands import Sense
 
 TRIPS_NEEDED = 15  # a second
-_TRIPS, _LONGEST_TIMING = 30, 2.0
+_TRIPS, _SWEEPS = 30, 60  # enough sweeps for the speed-up to be tried and judged
+_LONGEST_TIMING = 2.0  # seconds
+_SWEEP = (*sensors.POSE, *sensors.TOUCH)
 _TASK_SIZED = (*sensors.POSE, "B0", "B4")  # as many replies as a trip of the floating task has
 _FAMILIES = {
     "pose": sensors.POSE,
@@ -23,13 +25,15 @@ _FAMILIES = {
 
 
 class Check(NamedTuple):
+    """One row of the report: what was checked, whether it passed, and what was found."""
+
     check: str
     ok: bool
     detail: str
 
 
 def examine(host: str, port: int, timeout: float) -> list[Check]:
-    """The checks in order, as far as the connection lasts, and then the verdict."""
+    """Run the checks in order, until one loses the connection. The last row is the verdict."""
     checks: list[Check] = []
     try:
         with connect_sync(host, port, timeout=timeout) as world:
@@ -38,6 +42,7 @@ def examine(host: str, port: int, timeout: float) -> list[Check]:
             checks.append(Check("source", True, world.source))
             checks.extend(_check_sensors(world))
             checks.append(_check_speed(world))
+            checks.extend(_check_sweeps(world))
     except PagiError as error:
         checks.append(Check("connection", False, str(error)))
     return [*checks, _verdict(checks)]
@@ -53,16 +58,27 @@ def _check_sensors(world: SyncWorld) -> Iterator[Check]:
             yield Check(family, True, f"{len(codes)} of {len(codes)} readings")
 
 
-def _check_speed(world: SyncWorld) -> Check:
+def _trips_a_second(world: SyncWorld, codes: Sequence[str], most_trips: int) -> float:
     start, trips = time.perf_counter(), 0
-    while trips < _TRIPS and time.perf_counter() - start < _LONGEST_TIMING:
-        world.attempt(*map(Sense, _TASK_SIZED))
+    while trips < most_trips and time.perf_counter() - start < _LONGEST_TIMING:
+        world.attempt(*map(Sense, codes))
         trips += 1
-    rate = trips / (time.perf_counter() - start)
+    return trips / (time.perf_counter() - start)
+
+
+def _check_speed(world: SyncWorld) -> Check:
+    rate = _trips_a_second(world, _TASK_SIZED, _TRIPS)
     detail = f"{rate:.0f} a second; tasks need {TRIPS_NEEDED}"
     if rate < TRIPS_NEEDED:
         detail += ". Close other clients, remove streaming reflexes, or lighten the scene."
     return Check("round trips", rate >= TRIPS_NEEDED, detail)
+
+
+def _check_sweeps(world: SyncWorld) -> Iterator[Check]:
+    """These always pass, since every task works without the speed-up."""
+    rate = _trips_a_second(world, _SWEEP, _SWEEPS)
+    yield Check("sweeps", True, f"{rate:.0f} a second, of {len(_SWEEP)} readings each")
+    yield Check("speed-up", True, str(world.speed_up_status()))
 
 
 def _verdict(checks: list[Check]) -> Check:

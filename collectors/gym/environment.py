@@ -242,8 +242,10 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
     ) -> dict[str, Reading]:
         if self._pacer:
             forces = self._pacer.pay(AT_REST if forces is None else forces)
-        changes = [*switches, *([] if forces is None else pushes(forces))]
-        outcomes = await self._world.attempt(*changes, *reads)
+        pushing = [] if forces is None else pushes(forces)
+        changes = [*switches, *pushing]
+        # A push always gets the same reply. A jump's reply varies, and a grip can cause events.
+        outcomes = await self._world.attempt(*changes, *reads, may_lose=pushing)
         raise_unless_lost(outcomes[: len(changes)])
         self._controls.note(switches, outcomes)
         if self._pacer and not await self._pacer.settle():

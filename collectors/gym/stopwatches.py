@@ -49,10 +49,13 @@ class ItemStopwatch:
         return seconds
 
     def commands(self) -> Sequence[Command]:
-        return QueryItem(_NAME), *(self._throw if self._flown >= _LONGEST_FLIGHT else ())
+        if self._flown < _LONGEST_FLIGHT:
+            return [QueryItem(_NAME)]
+        # No later reading could make up for a flight's last one, so that is asked for twice.
+        return QueryItem(_NAME), QueryItem(_NAME), *self._throw
 
     def read(self, outcomes: Sequence[Message | PagiError]) -> None:
-        item, *thrown = outcomes
+        item, thrown = outcomes[0], outcomes[2:]
         raise_unless_lost(thrown)
         if self._flown == math.inf:
             seconds = 0.0
@@ -88,7 +91,7 @@ async def stopwatch_for(world: World, task: object) -> AsyncIterator[Stopwatch]:
             if await _can_run(world, creation):
                 stopwatch = ItemStopwatch(world, creation)
                 try:
-                    with world.every_trip(stopwatch.commands, stopwatch.read):
+                    with world.every_trip(stopwatch.commands, stopwatch.read, may_lose=True):
                         yield stopwatch
                 finally:
                     with contextlib.suppress(PagiError):  # or it leaves the world by itself

@@ -74,21 +74,24 @@ class Sensors(Task):
         self._home = (await session.world.guy.position()).x if self.explore else 0.0
         self._moves: list[Command] = []
         self._start, self._slot = time.monotonic(), 0
+        self._asked_at = 0.0, 0.0
         session.tally["missed"] += 0
         if any(sense.code in sensors.MAPS for sense in self._senses):
             _log.warning("Vision maps are not in the trials table: export with --table sensors.")
-        yield
+        with session.world.every_trip(self._note_time, lambda outcomes: None):
+            yield
 
     async def trial(self, session: Session, number: int) -> Row:
         await asyncio.sleep(self._start + self._slot / self.rate - time.monotonic())
-        elapsed, timestamp = time.monotonic() - self._start, round(time.time(), 4)
+        steering = [s for s in _BODY if self.explore and s not in self._senses]
+        commands = *self._moves, *self._senses, *steering
+        # The moves are random and their replies are never read, so losing one does no harm.
+        outcomes = await session.world.attempt(*commands, may_lose=self._moves)
+        readings = {r.code: r for r in (expect(o, Reading) for o in outcomes[len(self._moves) :])}
+        elapsed, timestamp = self._asked_at
         missed = max(0, int(elapsed * self.rate) - self._slot)
         self._slot += missed + 1
         session.tally["missed"] += missed
-
-        steering = [s for s in _BODY if self.explore and s not in self._senses]
-        outcomes = await session.world.attempt(*self._moves, *self._senses, *steering)
-        readings = {r.code: r for r in (expect(o, Reading) for o in outcomes[len(self._moves) :])}
         if self.explore:
             self._moves = self._next_moves(session.seed, number, readings)
         values = {
@@ -97,6 +100,11 @@ class Sensors(Task):
             for field in reading_columns(sense.code)
         }
         return {"time": round(elapsed, 4), "timestamp": timestamp, "missed": missed, **values}
+
+    def _note_time(self) -> tuple[()]:
+        """Readings are asked for again if one is lost, and a sample has the last request's time."""
+        self._asked_at = time.monotonic() - self._start, round(time.time(), 4)
+        return ()
 
     def _next_moves(self, seed: int, sample: int, body: Mapping[str, Reading]) -> list[Command]:
         # By the sample's number and not by the time, so that the run replays.

@@ -67,7 +67,7 @@ class Proxy(Service):
         batches = self._batches = BatchRecorder(self._recorder, codec, begin, reads_files)
 
         def pass_down(lines: list[str]) -> None:
-            link.hurry()
+            link.quick_ack()
             client.write(to_bytes(batches.received(lines)))
 
         link.on_lines, link.on_end = pass_down, lambda error: client.hang_up()

@@ -22,6 +22,7 @@ from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import QueryItem
 from pagiclient.protocol.housekeeping import BARRIER_PREFIX, PAUSE_NOTICE, is_barrier
 from pagiclient.protocol.json_requests import READ_SIZE
+from pagiclient.protocol.messages import Reward, Trigger
 from pagiclient.scenes import TaskSource
 
 _SECONDS_PER_NOTICE = 0.1
@@ -86,7 +87,7 @@ class Simulation(Service):
 
     def requests(self, data: bytes) -> Iterator[str]:
         if self.codec is not JSON:
-            yield from self._framer.feed(data)
+            yield from filter(None, self._framer.feed(data))  # an empty line leaves no trace
             return
         for start in range(0, len(data), READ_SIZE):
             yield from self._framer.feed(data[start : start + READ_SIZE], most=1)
@@ -106,6 +107,7 @@ class Paced(Simulation):
 
     async def run(self) -> None:
         due = last = time.perf_counter()
+        waiting: list[str] = []  # lines for the next frame to send
         while True:
             await timing.sleep_until(due + self.outlet.stall())
             if self.pause.holds:
@@ -113,19 +115,33 @@ class Paced(Simulation):
                 due = last = time.perf_counter()
             now = time.perf_counter()
             # A step of the operator's lasts one step of the physics, so that each one shows.
-            await self.send(self.game.frame(STEP if self.pause.is_on else now - last))
+            lines = self.game.frame(STEP if self.pause.is_on else now - last)
+            replies, events = self._split_off_events(lines)
+            if self.outlet.faults.flush_first:
+                await self.send(waiting)
+                waiting = replies + events
+            else:
+                await self.send(waiting + replies)
+                waiting = events
             due, last = max(due + FRAME, time.perf_counter()), now
 
     async def serve_client(self, client: Client) -> None:
         with self.admit(client) as follower:
             while data := await self.read(client):
-                self.outlet.note_write()
+                self.outlet.note_write(client, len(data))
                 for request in self.requests(data):
                     if follower.is_asked_by(request):
                         follower.start(lockstep=False)
                         continue
                     with follower:
                         self.game.submit(request)
+
+    def _split_off_events(self, lines: list[str]) -> tuple[list[str], list[str]]:
+        """PAGI World's physics runs between two frames, so its events lead the next one's lines."""
+        end = len(lines)
+        while end and isinstance(self.codec.decode(lines[end - 1]), Reward | Trigger):
+            end -= 1
+        return lines[:end], lines[end:]
 
 
 class Lockstep(Simulation):

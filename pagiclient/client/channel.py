@@ -1,7 +1,7 @@
 """The one way from a caller to the wire: commands are checked, and failures become exceptions."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
 from pagiclient.connection.batcher import Batcher
@@ -23,8 +23,10 @@ class Channel:
         self.shares_files = shares_files  # whether the world opens files from this machine's disk
         self._batcher = batcher
 
-    async def attempt(self, commands: Sequence[Command]) -> Outcomes:
-        return _outcomes(commands, await self._batcher.submit(self._checked(commands)))
+    async def attempt(
+        self, commands: Sequence[Command], may_lose: Collection[Command] = ()
+    ) -> Outcomes:
+        return _outcomes(commands, await self._batcher.submit(self._checked(commands), may_lose))
 
     async def run(self, commands: Sequence[Command]) -> list[Message]:
         outcomes = await self.attempt(commands)
@@ -42,11 +44,15 @@ class Channel:
 
     @contextlib.contextmanager
     def every_trip(
-        self, commands: Callable[[], Sequence[Command]], on_outcomes: Callable[[Outcomes], object]
+        self,
+        commands: Callable[[], Sequence[Command]],
+        on_outcomes: Callable[[Outcomes], object],
+        may_lose: bool,
     ) -> Iterator[None]:
         hook = TripHook(
             lambda: self._checked([*commands()]),
             lambda sent, replies: on_outcomes(_outcomes(sent, replies)),
+            may_lose,
         )
         hooks = self._batcher.state.calls.hooks
         hooks.append(hook)

@@ -156,6 +156,7 @@ class SyncWorld(_BlockingWrapper[World]):
     attempt = _blocking(World.attempt)
     tick = _blocking(World.tick)
     every_trip = _direct(World.every_trip)
+    speed_up_status = _direct(World.speed_up_status)
     check_sole_control = _direct(World.check_sole_control)
     pending_events = _blocking(World.pending_events)
     wait_for = _blocking(World.wait_for)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import logging
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
@@ -15,6 +15,7 @@ from pagiclient.client.reflexes import Reflexes, States
 from pagiclient.connection.handshake import Peer, do_handshake, start_recording
 from pagiclient.connection.inbox import Listener
 from pagiclient.connection.link import Link, SocketLink
+from pagiclient.connection.speed_up import SpeedUpStatus
 from pagiclient.errors import Interference, InvalidCommand, PagiError, WorldTimeout
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import TEXT
@@ -124,13 +125,18 @@ class World:
         """
         return await self._channel.run(commands)
 
-    async def attempt(self, *commands: c.Command) -> list[Message | PagiError]:
+    async def attempt(
+        self, *commands: c.Command, may_lose: Collection[c.Command] = ()
+    ) -> list[Message | PagiError]:
         """Send commands as `run` does, but return their errors instead of raising them.
 
         Cancelling withdraws all the commands of a round trip, or none of them.
 
         Args:
             *commands: Commands from `pagiclient.actions`.
+            may_lose: Those of the commands whose replies you can do without. A long round trip
+                can then use the speed-up, which now and then loses a reply. The command runs all
+                the same. Readings need not be listed, since they are asked for again.
 
         Returns:
             For each command, its reply, or a `CommandFailed` or `ReplyLost` in its place.
@@ -138,7 +144,7 @@ class World:
         Raises:
             InvalidCommand: One of the commands cannot be used, so none was sent.
         """
-        return await self._channel.attempt(commands)
+        return await self._channel.attempt(commands, may_lose)
 
     async def tick(self, trips: int = 1) -> None:
         """Let the world run for a while. Cancelling stops after the present round trip.
@@ -153,7 +159,11 @@ class World:
             await self._batcher.submit(())
 
     def every_trip(
-        self, commands: Callable[[], Sequence[c.Command]], on_outcomes: Callable[[Outcomes], object]
+        self,
+        commands: Callable[[], Sequence[c.Command]],
+        on_outcomes: Callable[[Outcomes], object],
+        *,
+        may_lose: bool = False,
     ) -> contextlib.AbstractContextManager[None]:
         """Add commands to the end of every round trip, for the length of a `with` block.
 
@@ -166,8 +176,18 @@ class World:
             on_outcomes: A function that is given what `attempt` would return for those commands,
                 before any caller goes on. The commands are never sent again. If a reply is lost
                 or the trip times out, `ReplyLost` stands in its place.
+            may_lose: Whether you can do without one of these replies now and then. If not, no
+                round trip that carries them uses the speed-up.
         """
-        return self._channel.every_trip(commands, on_outcomes)
+        return self._channel.every_trip(commands, on_outcomes, may_lose)
+
+    def speed_up_status(self) -> SpeedUpStatus:
+        """Say whether this connection uses the speed-up for long round trips. It sends nothing.
+
+        Returns:
+            The verdict so far, and how many round trips have used it and lost a line.
+        """
+        return self._batcher.schedule.speed_up.status
 
     def check_sole_control(self) -> None:
         """Make sure that no other controller has changed the world since you connected.

@@ -1,8 +1,17 @@
-"""From a socket to answered commands.
+"""Turn a stream of lines into answered commands.
 
-With no I/O: `state` follows the batch in flight, `calls` decides what goes into each batch and
-who gets which reply, and `ownership` tells our own changes to the world from other clients'.
-With I/O: `link` moves lines, `acknowledger` and its `timer` keep them coming, `handshake` learns
-what is on the other end, `batcher` drives the state and records it, and `inbox` keeps what nobody
-asked for until listeners read it.
+A batch is the commands of one round trip: one write, and all the replies to it.
+
+These modules make the decisions. They do no I/O and read no clock, so tests can drive them:
+
+- `calls` decides which commands go into each batch, and who gets which reply.
+- `state` follows the lines of the batch in flight, which is sent but not yet fully answered.
+- `ownership` tells our own changes to the world from those of other clients.
+- `schedule` decides what to write and when. It asks `acknowledging` and `speed_up`.
+
+These modules carry the decisions out:
+
+- `link` moves the lines, and `handshake` learns what is on the other end.
+- `batcher` gives the schedule a link, a recorder and the timers of `timer`.
+- `inbox` keeps the lines that nobody asked for, until listeners read them.
 """

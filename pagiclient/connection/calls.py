@@ -1,7 +1,7 @@
 """Which commands go into each batch, and what becomes of their callers afterwards. No I/O."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,8 +13,10 @@ from pagiclient.protocol.messages import Message
 if TYPE_CHECKING:
     from asyncio import Future
 
-MAX_BATCH = 256  # commands of several calls; the world takes 1 ms a line and stands still meanwhile
-MAX_PART = 1024  # commands of one call, which is enough for every sensor
+# The world stands still while it sends, at 1 ms a line. So a batch takes no further call once it
+# would hold more commands than this.
+MAX_BATCH = 256
+MAX_PART = 1024  # commands of one call in one batch, which is enough for every sensor
 READ_ATTEMPTS = 16
 _MOST_COPIES = 3
 CLOSED = "The connection has been closed."
@@ -25,6 +27,7 @@ class TripHook(NamedTuple):
 
     commands: Callable[[], Sequence[Command]]
     on_replies: Callable[[Sequence[Command], Replies], object]
+    may_lose: bool = False  # whether it can do without any one of its replies
 
 
 @dataclass(slots=True)
@@ -32,6 +35,7 @@ class _Call:
     future: "Future[Replies]"
     commands: Sequence[Command]
     replies: Replies
+    may_lose: Collection[Command]
 
     def fail(self, error: Exception) -> None:
         if not self.future.done():
@@ -40,7 +44,7 @@ class _Call:
 
 @dataclass(slots=True)
 class _Part:
-    """Those commands of a call, from `start` on, that must share a round trip."""
+    """Commands of one call that share a round trip. `start` is the index of the first."""
 
     call: _Call
     start: int
@@ -48,10 +52,10 @@ class _Part:
 
 
 class CallQueue:
-    """Each `take` is followed by `settle` or `fail`. A call whose future is done is passed over.
+    """The calls that wait for replies. Each `take` is followed by `settle` or `fail`.
 
-    If a reading is lost, all readings of its call are asked again, in a batch that holds no new
-    call. Nothing else is ever sent twice.
+    If a reading is lost, all readings of its call are asked for again, in a batch that holds no
+    new call. Nothing else is ever sent twice. A call that has been cancelled is skipped.
     """
 
     def __init__(self) -> None:
@@ -65,9 +69,11 @@ class CallQueue:
     def __bool__(self) -> bool:
         return bool(self._waiting or self._current)
 
-    def add(self, commands: Sequence[Command], future: "Future[Replies]") -> None:
-        """With no commands, the call still waits for one round trip."""
-        call = _Call(future, commands, [None] * len(commands))
+    def add(
+        self, commands: Sequence[Command], future: "Future[Replies]", may_lose: Collection[Command]
+    ) -> None:
+        """Queue a call. With no commands, it still waits for one round trip."""
+        call = _Call(future, commands, [None] * len(commands), may_lose)
         self._waiting.append(_Part(call, 0, commands[:MAX_PART]))
         for start in range(MAX_PART, len(commands), MAX_PART):
             self._waiting.append(_Part(call, start, commands[start : start + MAX_PART]))
@@ -90,8 +96,17 @@ class CallQueue:
             return None
         return self._asked + [command for _, commands in self._added for command in commands]
 
+    def last_needed_reply(self) -> int:
+        """The index of the batch's last command whose reply must not be lost, or -1."""
+        if self._repeats:  # only readings, and each further loss uses up one of their attempts
+            needed = [self._repeats > 1] * len(self._asked)
+        else:
+            needed = [is_needed for part in self._current for is_needed in _needed_replies(part)]
+        needed += [not hook.may_lose for hook, commands in self._added for _ in commands]
+        return max((index for index, is_needed in enumerate(needed) if is_needed), default=-1)
+
     def settle(self, pairing: Pairing) -> None:
-        """Hand out the replies to what `take` gave."""
+        """Give the callers the replies to the commands that `take` returned."""
         replies = pairing.replies
         may_repeat = not pairing.exact and self._repeats + 1 < READ_ATTEMPTS
         self._tell_hooks(replies[len(self._asked) :])
@@ -136,7 +151,7 @@ class CallQueue:
         return commands
 
     def _readings_again(self) -> list[Command]:
-        # Many readings rarely all get through a lossy world, unless each is sent more than once.
+        # If a world loses many lines, a long list of readings gets through only with spare copies.
         readings = dict.fromkeys(command for part in self._current for command in part.commands)
         copies = min(self._repeats, _MOST_COPIES, 2 * MAX_PART // len(readings))
         return [reading for reading in readings for _ in range(copies)]
@@ -160,23 +175,40 @@ class CallQueue:
             self._waiting.popleft().call.fail(error)
 
 
+def _needed_replies(part: _Part) -> list[bool]:
+    """For each command, whether its caller would miss the reply, and could not get it again."""
+    tail = _first_closing_reading(part) - part.start
+    can_ask_again = not any(command.is_read for command in part.commands[:tail])
+    return [
+        not (can_ask_again if command.is_read else command in part.call.may_lose)
+        for command in part.commands
+    ]
+
+
+def _first_closing_reading(part: _Part) -> int:
+    """The index in the call from which on there are only readings."""
+    commands = part.call.commands
+    tail = len(commands)
+    while tail > part.start and commands[tail - 1].is_read:
+        tail -= 1
+    return tail
+
+
 def _to_ask_again(part: _Part) -> _Part | None:
-    """The readings that end the call, if one is lost and a second try would give a sound set."""
+    """The readings at the end of the call, if one of them is lost and they can be taken again."""
     call, start, stop = part.call, part.start, part.start + len(part.commands)
     commands, replies = call.commands, call.replies
     if not any(map(_is_lost, replies[start:stop])):
         return None
-    tail = len(commands)
-    while tail > start and commands[tail - 1].is_read:
-        tail -= 1
+    tail = _first_closing_reading(part)
     if not any(map(_is_lost, replies[tail:stop])):
         return None
-    # A reading from before a change cannot be taken again, and must not get later neighbours.
+    # A call's readings must all come from one trip, and one from before a change cannot be retaken.
     if any(commands[i].is_read and not _is_lost(replies[i]) for i in range(start, tail)):
         return None
     return _Part(call, tail, commands[tail:stop])
 
 
 def _is_lost(reply: Message | None) -> bool:
-    # An error without a subject may be somebody else's, so it does not settle a reading.
+    # An error that names no sensor or item may be another client's, so the reading is still open.
     return reply is None or reply.key is None

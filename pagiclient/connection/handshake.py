@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 from typing import NamedTuple
 
-from pagiclient.connection.batcher import PATIENCE, SILENCE_ADVICE, Batcher
+from pagiclient.connection.batcher import Batcher
 from pagiclient.connection.inbox import Inbox, Listener
 from pagiclient.connection.link import Link
 from pagiclient.connection.ownership import Ownership
+from pagiclient.connection.schedule import PATIENCE, SILENCE_ADVICE
 from pagiclient.connection.state import ENDLESS_LINES
 from pagiclient.errors import PagiError, ProtocolError, ReplayMiss, ReplyLost, WorldTimeout
 from pagiclient.protocol.codec import JSON, TEXT, Codec
@@ -17,11 +18,13 @@ from pagiclient.recording import Recorder
 from pagiclient.recording.journal import JournalWriter
 
 _JOURNAL_SECONDS = 2.0  # a server of release 0.1.0 never answers
-# Malformed in both dialects, and complete in both. Even a stalled text world answers it.
+# Both dialects read this as one whole, faulty request. Even a stalled text world answers it.
 _MALFORMED = "sensorRequest,,}"
 
 
 class Peer(NamedTuple):
+    """What the handshake has learnt. `World` explains `source` and `origin`."""
+
     batcher: Batcher
     source: Source
     origin: Source
@@ -29,25 +32,44 @@ class Peer(NamedTuple):
 
 
 async def do_handshake(link: Link, timeout: float) -> Peer:
-    """Every line up to the first barrier's echo is stale or our own, and only events are kept."""
+    """Find out the world's dialect, and whether it is live, simulated or replayed.
+
+    The lines that arrive meanwhile answer these questions or an earlier client's. So they are
+    thrown away, except for events.
+    """
     prober = _Prober(link)
     codec = await prober.find_dialect(timeout)
     batcher = Batcher(link, codec, timeout)
-    locale = LOCALE_QUERIES if codec is TEXT else ()  # decoding their replies is the test
-    answer, *_ = await batcher.submit([SOURCE_QUERY, *locale])
+    try:
+        source, origin = await _ask_source(batcher)
+    except BaseException:
+        batcher.stop()
+        raise
 
     heard = [*map(codec.decode, prober.lines), *iter(Listener(batcher.inbox).poll, None)]
     events = [message for message in heard if isinstance(message, Event)]
     batcher.inbox, batcher.state.ownership = Inbox(), Ownership()
+    return Peer(batcher, source, origin, events)
+
+
+async def _ask_source(batcher: Batcher) -> tuple[Source, Source]:
+    # Decoding the replies to these raises an error if the world writes decimal commas.
+    locale = LOCALE_QUERIES if batcher.codec is TEXT else ()
+    answer, *_ = await batcher.submit([SOURCE_QUERY, *locale])
     if isinstance(answer, Provenance):
-        return Peer(batcher, answer.source, answer.origin, events)
+        return answer.source, answer.origin
     if isinstance(answer, Failure) and answer.reason is Reason.NO_ITEM:
-        return Peer(batcher, "live", "live", events)
-    raise ReplyLost(f"The world at {link.address} does not say whether it is live or simulated.")
+        return "live", "live"
+    address = batcher.link.address
+    raise ReplyLost(f"The world at {address} does not say whether it is live or simulated.")
 
 
 async def start_recording(peer: Peer, recorder: Recorder) -> None:
-    """Begin a segment, with all that playback needs to know of the world as it is."""
+    """Begin this connection's part of a recording.
+
+    Our own servers are asked for their journal, which says how the world came to be as it is.
+    Playback needs that to show the recording.
+    """
     batcher, link = peer.batcher, peer.batcher.link
     recorder.begin(batcher.codec.dialect, peer.source, peer.origin)
     batcher.recorder = recorder
@@ -71,6 +93,8 @@ async def start_recording(peer: Peer, recorder: Recorder) -> None:
 
 
 class _Prober:
+    """Sends a request that both dialects answer, and tells them apart by the answer."""
+
     MAX_LINES = 10_000
 
     def __init__(self, link: Link) -> None:
@@ -126,7 +150,7 @@ class _Prober:
                 stalled = "A bad reflex has stalled it for good: restart it."
                 raise WorldTimeout(f"The world at {self._link.address} runs no commands. {stalled}")
             case Failure(Reason.BAD_FORMAT):
-                self._format_errors += 1  # an old fragment explains one, but not three
+                self._format_errors += 1  # half a request from an earlier client explains only one
                 if self._format_errors == 3:
                     raise ProtocolError("it seems to be the 2017 fork, which is not supported.")
             case _:

@@ -14,7 +14,7 @@ _log = logging.getLogger(__name__)
 
 
 class Inbox:
-    """The latest messages, numbered from 0. A listener is only a position among them."""
+    """The latest messages, numbered from 0. Each listener keeps the number of its next one."""
 
     def __init__(self) -> None:
         self.received = 0
@@ -44,7 +44,7 @@ class Inbox:
             self.changed.set()
 
     def read(self, position: int) -> tuple[Message, int]:
-        """The message at `position`, and the position of the next."""
+        """The message at `position`, or `Dropped` if it is gone, and the position of the next."""
         missed = self._oldest() - position
         message = Dropped(missed) if missed > 0 else self._messages[-missed][0]
         position += max(missed, 1)

@@ -8,7 +8,6 @@ import socket
 from collections.abc import Callable
 from typing import Self, cast
 
-from pagiclient.connection.acknowledger import Acknowledger
 from pagiclient.errors import ConnectionFailed, PagiError, ProtocolError
 from pagiclient.protocol.framing import LineFramer, to_bytes
 
@@ -47,13 +46,11 @@ class Link(abc.ABC):
 
     @abc.abstractmethod
     def send_bytes(self, data: bytes) -> int:
-        """Returns how many bytes the world has yet to take."""
+        """Write bytes. Returns how many are still waiting to go out."""
 
-    def hurry(self, lines_to_come: int | None = None) -> None:  # noqa: B027 - only TCP holds back
-        """Make the world send the lines that it holds back, until `relax` is called."""
-
-    def relax(self) -> None:  # noqa: B027
-        """No more lines are due."""
+    def quick_ack(self) -> bool:
+        """Acknowledge what has arrived, without a write. Returns False if the system cannot."""
+        return True  # only TCP holds lines back
 
     async def close(self) -> None:
         """Leave. No callback is called after this has begun."""
@@ -80,10 +77,9 @@ class Link(abc.ABC):
 
 
 class SocketLink(Link, asyncio.BufferedProtocol):
-    """A link over TCP, with a goodbye that does the world no harm."""
+    """A link over TCP."""
 
     _transport: asyncio.Transport
-    _acknowledger: Acknowledger
 
     def __init__(self, address: str) -> None:
         super().__init__(address)
@@ -100,7 +96,9 @@ class SocketLink(Link, asyncio.BufferedProtocol):
         except (socket.gaierror, UnicodeError) as error:
             raise ConnectionFailed(f"The host name {host!r} cannot be found.") from error
         except OverflowError as error:
-            raise ConnectionFailed(f"{port} is not a port number.") from error
+            raise ConnectionFailed(
+                f"{port} is not a port number. Ports go from 0 to 65535."
+            ) from error
         except OSError as error:
             raise ConnectionFailed(f"Nothing answers at {address}. {_WHY_REFUSED}") from error
         return link
@@ -113,17 +111,21 @@ class SocketLink(Link, asyncio.BufferedProtocol):
         self._transport.write(data)
         return self._transport.get_write_buffer_size()
 
-    def hurry(self, lines_to_come: int | None = None) -> None:
-        """Without `TCP_QUICKACK` this writes an empty line, and only if their number is given."""
-        self._acknowledger.expect(lines_to_come)
-
-    def relax(self) -> None:
-        self._acknowledger.cancel()
+    def quick_ack(self) -> bool:
+        if (option := getattr(socket, "TCP_QUICKACK", None)) is None:
+            return False
+        try:
+            self._transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, option, 1)
+        except OSError:
+            return False
+        return True
 
     async def close(self) -> None:
-        """Leave with nothing unread: that would reset the connection and mute the world."""
+        """Read until the world is quiet, and only then close.
+
+        Closing with lines unread resets the connection. PAGI World is then silent to later clients.
+        """
         await super().close()
-        self.relax()
         try:
             with contextlib.suppress(OSError):  # which includes either time-out
                 async with asyncio.timeout(LONGEST_GOODBYE):
@@ -137,7 +139,6 @@ class SocketLink(Link, asyncio.BufferedProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._acknowledger = Acknowledger(self._transport)
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
@@ -147,7 +148,6 @@ class SocketLink(Link, asyncio.BufferedProtocol):
         self.feed(self._buffer[:nbytes])
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._acknowledger.close()
         self._heard.set()
         self.feed_eof()
 

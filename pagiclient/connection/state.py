@@ -2,29 +2,32 @@
 
 The rules:
 
-- One batch is in flight at a time, and we are silent until it is answered, because the world
-  drops replies while it is being written to. Calls made meanwhile gather into the next batch.
-- A batch ends with a barrier. Its echo means that every reply has come that ever will.
-- A batch stays in flight until then even if its callers have gone, so that no later caller can
+- Only one batch is in flight at a time, because the world can lose a reply if it is written to
+  while it sends. Calls that are made meanwhile gather into the next batch.
+- A batch ends with a barrier: a question about an item with a new, made-up name. The world's
+  error repeats that name, and is called the echo. A reply that has not come by then is lost.
+- A batch stays in flight until its echo, even if its callers have gone. So no later caller can
   get its replies. While the echo is overdue, the barrier alone is sent again.
 """
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pagiclient.connection.calls import CallQueue
-from pagiclient.connection.ownership import Ownership
+from pagiclient.connection.ownership import WORLD_EVENTS, Ownership
 from pagiclient.errors import PagiError, ProtocolError, ReplayMiss
 from pagiclient.protocol.codec import Codec
 from pagiclient.protocol.commands import Command, QueryItem
 from pagiclient.protocol.json_requests import READ_SIZE
-from pagiclient.protocol.matching import Pairing, pair
+from pagiclient.protocol.matching import Pairing, match, pair
 from pagiclient.protocol.messages import Failure, Message, Reason
 
 MAX_ANSWER = 10 * 2**20  # characters that may arrive while one batch is in flight
 ENDLESS_LINES = "it sends line after line and never answers. Is it PAGI World?"
-# Each read frees one command that another client left stuck in the JSON build's buffer.
+# The JSON build runs one command for each read. So if another client has left commands stuck
+# ahead of ours, these empty lines make it read often enough to reach ours.
 _BACKLOG_NUDGES = "\n" * (64 * READ_SIZE)
 
 
@@ -46,13 +49,20 @@ class _Batch:
 
 
 class BatchState:
-    """Its driver sends the requests that it returns, and empties `exchanges` and `unasked`."""
+    """The lines of the batch in flight. Its driver sends the requests that its methods return.
+
+    Attributes:
+        exchanges: Lines for the recording. The driver empties it.
+        unasked: Messages for the listeners, each with its line. The driver empties it.
+        lost_a_reply: Whether the last batch that ended lacked a reply.
+    """
 
     def __init__(self, codec: Codec, barrier_prefix: str) -> None:
         self.calls = CallQueue()
         self.ownership = Ownership()
         self.exchanges: list[Exchange] = []
         self.unasked: list[tuple[Message, str]] = []
+        self.lost_a_reply = False
         self._codec = codec
         self._barrier_prefix = barrier_prefix
         self._batch_numbers = itertools.count()
@@ -63,9 +73,27 @@ class BatchState:
         return self._batch is not None
 
     def lines_to_come(self) -> int:
-        """How many lines the batch in flight is still owed, if none is lost or another's."""
+        """How many lines are still due, if every line so far was a reply and none was lost."""
         assert self._batch is not None
         return max(len(self._batch.commands) - len(self._batch.received), 0) + 1
+
+    def has_a_reply(self) -> bool:
+        """Whether any line so far answers the batch in flight."""
+        return any(owner is not None for owner, _ in self._heard_so_far())
+
+    def may_lose_the_rest(self) -> bool:
+        """Whether it would do no harm to lose any of the lines that the world is about to send.
+
+        A frame's events go out before its replies, so they are safe once a reply has come.
+        The lines of a reflex or of another client can follow ours, so those must not be about.
+        """
+        latest = -1
+        for owner, message in self._heard_so_far():
+            if owner is not None:
+                latest = max(latest, owner)
+            elif not isinstance(message, WORLD_EVENTS):
+                return False
+        return latest >= max(self.calls.last_needed_reply(), 0)
 
     def start_batch(self) -> list[str]:
         """The requests of the next batch. There are none if nobody needs one."""
@@ -77,11 +105,11 @@ class BatchState:
         self.ownership.sent(commands)
         return self._batch.sent
 
-    def repeat_barrier(self) -> list[str]:
-        """The request to send while the echo is overdue."""
+    def repeat_barrier(self, *, may_be_stuck: bool) -> list[str]:
+        """The request to send while the echo is overdue. The first may be lost, or yet to run."""
         assert self._batch is not None
         request = self._codec.encode(self._batch.barrier)
-        if self._codec.dialect == "json":
+        if may_be_stuck and self._codec.dialect == "json":
             request = _BACKLOG_NUDGES + request
         if not self._batch.abandoned:
             self._batch.sent.append(request)
@@ -97,7 +125,7 @@ class BatchState:
             self._pass_on(batch.received)
 
     def receive(self, lines: list[str]) -> None:
-        """Raises `ProtocolError` or `ReplayMiss` if the connection cannot go on."""
+        """Take lines from the world. Raises `ProtocolError` or `ReplayMiss` if we cannot go on."""
         batch = self._batch
         if batch is not None and (echo := self._find_echo(batch.barrier, lines)) is not None:
             self._end_batch(batch, lines, echo)
@@ -106,6 +134,13 @@ class BatchState:
         elif lines:
             self.exchanges.append(Exchange([], lines))
             self._pass_on(lines)
+
+    def _heard_so_far(self) -> Iterator[tuple[int | None, Message]]:
+        """Each message of the batch in flight, after the index of the command that it answers."""
+        assert self._batch is not None
+        lines = () if self._batch.abandoned else self._batch.received
+        messages = [*map(self._codec.decode, lines)]
+        return zip(match(self._batch.commands, messages), messages, strict=True)
 
     def _find_echo(self, barrier: QueryItem, lines: list[str]) -> int | None:
         for index in reversed(range(len(lines))):  # it is nearly always last
@@ -134,6 +169,7 @@ class BatchState:
             self._batch = None
             self.exchanges.append(Exchange(batch.sent, batch.received))
             pairing = pair(batch.commands, messages)
+            self.lost_a_reply = bool(pairing.unheard)
             for index in pairing.unasked:
                 self._overhear(messages[index], lines[index])
             self.ownership.batch_ended(batch.commands, pairing)
@@ -147,7 +183,7 @@ class BatchState:
             self._overhear(message, line)
 
     def _overhear(self, message: Message, line: str) -> None:
-        if self._barrier_prefix not in line:  # the late echo of a barrier that was sent again
+        if self._barrier_prefix not in line:  # a barrier that was sent twice can echo twice
             self.ownership.overheard(message)
             self.unasked.append((message, line))
 

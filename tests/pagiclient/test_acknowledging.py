@@ -8,7 +8,7 @@ import pytest
 
 import pagiclient
 from pagiclient import actions
-from pagiclient.connection.acknowledger import SendingTime
+from pagiclient.connection.acknowledging import SendingTime
 from pagiclient.recording import Batch, read_records
 from tests.support import ScriptedWorld
 

@@ -195,7 +195,9 @@ def test_a_reading_that_a_fault_takes_is_given_when_it_is_asked_again(recorded):
 def test_a_reading_is_not_repeated_once_a_copy_of_it_got_through(recorded, monkeypatch):
     path = recorded([(["sensorRequest,BP"], [f"BP,{n},0"]) for n in range(2)])
     losses = []
-    monkeypatch.setattr("mocks.sender.LineSender._loses_line", lambda _: losses and losses.pop(0))
+    monkeypatch.setattr(
+        "mocks.sender.LineSender._happens", lambda _, chance: chance and losses and losses.pop(0)
+    )
     with mocks.replay(path, faults=mocks.Faults(lose=1)) as server, server.connect_sync() as world:
         # The reading, its repeat, then one of two copies; a barrier follows each try.
         losses += [True, False, True, False, True, False, False]
