@@ -6,6 +6,7 @@ hooks: [docsite/hooks.py]
 # Paths are those of the repository. The pages under reference/ are generated.
 nav:
   - Start: README.md
+  - docs/tutorial.ipynb
   - Driving PAGI guy:
       - docs/live.md
       - docs/scenes.md
@@ -77,6 +78,13 @@ extra:
       collectors: Run experiments, and turn their recordings into tables and reports.
       collectors.gym: PAGI guy as a Gymnasium environment.
       analysis: Models that turn tables into results.
+    # The manual shows these without saying which module they are in.
+    also:
+      - pagiclient.protocol.codec.JSON
+      - pagiclient.recording.Batch
+      - pagiclient.recording.Header
+      - pagiclient.recording.Mark
+      - pagiclient.scenes.StockItem
     # Users are given these and never call them, so their constructors are left out. So are those
     # of the classes that public functions return, which are found without a list.
     not_constructed:
@@ -92,6 +100,8 @@ extra:
     internal:
       - mocks.proxy.service.Proxy
       - mocks.replay.service.Replay
+      - mocks.sim.things.Thing
+      - pagiclient.scenes.setup.Setup
 
 validation:
   omitted_files: warn
@@ -123,6 +133,7 @@ plugins:
           options:
             docstring_options: { warn_missing_types: false, returns_multiple_items: false, returns_named_value: false }
             docstring_section_style: list
+            extensions: [docsite.defaults]
             heading_level: 3
             line_length: 80
             members_order: source

@@ -46,15 +46,14 @@ def _own_gaps(name: str, found: griffe.Object) -> Iterator[str]:
 
 
 def _class_gaps(name: str, cls: griffe.Class, names: PublicNames) -> Iterator[str]:
-    described = _described(cls)
+    constructor = cls.members.get("__init__") or cls.members.get("__new__")
+    is_written = isinstance(constructor, griffe.Function) and constructor.lineno  # no dataclass's
+    described = _described(cls) | (_described(constructor) if is_written else set())
     for member_name, member in members(cls, names).items():
         if not (member.is_attribute and member_name in described):
             yield from _own_gaps(f"{name}.{member_name}", member)
-    constructor = cls.members.get("__init__") or cls.members.get("__new__")
-    is_written = isinstance(constructor, griffe.Function) and constructor.lineno  # no dataclass's
     if is_written and name not in names.not_constructed:
-        assert isinstance(constructor, griffe.Function)
-        yield from _parameter_gaps(name, constructor, described | _described(constructor))
+        yield from _parameter_gaps(name, constructor, described)
 
 
 def _parameter_gaps(name: str, function: griffe.Function, described: set[str]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from pymdownx.slugs import slugify
 from docsite import notebooks
 from docsite.commands import commands_page
 from docsite.gaps import gaps
+from docsite.links import anchors_by_name, linked
 from docsite.names import public_names
 from docsite.reference import reference_pages
 
@@ -39,10 +40,15 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     names = public_names(root, settings)
     for gap in gaps(names):
         _log.debug(gap)
+    config.extra["anchors"] = anchors_by_name(names)
     pages = reference_pages(names, settings["pages"]) | {"commands": commands_page()}
     for name, text in pages.items():
         site.append(File.generated(config, f"reference/{name}.md", content=text))
     return site
+
+
+def on_page_content(html: str, config: MkDocsConfig, **others: object) -> str:
+    return linked(html, config.extra["anchors"])
 
 
 def _file(name: str, root: Path, config: MkDocsConfig) -> File:

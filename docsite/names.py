@@ -29,7 +29,7 @@ class PublicNames:
 
 
 def public_names(root: Path, settings: dict[str, Any]) -> PublicNames:
-    """What the listed modules offer, what the manual shows, and what those functions return."""
+    """What the listed modules offer, what the manual shows, and what those calls return."""
     loader = griffe.GriffeLoader(
         search_paths=[root], docstring_parser="google", allow_inspection=False
     )
@@ -48,14 +48,22 @@ def public_names(root: Path, settings: dict[str, Any]) -> PublicNames:
     for module in settings["pages"]:
         for member, path in _offered(_target(modules[module])):
             add(f"{module}.{member}", path)
-    for name in [*settings["not_constructed"], *_shown_in_manual(root, packages)]:
+    for name in [
+        *settings["also"],
+        *settings["not_constructed"],
+        *_shown_in_manual(root, packages),
+    ]:
         if not any(f"{name}.".startswith(f"{known}.") for known in names.objects):
             add(name, name)
-    for function in [*names.objects.values()]:
-        for result in _returned_classes(function, modules, packages):
-            if result.path not in settings["internal"]:
-                names.add(result.path, result)
-            names.not_constructed |= {n for n, found in names.objects.items() if found is result}
+    for found in [*names.objects.values()]:
+        methods = [each for name, each in found.members.items() if not name.startswith("_")]
+        for call in methods if found.is_class else [found]:
+            for result in _returned_classes(call, modules, packages):
+                if result.path not in settings["internal"] and not names.holds(result):
+                    names.add(result.path, result)
+                    names.not_constructed.add(result.path)
+                elif call is found and "dataclass" not in result.labels:
+                    names.not_constructed |= {n for n, o in names.objects.items() if o is result}
     return names
 
 
@@ -101,7 +109,7 @@ def _shown_in_manual(root: Path, packages: set[str]) -> list[str]:
 
 
 def _returned_classes(
-    function: griffe.Object, modules: griffe.ModulesCollection, packages: set[str]
+    function: griffe.Object | griffe.Alias, modules: griffe.ModulesCollection, packages: set[str]
 ) -> Iterator[griffe.Object]:
     if not (isinstance(function, griffe.Function) and isinstance(function.returns, griffe.Expr)):
         return

@@ -11,7 +11,9 @@ from nbclient import NotebookClient
 
 def run(notebook: Any, folder: Path) -> Any:
     """Run every cell in `folder`. An error in a cell is raised."""
-    return NotebookClient(notebook, timeout=100, resources={"metadata": {"path": folder}}).execute()
+    client = NotebookClient(notebook, timeout=100, resources={"metadata": {"path": folder}})
+    client.extra_arguments = ["--log-level=ERROR"]  # the kernel's own notices are not the manual's
+    return client.execute()
 
 
 def read(path: Path) -> Any:
@@ -33,8 +35,8 @@ def _parts(cell: Any) -> Iterator[str]:
 
 
 def _html(data: dict[str, str]) -> str:
-    if "image/png" in data:
-        source = f"data:image/png;base64,{data['image/png'].strip()}"
+    if kind := next((kind for kind in data if kind in ("image/png", "image/gif")), None):
+        source = f"data:{kind};base64,{data[kind].strip()}"
         return f'<img alt="The picture that the code above makes" src="{source}">'
     if page := data.get("text/html"):
         return page.replace(' border="1" class="dataframe"', "")  # the theme styles plain tables

@@ -25,6 +25,11 @@ def reference_pages(names: PublicNames, introductions: dict[str, str]) -> dict[s
     return pages
 
 
+def anchor(name: str, found: griffe.Object) -> str:
+    """A call that shares its name with a folder can only be reached where it is defined."""
+    return found.path if found.modules_collection[name].is_module else name
+
+
 def _order(name: str, found: griffe.Object) -> tuple[int, str]:
     if isinstance(found, griffe.Class):
         bases = {str(base) for cls in [found, *found.mro()] for base in cls.bases}
@@ -43,7 +48,5 @@ def _entry(name: str, names: PublicNames) -> str:
     if isinstance(found, griffe.Class):
         listed = [key for key, member in members(found, names).items() if member.docstring]
         options |= {"members": listed, "inherited_members": listed}
-    # A call that shares its name with a folder can only be reached where it is defined.
-    is_hidden = found.modules_collection[name].is_module
     settings = textwrap.indent(f"options: {json.dumps(options)}", "    ")
-    return f"::: {found.path if is_hidden else name}\n{settings}"
+    return f"::: {anchor(name, found)}\n{settings}"

@@ -21,6 +21,10 @@ _MARGIN, _GRID_WIDTH, _LEGEND_WIDTH, _LINE = 30, 434, 230, 22  # pixels
 class SeenNames(np.ndarray[Any, np.dtype[np.str_]]):
     """An ordinary array of names, except that a whole visual field is shown in short."""
 
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """What is computed from it is a plain array, or a plain number."""
+        return np.asarray(array)[()] if return_scalar else np.asarray(array)
+
     def __repr__(self) -> str:
         return f"<array of {summary(self)}>" if self._is_whole() else repr(np.asarray(self))
 

@@ -95,6 +95,9 @@ class Figure(NamedTuple):
     angle: float = 0.0
     lit: tuple[int, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<Figure of {self.look} at ({self.x:.2f}, {self.y:.2f})>"
+
     def bounds(self) -> Bounds:
         """The left, bottom, right and top of a box around it, in world units."""
         left, bottom, right, top = self.look.bounds
