@@ -88,7 +88,14 @@ def pytest_runtest_makereport(
 
 @pytest.fixture
 def pagi_sim(request: pytest.FixtureRequest) -> Iterator[Simulator]:
-    """A fresh simulator, in lockstep. Takes the options of `mocks.simulator`."""
+    """A running simulator in lockstep, which is new for each test.
+
+    `@pytest.mark.pagi(...)` on the test passes it the options of `mocks.simulator`, such as
+    `dialect="json"` or `task="jar"`.
+
+    Yields:
+        The simulator. Connect to it with `pagi_sim.connect_sync()` or `pagi_sim.connect()`.
+    """
     with simulator(**_options(request, _SIM_OPTIONS)) as server:
         yield server
 
@@ -97,7 +104,19 @@ def pagi_sim(request: pytest.FixtureRequest) -> Iterator[Simulator]:
 def pagi_replay(
     request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory
 ) -> Iterator[Server[Any]]:
-    """A replay of `recordings/MODULE/TEST.jsonl`, which `--pagi-record` makes if it is missing."""
+    """A running replay of this test's own recording.
+
+    The recording is `recordings/MODULE/TEST.jsonl`, beside the test's file. To make one that is
+    missing, run pytest with `--pagi-record=sim` or `--pagi-record=HOST:PORT`. It is kept only if
+    the test passes. Add `--pagi-record-again` to replace the recordings that exist.
+
+    The test fails if its recording is missing, if the controller sends a request that was not
+    recorded, or if it leaves recorded requests out. `@pytest.mark.pagi(...)` passes on the options
+    `loose`, `paced` and `faults` of `mocks.replay`.
+
+    Yields:
+        The server. Connect to it with `pagi_replay.connect_sync()` or `pagi_replay.connect()`.
+    """
     path, options = _recording_path(request), _options(request, _REPLAY_OPTIONS)
     if path.exists() and not request.config.getoption("--pagi-record-again"):
         with replay(path, segment=None, **options) as replaying:

@@ -134,13 +134,21 @@ class Server(Generic[_Service]):
         return asyncio.run_coroutine_threadsafe(run(), self._ready.result()).result()
 
     def has_clients(self) -> bool:
-        """Whether anybody is connected, counting a connection that is just being accepted."""
+        """Whether anybody is connected. A connection that is just being accepted counts.
+
+        Raises:
+            ConnectionFailed: The server is not running.
+        """
         self._require_running()
         asyncio.run_coroutine_threadsafe(_let_connections_in(), self._ready.result()).result()
         return bool(self._clients)
 
     def wait(self) -> None:
-        """Block until Ctrl-C, or until the service fails."""
+        """Keep serving until you press Ctrl-C, or until the server fails.
+
+        Raises:
+            ConnectionFailed: The server has not been started.
+        """
         if not self._ready.done():
             self._require_running()
         while self._thread.is_alive():

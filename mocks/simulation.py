@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Simulator(Server[Simulation]):
-    """A server that can also show its world. `simulator` makes one."""
+    """A server that simulates PAGI World, and can show it. `simulator` makes one.
+
+    It has all the calls of `Server`, such as `connect` and `connect_sync`.
+    """
 
     def __init__(self, service: Simulation, host: str, port: int, view_port: int | None) -> None:
         super().__init__(service, host, port)
@@ -36,13 +39,17 @@ class Simulator(Server[Simulation]):
         camera: tuple[float, float, float, float] | None = None,
         size: tuple[int, int] | None = None,
     ) -> "Image":
-        """The world as it is now, as a Pillow image. A notebook shows it inline.
+        """Take a picture of the world as it is now. A notebook shows it inline.
 
         Args:
             senses: Which sensors to show: any of "detailed", "peripheral" and "touch".
             camera: The x and y of the centre, then the width and height, in world units.
                 By default it holds everything.
-            size: The width and height in pixels. By default it has the camera's shape.
+            size: The width and height, each from 1 to 4,096 pixels. By default the image has
+                the camera's shape.
+
+        Returns:
+            The image. Its `save` writes it to a file.
 
         Raises:
             InputError: There is no such sense, or the camera or the size is impossible.
@@ -73,9 +80,9 @@ def simulator(
     """A simulated PAGI World, to be used in a `with` block.
 
     Args:
-        dialect: "text" or "json".
-        lockstep: Let commands drive time, which is fast and repeats exactly. Otherwise it keeps
-            PAGI World's pace.
+        dialect: Which build of PAGI World to play: "text" for 0.2.5, or "json" for that of 2018.
+        lockstep: Let time pass only when the controller makes a round trip. That is fast, and
+            repeats exactly. Otherwise the world runs by the clock, at PAGI World's pace.
         task: What to start in: a `Scene`, a `.toml` or `.tsk` file, or a shipped scene's name.
         faults: What to do wrong on purpose.
         host: The address to listen on.
@@ -84,8 +91,11 @@ def simulator(
             it, whatever `host` is.
         view_port: The page's port, in place of a free one. Giving it turns `view` on.
 
+    Returns:
+        The simulator, which starts when its `with` block does.
+
     Raises:
-        InputError: There is no such dialect.
+        InputError: There is no such dialect. When the block starts, a port cannot be used.
         TaskFileError: The task cannot be loaded.
     """
     service = (Lockstep if lockstep else Paced)(dialect, task, faults, paced=not lockstep)

@@ -38,11 +38,11 @@ class ItemNotFound(CommandFailed):
 
 
 class ReplyLost(PagiError):
-    """The world answered later commands but not this one, which probably ran."""
+    """The reply to one command never came, although later ones did. The command probably ran."""
 
 
 class GoalNotReached(PagiError):
-    """PAGI guy did not get where a helper was steering him."""
+    """PAGI guy did not get where a call such as `walk_to` was steering him."""
 
 
 class Interference(PagiError):
@@ -58,11 +58,11 @@ class ConnectionFailed(PagiError):
 
 
 class ProtocolError(ConnectionFailed):
-    """The peer sent something that makes it unsafe to go on."""
+    """The other end sent something that cannot be understood, so the connection was closed."""
 
 
 class ReplayMiss(ConnectionFailed):
-    """A controller asked a replay for something that its recording does not hold there."""
+    """A controller did not send the requests that a replay's recording holds, in their order."""
 
 
 class RecordingError(PagiError):
@@ -70,4 +70,4 @@ class RecordingError(PagiError):
 
 
 class TaskFileError(PagiError):
-    """A file is not a whole PAGI World task."""
+    """A task file or a scene cannot be read. The message says what is wrong with it."""

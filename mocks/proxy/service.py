@@ -104,6 +104,9 @@ def proxy(
         host: The address to listen on.
         port: The port to listen on; 0 picks a free one.
 
+    Returns:
+        The server, which starts when its `with` block does. Connect your controller to it.
+
     Raises:
         RecordingError: The file exists, or cannot be written.
         ConnectionFailed: When the block starts, if no world answers.

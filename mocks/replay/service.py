@@ -129,10 +129,14 @@ def replay(
         loose: Let requests come in any order, and let some be left out. Otherwise all the
             recorded requests must come, in the recorded order.
         paced: Send each line at its recorded time, and not at once.
-        segment: Which recorded connection to serve. With None, each connection gets the next.
+        segment: Which recorded connection to serve, counting from 1. With None, the first client
+            gets the first, the second client the second, and so on.
         faults: What to do wrong on purpose.
         host: The address to listen on.
         port: The port to listen on; 0 picks a free one.
+
+    Returns:
+        The server, which starts when its `with` block does.
 
     Raises:
         RecordingError: The file is no recording, or has no such segment.

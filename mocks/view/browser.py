@@ -12,12 +12,14 @@ MAX_LOOKS = 4000  # that a page has to remember
 
 
 class Encoder:
-    """Packs a series of pictures for one `pagi.Decoder`, which must get them all, in order.
+    """Packs a series of pictures as JSON, for a web page that paints them.
 
-    A look is sent once, and a figure only when it has changed. A frame is
-    `[number of figures, changes]`, followed by `{number: look}` if there are new looks. A change
-    is `[place in the picture, look, x, y, angle, *lit dots]`. Lengths are in thousandths of a
-    unit, and angles in thousandths of a radian.
+    The page's `pagi.Decoder` must get all the frames in order, because a look is sent only once,
+    and a figure only when it has changed.
+
+    A frame is `[number of figures, changes]`. If there are new looks, `{number: look}` follows. A
+    change is `[place in the picture, look, x, y, angle, *lit dots]`. Lengths are in thousandths
+    of a unit, and angles are in thousandths of a radian.
     """
 
     def __init__(self) -> None:

@@ -27,16 +27,19 @@ def paint(
     camera: tuple[float, float, float, float] | None = None,
     size: tuple[int, int] | None = None,
 ) -> Image.Image:
-    """Return an RGB image.
+    """Paint a picture of the world.
 
     Args:
-        picture: From `picture_of`.
-        camera: A `Camera`, or its four numbers. The default is PAGI World's own.
-        size: The width and height in pixels. By default it has the camera's shape, within
-            960 by 600.
+        picture: The figures, from `picture_of`.
+        camera: A `Camera`, or its four numbers. The default is PAGI World's own view.
+        size: The width and height, each from 1 to 4,096 pixels. By default the image has the
+            camera's shape, and fits within 960 by 600.
+
+    Returns:
+        A Pillow image in RGB.
 
     Raises:
-        InputError: The size or the camera is impossible.
+        InputError: The size or the camera is out of range.
     """
     camera = checked_camera(camera or Camera())
     if size is None:

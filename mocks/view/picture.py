@@ -20,14 +20,17 @@ _FAR = 1e7  # nothing beyond it is shown, so that the painters' arithmetic holds
 
 
 def picture_of(game: Game, senses: Collection[str] = ()) -> Picture:
-    """The world as it is now.
+    """Describe the world as it is now, as figures that `paint` can draw.
 
     Args:
-        game: It is left as it was.
-        senses: Which of `LAYERS` to show.
+        game: The game to look at. It is left as it was.
+        senses: Which sensors to show: any of "detailed", "peripheral" and "touch".
+
+    Returns:
+        The figures, from back to front.
 
     Raises:
-        InputError: There is no such layer.
+        InputError: There is no such sense.
     """
     senses = checked_senses(senses)
     parts = set(game.world.guy.parts.values())

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from pagiclient.scenes import TaskSource
 
 _Kind = TypeVar("_Kind", bound=Message)
-_SOURCES = {"live": "PAGI World", "sim": "a simulator", "replay": "a replay"}
 _log = logging.getLogger(__name__)
 _sense = functools.lru_cache(maxsize=1024)(c.Sense)
 
@@ -80,11 +79,11 @@ class World:
 
     def __repr__(self) -> str:
         link, recorder = self._batcher.link, self._batcher.recorder
-        facts = [f"{_SOURCES[self.source]} at {link.address}", f"{self.dialect} dialect"]
+        facts = [f"source {self.source!r}", f"{self.dialect} dialect"]
         facts.append("closed" if self._is_closed or link.error else "connected")
         if recorder is not None:
             facts.append(f"recorded in {recorder.path.name!r}")
-        return f"<World: {', '.join(facts)}>"
+        return f"<World at {link.address}: {', '.join(facts)}>"
 
     async def sense(self, *codes: str) -> dict[str, Any]:
         """Read several sensors in one round trip.

@@ -248,7 +248,7 @@ class Scene:
         write_output(Path(path), encode_task(self.setup().file), force=force)
 
     def setup(self) -> Setup:
-        """The scene as it is now, in the form that a world is given."""
+        """A fixed copy of the scene, in the form that `World.load_task` sends to a world."""
         (x, y), (rest_x, rest_y) = self._guy, stock.BODY_START
         left, right = ((hx + x - rest_x, hy + y - rest_y) for hx, hy in stock.HAND_STARTS)
         objects = tuple(self._objects)
