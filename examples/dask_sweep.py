@@ -1,26 +1,25 @@
-"""Run a sweep of Algorithm 1 on a Dask cluster. Needs `pip install distributed`.
+"""Run a sweep on a Dask cluster. Needs `pip install distributed`.
 
-Anything that takes `n_jobs` goes through joblib, so it runs on Dask unchanged. For a real cluster,
-give `Client` the scheduler's address.
+A sweep shares out its runs through joblib, so it runs on Dask unchanged. This cluster is two
+processes on your own machine. For a real one, give `Client` the scheduler's address, and write
+the sweep to a folder that all machines share.
 """
 
+import tempfile
+from pathlib import Path
+
 import joblib
-import numpy as np
-import pandas as pd
 from distributed import Client, LocalCluster
 
-from analysis.features import feature_wins
+import collectors
 
 
-def main() -> None:
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame(rng.uniform(0.2, 1, (300, 3)), columns=["mass", "area", "red"])
-    table["outcome"] = np.where(table["mass"] > table["area"], "sink", "float")
+def sweep(folder: Path, n_jobs: int) -> collectors.SweepFindings:
+    vary = {"strength": [0.1, 0.9], "background": [0.1, 0.4]}
+    return collectors.sweep("conditioning", folder, vary, trials=12, n_jobs=n_jobs)
 
-    def sweep(n_jobs: int) -> pd.DataFrame:
-        sizes = [5, 10, 20, 40]
-        return feature_wins(table, n_examples=sizes, candidates="constructed", n_jobs=n_jobs)
 
+def main(folder: Path) -> None:
     with (
         LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
@@ -28,11 +27,14 @@ def main() -> None:
         Client(cluster),
         joblib.parallel_config(backend="dask"),
     ):
-        wins = sweep(n_jobs=-1)
+        on_the_cluster = sweep(folder / "cluster", n_jobs=-1)
+    print(on_the_cluster.summary)
 
-    print(wins.pivot_table("wins", "feature", ["epochs", "n_examples"], aggfunc="sum"))
-    print("The same as without the cluster:", wins.equals(sweep(n_jobs=1)))
+    here = sweep(folder / "here", n_jobs=1)
+    assert on_the_cluster.trials.equals(here.trials)
+    print("The trials are the same as without the cluster.")
 
 
-if __name__ == "__main__":  # workers import this file
-    main()
+if __name__ == "__main__":  # Dask's workers import this file
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

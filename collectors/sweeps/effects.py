@@ -95,16 +95,17 @@ def _change(setting: Setting, measure: Measure, values: Values) -> str:
     means, name = mean(values, -1), setting.name
     steps = np.diff(means)
     if setting.is_number and ((steps >= 0).all() or (steps <= 0).all()):
+        first, last = measure.say(means[0], means[-1])
         return (
-            f"{measure.phrase} {'rose' if means[-1] > means[0] else 'fell'} from "
-            f"{measure.say(means[0])} to {measure.say(means[-1])} as {name} went from "
-            f"{label(setting.values[0])} to {label(setting.values[-1])}"
+            f"{measure.phrase} {'rose' if means[-1] > means[0] else 'fell'} from {first} to {last} "
+            f"as {name} went from {label(setting.values[0])} to {label(setting.values[-1])}"
         )
-    high, low = (
-        f"{name} = {label(setting.values[at])} ({measure.say(means[at])})"
-        for at in _extremes(values)
+    high, low = _extremes(values)
+    most, least = measure.say(means[high], means[low])
+    return (
+        f"{measure.phrase} was highest ({most}) with {name} = {label(setting.values[high])}, and "
+        f"lowest ({least}) with {name} = {label(setting.values[low])}"
     )
-    return f"{measure.phrase} was highest with {high}, and lowest with {low}"
 
 
 def _extremes(values: Values) -> tuple[int, int]:

@@ -44,10 +44,18 @@ class Measure(NamedTuple):
             return f"the share of trials with “{name}”"
         return f"the share of trials whose {name} was “{self.answer}”"
 
-    def say(self, amount: float) -> str:
+    def say(self, first: float, second: float) -> tuple[str, str]:
+        """Two amounts in words, with enough digits to tell them apart."""
+        for extra in range(12):
+            if (said := self._say(first, extra)) != (other := self._say(second, extra)):
+                break
+        return said, other
+
+    def _say(self, amount: float, extra_digits: int) -> str:
         if self.answer is not None:
-            return f"{amount:.0f}%"
-        return f"{float(f'{amount:.3g}'):,g} {self.column['unit']}".strip()
+            return f"{amount:.{extra_digits}f}%"
+        rounded = float(f"{amount:.{3 + extra_digits}g}")
+        return f"{rounded:,.15g} {self.column['unit']}".strip()
 
 
 def measures_of(
