@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from collectors.formats import check_destination, write_table
 from collectors.tables import Recordings, make_table
+from collectors.tables.frames import move_into_frame
 from collectors.tasks.lookup import TaskChoice
 
 if TYPE_CHECKING:
@@ -20,7 +21,12 @@ def load(
     `attrs["about"]` holds the provenance and describes each column. A vision map is an array.
     `task` is your own task's class or file, which only its own kind of `counts` needs.
     """
-    return make_table(recordings, table, task).frame()
+    data, about = make_table(recordings, table, task)
+    columns = dict(zip(data.column_names, data.columns, strict=True))
+    del data  # so that each column's memory is freed as soon as the frame has its values
+    frame = move_into_frame(columns)
+    frame.attrs["about"] = about
+    return frame
 
 
 def export(

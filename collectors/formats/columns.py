@@ -7,6 +7,8 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from collectors.formats.packing import is_packed
+
 _CELLS_PER_BATCH = 500_000
 
 
@@ -28,9 +30,12 @@ def is_text(kind: pa.DataType) -> bool:
 
 
 def batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
-    """The rows, in runs of one size however the table is chunked."""
+    """The rows, in runs of one size however the table is chunked. Packed columns stay packed."""
     cells_per_row = sum(math.prod(map_shape(c)) if is_map(c.type) else 1 for c in table.columns)
     size = max(1, _CELLS_PER_BATCH // max(1, cells_per_row))
+    if any(map(is_packed, table.schema.types)):  # their chunks are long, and slow to combine
+        yield from filter(len, table.to_batches(max_chunksize=2 * size))
+        return
     for start in range(0, table.num_rows, size):
         yield from table.slice(start, size).combine_chunks().to_batches()
 

@@ -1,5 +1,6 @@
 """CSV. Arrow's own writer quotes all text and writes 2.0 as 2, so its kernels build the lines."""
 
+import itertools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from collectors.formats.columns import batches, is_map, is_text, maps_as_json
+from collectors.formats.packing import is_packed
 from pagiclient.text import spreadsheet_safe
 
 
@@ -21,9 +23,22 @@ def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
 
 def _lines(columns: list[pa.Array]) -> pa.Buffer:
     gap = "" if len(columns) > 1 else '""'  # readers skip an empty line
-    rows = pc.binary_join_element_wise(*(_fields(column).fill_null(gap) for column in columns), ",")
-    lines = pc.binary_join_element_wise(rows, "", "\n")
+    groups = [[*group] for _, group in itertools.groupby(columns, _shared_positions)]
+    ends = [*"," * (len(groups) - 1), "\n"]
+    lines = pc.binary_join_element_wise(*map(_joined, groups, ends, itertools.repeat(gap)), "")
     return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
+
+
+def _shared_positions(column: pa.Array) -> int | None:
+    return column.indices.buffers()[1].address if is_packed(column.type) else None
+
+
+def _joined(columns: list[pa.Array], end: str, gap: str) -> pa.StringArray:
+    """The fields of some neighbouring columns. Packed values are written once, not for each row."""
+    if is_packed(columns[0].type):
+        return _joined([column.dictionary for column in columns], end, gap).take(columns[0].indices)
+    fields = pc.binary_join_element_wise(*(_fields(c).fill_null(gap) for c in columns), ",")
+    return pc.binary_join_element_wise(fields, "", end)
 
 
 def _fields(column: pa.Array) -> pa.StringArray:

@@ -13,6 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from collectors.formats.columns import batches, is_map, is_text, maps_as_json
+from collectors.formats.packing import unpack
 from pagiclient.errors import InputError
 
 MAX_ROWS = 1_048_575  # below the header
@@ -34,7 +35,9 @@ class _Exact(float):
 
 
 def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
-    _check_limits(table)
+    _check_size(table)
+    table = unpack(table)
+    _check_texts(table)
     columns = ([column.get(key) for key in _COLUMN_WIDTHS] for column in about.get("columns", ()))
     options = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
     try:
@@ -51,7 +54,7 @@ def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
         raise error.args[0] from None  # the OSError, such as a full disk
 
 
-def _check_limits(table: pa.Table) -> None:
+def _check_size(table: pa.Table) -> None:
     for what, count, limit in (
         ("rows", table.num_rows, MAX_ROWS),
         ("columns", table.num_columns, MAX_COLUMNS),
@@ -60,6 +63,9 @@ def _check_limits(table: pa.Table) -> None:
             raise InputError(
                 f"The table has {count:,} {what}, and Excel holds {limit:,}. {_ADVICE}"
             )
+
+
+def _check_texts(table: pa.Table) -> None:
     for batch in batches(table):
         for name, column in zip(table.column_names, batch.columns, strict=True):
             if is_map(column.type) or is_text(column.type):

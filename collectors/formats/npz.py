@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from collectors.formats.columns import batches, is_map, is_text, map_cells, map_shape
+from collectors.formats.packing import unpack
 from pagiclient.errors import InputError
 
 MAX_TEXT_BYTES = 2_000_000_000  # of one column, whose every cell is as wide as its longest
@@ -21,7 +22,8 @@ def write(table: pa.Table, about: Mapping[str, Any], path: Path) -> None:
     # np.savez would need all the arrays in memory at once.
     with zipfile.ZipFile(path, "w") as archive:
         _add(archive, "__about__", np.array(json.dumps(about)))
-        for name, column in zip(table.column_names, table.columns, strict=True):
+        for position, name in enumerate(table.column_names):
+            column = unpack(table.select([position])).column(0)
             if is_map(column.type):
                 codes, labels = _coded_maps(column)
                 _add(archive, name, codes)

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
+from collectors.formats.packing import unpacked_schema
 from collectors.tables import counts, events, sensors, steps, trajectories, trials
 from collectors.tables.frames import as_frame
 from collectors.tables.joining import check_same_task, join
 from collectors.tables.rows import Described, column_type, settle_types
 from collectors.task import require
 from collectors.tasks.lookup import TaskChoice, task_class
-from pagiclient.recording import Header, Record, read_records
+from pagiclient.recording import Header, Record, marks, read_records
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,10 +30,11 @@ _OF_ANY_RECORDING: dict[str, Callable[[Iterator[Record], Path], Described]] = {
     "events": events.events,
     "steps": steps.steps,
 }
+_WITHOUT_TRIALS = {"sensors", "events"}  # the tables that have no use for a trial's row
 
 
 class Table(NamedTuple):
-    """`about` holds the provenance of the `data`, and what each column means."""
+    """`about` says where the `data` came from, and what each column means. Some may be packed."""
 
     data: pa.Table
     about: dict[str, Any]
@@ -71,7 +73,7 @@ def make_table(
     parts, provenance = [], []
     for path in paths:
         headers: list[Header] = []
-        records = _noting_headers(path, headers)
+        records = _noting_headers(path, headers, marks.TRIAL if name in _WITHOUT_TRIALS else None)
         if name in _OF_A_TASK:
             parts.append(_OF_A_TASK[name](records, path, kind))
         else:
@@ -85,13 +87,15 @@ def make_table(
     data = settle_types(data, columns)
     described = [
         {"name": field.name, **columns[field.name]._asdict(), "type": column_type(field.type)}
-        for field in data.schema
+        for field in unpacked_schema(data.schema)
     ]
     return Table(data, {"table": name, "recordings": provenance, "columns": described})
 
 
-def _noting_headers(path: Path, headers: list[Header]) -> Iterator[Record]:
-    for record in read_records(path):
+def _noting_headers(
+    path: Path, headers: list[Header], without_mark: str | None
+) -> Iterator[Record]:
+    for record in read_records(path, without_mark=without_mark):
         if type(record) is Header:
             headers.append(record)
         yield record

@@ -92,4 +92,5 @@ def settle_types(table: pa.Table, columns: Mapping[str, Column]) -> pa.Table:
             return field.with_type(_STORED_AS[declared or "number"])
         return field
 
-    return table.cast(pa.schema(map(settled, table.schema)), safe=False)
+    schema = pa.schema(map(settled, table.schema))
+    return table if schema == table.schema else table.cast(schema, safe=False)

@@ -42,10 +42,16 @@ def each_message(
             for position, line in enumerate(record.recv):
                 if not line.startswith(dull) and isinstance(message := decode(line), kind):
                     now = times[position] if isinstance(times, list) else times
-                    yield segment, round(record.t + record.took, 6), message, now and round(now, 6)
+                    time, world_time = time_cells(record, now)
+                    yield segment, time, message, world_time
         elif isinstance(record, Header):
             codec = CODECS[record.dialect]
             segment, decode, dull = segment + 1, codec.decode, codec.never(kind)
+
+
+def time_cells(batch: Batch, world_time: float | None) -> tuple[float, float | None]:
+    """The `time` and the `world_time` of one of a batch's lines."""
+    return round(batch.t + batch.took, 6), world_time and round(world_time, 6)
 
 
 def with_world_times(records: Iterator[Record]) -> Iterator[tuple[Record, Times]]:

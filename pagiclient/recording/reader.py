@@ -10,6 +10,7 @@ from pathlib import Path
 from pagiclient.errors import RecordingError
 from pagiclient.recording import storage
 from pagiclient.recording.records import FORMAT, Batch, Header, Mark, Record, from_line
+from pagiclient.recording.repeats import LineDecoder
 
 _log = logging.getLogger(__name__)
 
@@ -17,8 +18,8 @@ _log = logging.getLogger(__name__)
 class Records(Iterator[Record]):
     """The records of one recording. Loop over it, or call `next` on it."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self._path, self._records = path, _read(path)
+    def __init__(self, path: str | PathLike[str], without_mark: str | None = None) -> None:
+        self._path, self._records = path, _read(path, without_mark)
 
     def __repr__(self) -> str:
         return f"<Records of {Path(self._path).name!r}, to loop over>"
@@ -34,13 +35,15 @@ class Records(Iterator[Record]):
         self._records.close()
 
 
-def read_records(path: str | PathLike[str]) -> Records:
+def read_records(path: str | PathLike[str], *, without_mark: str | None = None) -> Records:
     """Read a recording one record at a time, so that even a huge one needs little memory.
 
     If the file was cut off in the middle of a record, that record is skipped with a warning.
 
     Args:
         path: A `.jsonl` or `.jsonl.gz` recording.
+        without_mark: The name of marks that you do not need. They may then be skipped unread,
+            which saves time.
 
     Returns:
         A `Header` for each connection, and then its `Batch` and `Mark` records in order.
@@ -49,21 +52,23 @@ def read_records(path: str | PathLike[str]) -> Records:
         RecordingError: The file is missing, is not a recording, or is damaged. This is raised
             when the loop reaches the fault.
     """
-    return Records(path)
+    return Records(path, without_mark)
 
 
-def _read(path: str | PathLike[str]) -> Generator[Record, None, None]:
+def _read(path: str | PathLike[str], without_mark: str | None) -> Generator[Record, None, None]:
     if not is_recording(path, strict=True):
         empty = not Path(path).stat().st_size
         raise RecordingError(f"{path} is {'empty' if empty else 'not a PAGI recording'}.")
     number, rest, boundary = 1, b"", None
+    decode = LineDecoder().decode
+    unwanted = without_mark and f',"mark":"{without_mark}",'.encode()  # it follows the time
     try:
         with Path(path).open("rb") as file:
             for piece, boundary in storage.read_pieces(file):  # noqa: B007
                 *lines, rest = (rest + piece).split(b"\n")
                 for line in lines:
-                    if line and not line.isspace():
-                        yield from_line(line)
+                    if line and not line.isspace() and not (unwanted and unwanted in line[:64]):
+                        yield decode(line)
                     number += 1
                 if len(rest) > storage.MAX_RECORD:
                     raise ValueError(f"it is longer than {storage.MAX_RECORD:,} bytes")
