@@ -1,5 +1,6 @@
 """What the numbers of an action mean, and the commands that they become."""
 
+import math
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -42,9 +43,14 @@ class Controls:
             shares: NDArray[np.float64] = np.asarray(given, float)
         except (TypeError, ValueError):
             shares = np.empty(0)
-        if shares.shape != (len(self.names),) or not np.isfinite(shares).all():
-            raise InputError(f"An action is {len(self.names)} finite numbers, not {given!r}.")
-        return dict(zip(self.names, shares.clip(-1, 1).tolist(), strict=True))
+        numbers = shares.tolist()
+        if shares.shape != (len(self.names),) or not all(map(math.isfinite, numbers)):
+            raise InputError(
+                f"An action must be {len(self.names)} finite numbers, each from -1 to 1, not "
+                f"{given!r}."
+            )
+        clipped = [1.0 if number > 1 else -1.0 if number < -1 else number for number in numbers]
+        return dict(zip(self.names, clipped, strict=True))
 
     def switches(self, action: Action) -> list[Command]:
         """The step's grips, releases and jump. `note` must be given their outcomes."""

@@ -264,10 +264,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         return result
 
     def _observation(self, readings: dict[str, Reading]) -> Observation:
-        return {
-            name: sensor.observe([readings[code] for code in sensor.codes])
-            for name, sensor in self._sensors.items()
-        }
+        return {name: sensor.observe(readings) for name, sensor in self._sensors.items()}
 
     def _info(self) -> dict[str, Any]:
         return {"source": self.world.source}

@@ -1,13 +1,15 @@
 """PAGI guy's sensors as arrays."""
 
-from collections.abc import Callable, Sequence
+import itertools
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from pagiclient import Angle, Touch, Vector, VisionMap
+from pagiclient import Angle, Reading, Touch, Vector, VisionMap
 from pagiclient.protocol.sensors import MAPS, TOUCH
 from pagiclient.scenes import STOCK
 
@@ -21,8 +23,10 @@ _CHANNEL_OF = {
 
 
 class Sensor(NamedTuple):
+    """One key of an observation: which readings it needs, and how they become an array."""
+
     codes: Sequence[str]
-    convert: Callable[[list[Any]], ArrayLike]
+    convert: Callable[[list[Any]], ArrayLike]  # to numbers from `low` to `high`
     low: float
     high: float
     shape: tuple[int, ...]
@@ -30,13 +34,14 @@ class Sensor(NamedTuple):
     def space(self) -> spaces.Box:
         return spaces.Box(self.low, self.high, self.shape)
 
-    def observe(self, readings: list[Any]) -> NDArray[np.float32]:
-        values = np.asarray(self.convert(readings), np.float32)
-        return values.reshape(self.shape).clip(self.low, self.high)
+    def observe(self, readings: Mapping[str, Reading]) -> NDArray[np.float32]:
+        values = self.convert([readings[code] for code in self.codes])
+        return np.asarray(values, np.float32).reshape(self.shape)
 
 
 def _vectors(readings: list[Vector]) -> ArrayLike:
-    return [(vector.x, vector.y) for vector in readings]
+    values = [value for vector in readings for value in (vector.x, vector.y)]
+    return [math.copysign(_FAR, value) if abs(value) > _FAR else value for value in values]
 
 
 def _angles(readings: list[Angle]) -> ArrayLike:
@@ -44,15 +49,15 @@ def _angles(readings: list[Angle]) -> ArrayLike:
 
 
 def _touches(readings: list[Touch]) -> ArrayLike:
-    return [touch.touching for touch in readings]
+    return [1.0 if touch.touching else 0.0 for touch in readings]
 
 
 def _sights(readings: list[VisionMap]) -> ArrayLike:
-    (view,) = readings
-    channels = np.zeros((len(_CHANNELS), len(view.names)), np.float32)
-    for cell, name in enumerate(view.names):
-        if name:
-            channels[_CHANNEL_OF.get(name, _OTHER), cell] = 1
+    names = readings[0].names
+    channels = np.zeros((len(_CHANNELS), len(names)), np.float32)
+    if names.count("") < len(names):
+        for cell in itertools.compress(range(len(names)), names):
+            channels[_CHANNEL_OF.get(names[cell], _OTHER), cell] = 1
     return channels
 
 

@@ -69,7 +69,9 @@ class Guy:
 
     def push(self, letter: str, x: float, y: float, against: Thing | None) -> None:
         """Push one part, in the body's frame, and push `against` the opposite way."""
-        fx, fy = pymunk.Vec2d(x, y).rotated(self.torso.body.angle)
+        angle = self.torso.body.angle
+        cos, sin = math.cos(angle), math.sin(angle)
+        fx, fy = x * cos - y * sin, x * sin + y * cos
         self.parts[letter].push(fx, fy)
         if against:
             against.push(-fx, -fy)

@@ -5,6 +5,7 @@ are steadiest with even substeps under constant forces, so those are left alone,
 touched nothing is then moved the short way to where Box2D would have put it.
 """
 
+import functools
 import math
 from collections.abc import Callable, Container
 from itertools import count
@@ -95,15 +96,15 @@ class Physics:
 
     def at(self, point: Point, layers: int, skip: Container[str] = ()) -> Thing | None:
         """The oldest thing on these layers that covers the point, leaving out the names `skip`."""
-        hits = self.space.point_query(point, 0, pymunk.ShapeFilter(0, QUERY_CATEGORY, layers))
-        things = self._oldest_first([hit.shape for hit in hits])
-        return next((thing for thing in things if thing.kind.name not in skip), None)
+        hits = self.space.point_query(point, 0, _query_filter(layers))
+        for thing in self._oldest_first([hit.shape for hit in hits]) if hits else ():
+            if thing.kind.name not in skip:
+                return thing
+        return None
 
     def near(self, area: pymunk.BB, layers: int) -> list[Thing]:
         """The things on these layers whose bounding boxes reach into the area, oldest first."""
-        return self._oldest_first(
-            self.space.bb_query(area, pymunk.ShapeFilter(0, QUERY_CATEGORY, layers))
-        )
+        return self._oldest_first(self.space.bb_query(area, _query_filter(layers)))
 
     def movers_overlapping(self, shape: pymunk.Shape) -> list[Thing]:
         things = self._oldest_first([hit.shape for hit in self.space.shape_query(shape)])
@@ -161,6 +162,11 @@ class Physics:
         if speed > _BOUNCE_SPEED:
             contact.restitution = max(a.kind.bounce, b.kind.bounce)  # for this substep only
         contact.process_collision = self._on_hit(Hit(a, b, point, speed))
+
+
+@functools.cache
+def _query_filter(layers: int) -> pymunk.ShapeFilter:
+    return pymunk.ShapeFilter(0, QUERY_CATEGORY, layers)
 
 
 def _spin(body: pymunk.Body, torque: float) -> None:

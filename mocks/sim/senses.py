@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from collections.abc import Callable
 from itertools import product
 
 import pymunk
@@ -22,6 +21,8 @@ from pagiclient.protocol.sensors import (
     VisualField,
     answering_code,
 )
+
+_Box = tuple[float, float, float, float]  # left, bottom, right and top
 
 _BODY_POINTS = (
     *((0, 1.2), (0.9, 0.9), (1.2, 0), (0.9, -0.9)),
@@ -54,10 +55,6 @@ class Senses:
 
     def read(self, command: Sense) -> m.Message:
         code = answering_code(command.code)
-        if code in VECTORS:
-            return m.Vector(code, *self._vector(code))
-        if code == "A":
-            return m.Angle(code, math.degrees(self._guy.degrees * _RADIANS_PER_DEGREE))
         if code in TOUCH_POINTS:
             kind = self._felt(code)
             echo = command.code.strip() if self._is_json and code[0] == "B" else code
@@ -65,9 +62,15 @@ class Senses:
             return m.Touch(
                 echo, touching, kind.temperature, kind.texture, kind.endorphins, kind.name
             )
-        if code in MAPS:
-            names = [kind.name for kind in self._view(MAPS[code])]
-            return m.VisionMap(code, ["" if name == _BACKGROUND.name else name for name in names])
+        if code in VECTORS:
+            return m.Vector(code, *self._vector(code))
+        if code == "A":
+            return m.Angle(code, math.degrees(self._guy.degrees * _RADIANS_PER_DEGREE))
+        if field := MAPS.get(code):
+            names = [""] * (field.columns * field.rows)
+            for cell, kind in self._view(field).items():
+                names[cell] = "" if kind.name == _BACKGROUND.name else kind.name
+            return m.VisionMap(code, names)
         if code[:1] in _FIELDS:
             kind = self._under("B", _cell_named(code))
             return m.Sight(code, _NO_FEATURES, kind.category, kind.name)
@@ -85,7 +88,7 @@ class Senses:
             cells += (
                 f"{field.letter}{i}.{j}"
                 for i, j in product(range(field.columns), range(field.rows))
-                if seen[j * field.columns + i].name.strip() == name
+                if seen.get(j * field.columns + i, _BACKGROUND).name.strip() == name
             )
         return m.Found(name, tuple(cells))
 
@@ -112,7 +115,7 @@ class Senses:
 
     def cells_that_see(self, field: VisualField) -> list[int]:
         """Numbered along each row, from the bottom one."""
-        return [n for n, kind in enumerate(self._view(field)) if kind is not _BACKGROUND]
+        return sorted(self._view(field))
 
     def _vector(self, code: str) -> Point:
         torso = self._guy.torso
@@ -130,21 +133,27 @@ class Senses:
         thing = self._physics.at(point, SENSED, skip=HAND_NAMES)
         return thing.kind if thing else _BACKGROUND
 
-    def _view(self, field: VisualField) -> list[Kind]:
-        """What each cell sees, bottom row first. Only cells near a thing are tested."""
+    def _view(self, field: VisualField) -> dict[int, Kind]:
+        """What is seen by the cells that see something. Only cells near a thing are tested."""
         body = self._guy.torso.body
-        seen = [_BACKGROUND] * (field.columns * field.rows)
-        extent = pymunk.BB(*cell_point(field, 0, 0), *cell_point(field, field.columns, field.rows))
-        for thing in self._physics.near(_bounds(extent, body.local_to_world), SENSED):
+        (x, y), (cos, sin) = body.position, body.rotation_vector
+        seen: dict[int, Kind] = {}
+        extent = *cell_point(field, 0, 0), *cell_point(field, field.columns, field.rows)
+        left, bottom, right, top = _turned(extent, cos, sin)
+        for thing in self._physics.near(
+            pymunk.BB(x + left, y + bottom, x + right, y + top), SENSED
+        ):
             for shape in () if thing.kind.name in HAND_NAMES else thing.shapes:
-                left, bottom, right, top = _bounds(shape.bb, body.world_to_local)
+                left, bottom, right, top = shape.bb
+                area = left - x, bottom - y, right - x, top - y
+                left, bottom, right, top = _turned(area, cos, -sin)
                 columns = _indices(left - field.left, right - field.left, field.dx, field.columns)
                 rows = _indices(bottom - field.bottom, top - field.bottom, field.dy, field.rows)
                 for i, j in product(columns, rows):
-                    if seen[index := j * field.columns + i] is not _BACKGROUND:
+                    if (cell := j * field.columns + i) in seen:
                         continue
                     if shape.point_query(body.local_to_world(cell_point(field, i, j))).distance < 0:
-                        seen[index] = thing.kind
+                        seen[cell] = thing.kind
         return seen
 
 
@@ -175,11 +184,13 @@ def _cell_named(code: str) -> Point:
     return cell_point(field, column, row)
 
 
-def _bounds(area: pymunk.BB, transform: Callable[[Point], Point]) -> pymunk.BB:
-    """The box that holds `area` in another frame."""
-    corners = product((area.left, area.right), (area.bottom, area.top))
-    xs, ys = zip(*map(transform, corners), strict=True)
-    return pymunk.BB(min(xs), min(ys), max(xs), max(ys))
+def _turned(area: _Box, cos: float, sin: float) -> _Box:
+    """The upright box that holds `area` once that is turned about the origin."""
+    left, bottom, right, top = area
+    x, y, dx, dy = (left + right) / 2, (bottom + top) / 2, (right - left) / 2, (top - bottom) / 2
+    x, y = x * cos - y * sin, x * sin + y * cos
+    dx, dy = abs(dx * cos) + abs(dy * sin), abs(dx * sin) + abs(dy * cos)
+    return x - dx, y - dy, x + dx, y + dy
 
 
 def _indices(start: float, end: float, spacing: float, count: int) -> range:

@@ -33,17 +33,17 @@ def check(command: c.Command, dialect: Dialect) -> None:
         InvalidCommand: The world would stall on the command, misread it or not carry it out.
     """
     match command:
-        case c.Sense(code):
-            if code not in sensors.SENSORS:
+        case c.Sense():
+            if (code := command.code) not in sensors.SENSORS:
                 raise InvalidCommand(
                     f"There is no sensor {code!r}. The codes are BP, S, A, LP, RP, B0-B7, L0-L4, "
                     "R0-R4, V0.0-V30.20, P0.0-P15.10, MDN and MPN."
                 )
-        case c.QueryItem(name) | c.DestroyItem(name):
-            _check_item_name(name)
-        case c.PushItem(name, x, y, torque):
-            _check_item_name(name)
-            _check_numbers(x, y, torque)
+        case c.QueryItem() | c.DestroyItem():
+            _check_item_name(command.name)
+        case c.PushItem():
+            _check_item_name(command.name)
+            _check_numbers(command.x, command.y, command.torque)
         case c.AddForce():
             _check_force(command)
         case c.CreateItem():

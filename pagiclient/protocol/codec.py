@@ -1,5 +1,6 @@
 """The two dialects, behind one interface."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,15 @@ from pagiclient.protocol.messages import (
 )
 
 Dialect = Literal["text", "json"]
+
+
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 1024, 512  # requests; characters
+
+
+def _remembering(parse: Callable[[str], Command]) -> Callable[[str], Command]:
+    """A controller repeats most of its requests in every frame, and commands never change."""
+    remembered = functools.lru_cache(_MOST_REMEMBERED)(parse)
+    return lambda request: (parse if len(request) > _LONGEST_REMEMBERED else remembered)(request)
 
 
 class Codec(NamedTuple):
@@ -49,7 +59,7 @@ TEXT = Codec(
     text_requests.encode,
     text_replies.decode,
     LineFramer,
-    text_requests.parse,
+    _remembering(text_requests.parse),
     text_replies.render,
     {
         "MDN,": (VisionMap,),
@@ -65,7 +75,7 @@ JSON = Codec(
     json_requests.encode,
     json_replies.decode,
     JsonFramer,
-    json_requests.parse,
+    _remembering(json_requests.parse),
     json_replies.render,
     {
         '{"type":"update","content":"addForceToItem,': (Done,),

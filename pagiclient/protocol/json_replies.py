@@ -65,9 +65,15 @@ def _read_content(kind: str, content: str) -> m.Message | None:
 def render(message: m.Message) -> str:
     """Write one line, without its newline."""
     match message:
-        case m.ItemInfo(name, x, y, vx, vy):
-            velocity = f'"vx":{json_number(vx)},"vy":{json_number(vy)}'
-            return f'{{"name":{_quote(name)},{_pair(x, y)},{velocity}}}'
+        case m.Touch():
+            felt = f'"temp":{json_number(message.temperature)},"texture":{_list(message.texture)}'
+            return (
+                f'{{"sensorCode":{_quote(message.code)},"p":{message.touching:d},{felt},'
+                f'"endorphins":{json_number(message.endorphins)}}}'
+            )
+        case m.ItemInfo():
+            velocity = f'"vx":{json_number(message.vx)},"vy":{json_number(message.vy)}'
+            return f'{{"name":{_quote(message.name)},{_pair(message.x, message.y)},{velocity}}}'
         case m.Done("createItem"):
             return _content("update", text_replies.render(message) + "\n")
         case m.Failure(reason):
@@ -77,11 +83,6 @@ def render(message: m.Message) -> str:
             return _content("update", text_replies.render(message))
         case m.Vector(code, x, y):
             return f'{{"type":"{code}",{_pair(x, y)}}}'
-        case m.Touch(code, touching, temperature, texture, endorphins):
-            return (
-                f'{{"sensorCode":{_quote(code)},"p":{touching:d},"temp":{json_number(temperature)},'
-                f'"texture":{_list(texture)},"endorphins":{json_number(endorphins)}}}'
-            )
         case m.Angle(code, degrees):
             return f'{{"type":"{code}",{_pair(math.radians(degrees), 0.0)}}}'
         case m.Sight(code, features, category, name):

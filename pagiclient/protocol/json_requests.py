@@ -1,6 +1,7 @@
 """The JSON dialect's requests: six fixed keys, whose meaning depends on the command."""
 
 import contextlib
+import functools
 import json
 from collections.abc import Sequence
 from json.encoder import encode_basestring_ascii as _quote
@@ -29,12 +30,14 @@ def encode(command: c.Command) -> str:
 def compact(command: c.Command) -> str:
     verb = command.verb
     match command:
-        case c.Sense(text) | c.Print(text):
+        case c.Sense():
+            return _named_request(verb, command.code)
+        case c.QueryItem():
+            return _named_request(verb, command.name)
+        case c.PushItem():
+            return _request(verb, command.name, command.torque, command.x, command.y)
+        case c.Print(text) | c.DestroyItem(text) | c.RemoveReflex(text) | c.LoadTask(text):
             return _request(verb, text)
-        case c.QueryItem(name) | c.DestroyItem(name) | c.RemoveReflex(name) | c.LoadTask(name):
-            return _request(verb, name)
-        case c.PushItem(name, x, y, torque):
-            return _request(verb, name, torque, x, y)
         case c.AddForce(effector, amounts):
             values = (0.0, *amounts) if effector in sensors.VERTICAL else amounts
             numbers = [value for value in values if not isinstance(value, str)]
@@ -86,6 +89,9 @@ def _request(
         f'"otherStrings":[{",".join(map(_quote, others))}],'
         f'"messages":[{",".join(map(compact, actions))}]}}'
     )
+
+
+_named_request = functools.lru_cache(maxsize=1024)(_request)
 
 
 def _float(value: float) -> str:

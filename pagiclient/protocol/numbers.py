@@ -8,7 +8,7 @@ LARGEST = 3.4028234e38
 _SINGLE = struct.Struct("f")
 _NUMBER = re.compile(r"\s*([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|NaN|-?Infinity)\s*", re.ASCII)
 _INTEGER = re.compile(r"\s*[+-]?\d{1,10}\s*", re.ASCII)
-_TEXT_SPELLINGS = {"-0": "0", "NAN": "NaN", "INF": "Infinity", "-INF": "-Infinity"}
+_TEXT_SPELLINGS = {"NAN": "NaN", "INF": "Infinity", "-INF": "-Infinity"}
 _JSON_SPELLINGS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
@@ -25,7 +25,7 @@ def read_number(field: str) -> float:
     if not _NUMBER.fullmatch(field):
         stray = re.search(r"[^\d\s.eE+-]", field)
         raise ValueError(f"Unknown char: {stray[0]}" if stray else "Invalid format.")
-    if math.isinf(single(number := float(field))) and "Infinity" not in field:
+    if abs(number := float(field)) > LARGEST and "Infinity" not in field:
         raise ValueError("Number overflow.")
     return number
 
@@ -43,7 +43,9 @@ def request_number(value: float) -> str:
 
 def text_number(value: float) -> str:
     """Write a number as the text dialect's replies do."""
-    digits = f"{single(value):.7G}"
+    if not value:
+        return "0"
+    digits = f"{single(value) + 0.0:.7G}"  # the sum turns -0 into 0
     return _TEXT_SPELLINGS.get(digits, digits)
 
 

@@ -1,5 +1,6 @@
 """The text dialect's lines: comma-separated fields, with no quoting."""
 
+import functools
 import math
 import re
 from collections.abc import Callable
@@ -14,7 +15,6 @@ DECIMAL_COMMAS = (
     "the world writes numbers with decimal commas, so its replies are ambiguous and it would "
     "read 1.5 as 15. Start it under an English locale (LC_ALL=C), or use its JSON build."
 )
-_NO_TEXTURE, _NO_TEXTURE_FIELDS = (0.0,) * 4, ["0"] * 4  # as every stock object has
 _DIGITS = re.compile(r"-?\d+(E[+-]\d+)?")
 _LOOSE_CELL = re.compile(r"[VP]\d[\d.]*")
 _SOURCE = re.compile(r"SOURCE:(live|sim|replay):(live|sim|replay)")
@@ -49,24 +49,25 @@ def _read_angle(fields: list[str], line: str) -> m.Message:
 
 
 def _read_touch(fields: list[str], line: str) -> m.Message:
+    return m.Touch(*_touch_fields(line))
+
+
+@functools.lru_cache(maxsize=64)  # the skin mostly feels what it felt before
+def _touch_fields(line: str) -> tuple[str, bool, float, tuple[float, ...], float, str]:
+    fields = line.split(",")
     if len(fields) > 9:
         _refuse_decimal_commas(fields[1:-1], 7)
     code, touching, temperature, *texture, endorphins, name = fields  # a bubble has no texture
-    return m.Touch(
-        code,
-        touching != "0",
-        float(temperature),
-        _NO_TEXTURE if texture == _NO_TEXTURE_FIELDS else tuple(map(float, texture)),
-        float(endorphins),
-        name,
-    )
+    felt = float(temperature), tuple(map(float, texture)), float(endorphins)
+    return code, touching != "0", *felt, name
 
 
 def _read_item(fields: list[str], line: str) -> m.Message | None:
     if len(fields) == 6:
         _, name, x, y, vx, vy = fields
         return m.ItemInfo(name, float(x), float(y), float(vx), float(vy))
-    _refuse_decimal_commas(fields[2:], 4)
+    if len(fields) > 6:
+        _refuse_decimal_commas(fields[2:], 4)
     if match := _SOURCE.fullmatch(fields[-1]):
         return m.Provenance(fields[1], match[1], match[2])  # type: ignore[arg-type]
     return None
@@ -117,26 +118,29 @@ _READERS: dict[str, _Reader] = {
 def render(message: m.Message) -> str:
     """Write one line, without its newline."""
     match message:
-        case m.ItemInfo(name, x, y, vx, vy):
-            return f"getInfoAboutItem,{name},{_numbers(x, y, vx, vy)}"
+        # The commonest come first, and without patterns for their fields, which are slow.
+        case m.Touch():
+            felt = _felt(message.temperature, *message.texture, message.endorphins)
+            return f"{message.code},{'1' if message.touching else '0'},{felt},{message.name}"
+        case m.ItemInfo():
+            numbers = _numbers(message.x, message.y, message.vx, message.vy)
+            return f"getInfoAboutItem,{message.name},{numbers}"
         case m.Done():
             return wording.write_done(message)
         case m.Failure():
             return wording.TEXT_FAILURES.write(message)
-        case m.Vector(code, x, y):
-            return f"{code},{_numbers(x, y)}"
-        case m.Touch(code, touching, temperature, texture, endorphins, name):
-            return f"{code},{touching:d},{_numbers(temperature, *texture, endorphins)},{name}"
+        case m.Vector():
+            return f"{message.code},{text_number(message.x)},{text_number(message.y)}"
+        case m.Effect():
+            return f"{message.effector},{'1' if message.ok else '0'}"
+        case m.VisionMap():
+            return f"{message.code},{','.join(message.names)}"
         case m.Angle(code, degrees):
             return f"{code},{_numbers(math.radians(degrees))}"
         case m.Sight(code, features, category, name):
             return ",".join((code, *map(text_number, features), category, name))
-        case m.VisionMap(code, names):
-            return ",".join((code, *names))
         case m.Found(name, cells):
             return ",".join(("findObj", name, *cells))
-        case m.Effect(effector, ok):
-            return f"{effector},{ok:d}"
         case m.Listing("getActiveStates", states):
             return f"activeStates:{','.join(states) if states else NO_STATES}"
         case m.Listing(_, reflexes):
@@ -157,4 +161,7 @@ def render(message: m.Message) -> str:
 
 
 def _numbers(*values: float) -> str:
-    return ",".join(map(text_number, values))
+    return ",".join([text_number(value) for value in values])
+
+
+_felt = functools.lru_cache(maxsize=64)(_numbers)

@@ -12,14 +12,17 @@ _VERBS = {*_BY_NAME, *(kind.verb for kind in (*_WITH_FIELDS, c.CreateItem, c.Pus
 def encode(command: c.Command) -> str:
     """Write one request, without its newline."""
     match command:
-        case c.Sense(code):
-            fields = code
-        case c.QueryItem(name) | c.DestroyItem(name) | c.RemoveReflex(name) | c.LoadTask(name):
+        # The commonest come first, and without patterns for their fields, which are slow.
+        case c.Sense():
+            fields = command.code
+        case c.QueryItem():
+            fields = command.name
+        case c.PushItem():
+            fields = _join(command.name, command.x, command.y, command.torque)
+        case c.AddForce():
+            fields = _join(command.effector, *command.amounts)
+        case c.DestroyItem(name) | c.RemoveReflex(name) | c.LoadTask(name):
             fields = name
-        case c.PushItem(name, x, y, torque):
-            fields = _join(name, x, y, torque)
-        case c.AddForce(effector, amounts):
-            fields = _join(effector, *amounts)
         case c.CreateItem(name, image, x, y, mass, material, style, rotation, endorphins):
             fields = _join(name, image, x, y, mass, material, rotation, endorphins, style)
         case c.DropItem(name, x, y):

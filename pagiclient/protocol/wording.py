@@ -69,7 +69,8 @@ class FailureWording:
     def read(self, line: str) -> Failure | None:
         for reason, verb, pattern in self._patterns:
             if match := pattern.fullmatch(line):
-                return Failure(reason, **{"verb": verb, **match.groupdict()})  # type: ignore[arg-type]
+                said = match.groupdict().get
+                return Failure(reason, said("verb", verb), said("subject"), said("detail", ""))
         return None
 
 

@@ -33,12 +33,13 @@ class JournalWriter:
 
     def take_notes(self, lines: list[str]) -> list[str]:
         """Record the notes among these lines, and return the other lines."""
+        if NOTE_PREFIX not in "".join(lines):  # the usual case
+            return lines
         others = [line for line in lines if not line.startswith(NOTE_PREFIX)]
-        if len(others) < len(lines):
-            for line in lines:
-                if line.startswith(NOTE_PREFIX):
-                    with contextlib.suppress(ValueError, RecursionError):
-                        self._mark(json.loads(line.removeprefix(NOTE_PREFIX)))
+        for line in lines:
+            if line.startswith(NOTE_PREFIX):
+                with contextlib.suppress(ValueError, RecursionError):
+                    self._mark(json.loads(line.removeprefix(NOTE_PREFIX)))
         return others
 
     def note_files(self, requests: list[str]) -> None:

@@ -4,6 +4,7 @@ import json
 import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from json.encoder import encode_basestring_ascii as _quote
 from types import MappingProxyType
 from typing import Any, NamedTuple, get_args
 
@@ -127,7 +128,7 @@ Record = Header | Batch | Mark
 def to_line(record: Record) -> bytes:
     """Raises `RecordingError` for a header or a mark that would not read back."""
     if isinstance(record, Batch):
-        return _line(record)
+        return _batch_line(record)
     try:
         line = _line(record)
         read_back = from_line(line)
@@ -143,7 +144,13 @@ def to_line(record: Record) -> bytes:
     return line
 
 
-def _line(record: Record) -> bytes:
+def _batch_line(batch: Batch) -> bytes:
+    """One is written in every frame, and this takes a third of the general encoder's time."""
+    send, recv = ",".join(map(_quote, batch.send)), ",".join(map(_quote, batch.recv))
+    return f'{{"t":{batch.t},"took":{batch.took},"send":[{send}],"recv":[{recv}]}}\n'.encode()
+
+
+def _line(record: Header | Mark) -> bytes:
     fields: dict[str, Any] = {name: getattr(record, name) for name in record.__match_args__}
     if isinstance(record, Header):
         # A list, since JSON does not promise to keep the order of an object's keys.
