@@ -1,9 +1,10 @@
-"""Say which public names, members and parameters have no documentation."""
+"""Say which public names, members, parameters and options have no documentation."""
 
 from collections.abc import Iterator
 
 import griffe
 
+from docsite.commands import command_gaps
 from docsite.names import PublicNames
 
 
@@ -14,7 +15,7 @@ def gaps(names: PublicNames) -> list[str]:
         lines += _own_gaps(name, found)
         if isinstance(found, griffe.Class):
             lines += _class_gaps(name, found, names)
-    return sorted(lines)
+    return [*sorted(lines), *command_gaps()]
 
 
 def members(cls: griffe.Class, names: PublicNames) -> dict[str, griffe.Object]:

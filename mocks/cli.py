@@ -62,7 +62,13 @@ def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
 
 
 @click.command()
-@click.option("--dialect", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option(
+    "--dialect",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="Speak as release 0.2.5 does (text), or as the 2018 build does (json).",
+)
 @click.option(
     "--lockstep", is_flag=True, help="Let commands drive time: fast, and repeats exactly."
 )
@@ -112,8 +118,10 @@ def replay(recording: str, segment: int, each_segment: bool, **options: Any) -> 
 
 @click.command()
 @click.option("--out", required=True, metavar="FILE", help="A new .jsonl or .jsonl.gz file.")
-@click.option("--world-host", default=DEFAULT_HOST, show_default=True)
-@click.option("--world-port", type=_PORT, default=DEFAULT_PORT, show_default=True)
+@click.option("--world-host", default=DEFAULT_HOST, show_default=True, help="The world's address.")
+@click.option(
+    "--world-port", type=_PORT, default=DEFAULT_PORT, show_default=True, help="The world's port."
+)
 @_listening(DEFAULT_PORT + 1)
 def proxy(out: str, **options: Any) -> None:
     """Record any controller against any world.

@@ -14,6 +14,7 @@ from mocks.server import Service, serve
 from mocks.sim.game import Game
 from mocks.sim.service import Lockstep
 from pagiclient import ConnectionFailed, SyncWorld, World
+from pagiclient.client.blocks import Connection
 from pagiclient.client.caller_loop import CallerLoop
 from pagiclient.client.world import connect_over
 from pagiclient.connection.link import Link
@@ -79,7 +80,7 @@ class EmbeddedSimulator:
             ConnectionFailed: Another connection to this simulator is still open.
             RecordingError: The file `record` exists.
         """
-        return connect_over(self._open_link, timeout=timeout, record=record)
+        return Connection(connect_over(self._open_link, timeout=timeout, record=record))
 
     def connect_sync(
         self, *, timeout: float = 5.0, record: str | os.PathLike[str] | Recorder | None = None

@@ -37,12 +37,12 @@ def results(folder):
             yield from world.attempt(actions.QueryItem("nothing"))
             world.mark("note", values=[*range(1000)])
         with pagiclient.LoopThread(sim.connect()) as thread:
-            yield from (thread, thread.world.events())
+            yield from (thread, thread.world.events(), sim.connect())
         yield mocks.proxy(folder / "other.jsonl", sim.host, sim.port)
     yield from (world, mocks.replay(path), read_records(path), *read_records(path))
     embedded = mocks.EmbeddedSimulator()
     with embedded.connect_sync() as world:
-        yield from (embedded, world)
+        yield from (embedded, world, embedded.connect(), world.every_trip(list, print))
     game = Game(TEXT, scene)
     picture = view.picture_of(game, view.LAYERS)
     yield from (game, *game.things(), *picture, view.Camera.around(picture))

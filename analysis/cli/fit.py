@@ -96,7 +96,13 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
 @click.option("--beta", type=float, help="ss+'s lean to strong causes.  [default: as published]")
 @click.option("--log-prior-odds", default=0.0, help="Added to support.  [default: 0]")
 @click.option("--resamples", default=2000, show_default=True, help="For the intervals.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    help="Fixes the random draws behind the intervals.",
+)
 @plot_option("ratings against predictions")
 @table_format_options
 def fit(

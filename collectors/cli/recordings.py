@@ -18,7 +18,13 @@ _task_option = click.option(
 @click.command()
 @click.argument("recordings", nargs=-1, required=True, metavar="RECORDING...")
 @click.argument("out")
-@click.option("--table", type=click.Choice(_TABLES, False), default="trials", show_default=True)
+@click.option(
+    "--table",
+    type=click.Choice(_TABLES, False),
+    default="trials",
+    show_default=True,
+    help="Which table to write.",
+)
 @_task_option
 @force_option
 def export(

@@ -12,11 +12,19 @@ from pagiclient.errors import InputError
 
 
 def _world_options(command: Callable[..., None]) -> Callable[..., None]:
-    host = click.option("--host", default=DEFAULT_HOST, show_default=True)
-    port = click.option(
-        "--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, show_default=True
+    host = click.option(
+        "--host", default=DEFAULT_HOST, show_default=True, help="The world's address."
     )
-    timeout = click.option("--timeout", default=5.0, help="Seconds that a round trip may take.")
+    port = click.option(
+        "--port",
+        type=click.IntRange(1, 65535),
+        default=DEFAULT_PORT,
+        show_default=True,
+        help="The world's port.",
+    )
+    timeout = click.option(
+        "--timeout", default=5.0, show_default=True, help="Seconds that a round trip may take."
+    )
     return host(port(timeout(command)))
 
 

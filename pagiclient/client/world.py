@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequ
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+from pagiclient.client.blocks import Connection, EveryTrip
 from pagiclient.client.channel import Channel, Outcomes
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items
@@ -178,7 +179,7 @@ class World:
             may_lose: Whether you can do without one of these replies now and then. If not, no
                 round trip that carries them uses the speed-up.
         """
-        return self._channel.every_trip(commands, on_outcomes, may_lose)
+        return EveryTrip(self._channel.every_trip(commands, on_outcomes, may_lose))
 
     def speed_up_status(self) -> SpeedUpStatus:
         """Say whether this connection uses the speed-up for long round trips. It sends nothing.
@@ -363,7 +364,7 @@ def connect(
         InvalidCommand: The timeout is not above 0.
     """
     open_link = functools.partial(SocketLink.open, host, port, timeout)
-    return connect_over(open_link, timeout=timeout, record=record)
+    return Connection(connect_over(open_link, timeout=timeout, record=record))
 
 
 @contextlib.asynccontextmanager
