@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
+from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -58,7 +60,7 @@ def choosing(seed: int) -> Iterator[float]:
 def logistic(seed: int, C: float, *, logs: bool, chooses: bool) -> Iterator[float]:
     """If it chooses, it too takes the object that it is least sure of, from the same offers."""
     table, y = study(seed)
-    X, rows = np.log1p(table.to_numpy()) if logs else table.to_numpy(), []
+    X, rows = np.log(table.to_numpy().clip(min=0.01)) if logs else table.to_numpy(), []
     model, is_fitted = make_pipeline(StandardScaler(), LogisticRegression(C=C, max_iter=500)), False
     for row in range(0, len(X) - TESTS, OFFERED) if chooses else range(MOST):
         doubts = abs(model.decision_function(X[row : row + OFFERED])) if is_fitted else [0]
@@ -75,10 +77,10 @@ def objects_needed(curve: Callable[[int], Iterator[float]], most: int = MOST) ->
     return next((count for count, mean in enumerate(means, 1) if mean >= GOAL), None)
 
 
-def best_logistic(*, chooses: bool) -> int | None:
-    """With the penalty, and the choice of plain or logged features, that suit these very seeds."""
+def best_logistic(*, logs: bool, chooses: bool) -> int | None:
+    """With the penalty that suits these very seeds. In logarithms, a ratio is a straight line."""
     best = None
-    for C, logs in itertools.product((1000, 100, 10, 1), (False, True)):
+    for C in 1000, 100, 10, 1:
         curve = functools.partial(logistic, C=C, logs=logs, chooses=chooses)
         best = objects_needed(curve, best or MOST) or best
     return best
@@ -86,15 +88,18 @@ def best_logistic(*, chooses: bool) -> int | None:
 
 def speed_of_learning() -> Iterator[Result]:
     for way, curve, limit in ("watching", watching, 30), ("choosing", choosing, 18):
-        ours, theirs = objects_needed(curve), best_logistic(chooses=curve is choosing)
-        yield Result(
-            f"Learner, objects until 95% right, {way}",
-            str(ours or "not reached"),
-            f"{theirs or 'not reached'} (logistic regression, {way})",
-            theirs / ours if ours and theirs else None,
-            f"{limit} at most",
-            ours is not None and ours <= limit,
-        )
+        ours = objects_needed(curve)
+        for logs in False, True:
+            theirs = best_logistic(logs=logs, chooses=curve is choosing)
+            peer = f"logistic regression{' on logarithms' * logs}, {way}"
+            yield Result(
+                f"Learner, objects until 95% right, {way}",
+                str(ours or "not reached"),
+                f"{theirs or 'not reached'} ({peer})",
+                theirs / ours if ours and theirs else None,
+                f"{limit} at most",
+                ours is not None and ours <= limit,
+            )
 
 
 def stages() -> Iterator[Result]:
@@ -127,6 +132,17 @@ def controls(size: int = 50) -> Iterator[Result]:
     yield Result(what, f"{with_red} of {len(SEEDS)}", target="nearly all", met=with_red >= 18)
 
 
+def other_tables() -> Iterator[Result]:
+    """Tables that it was not built around: those that come with scikit-learn."""
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    for name in "iris", "wine", "breast_cancer":
+        X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+        models = Learner(), make_pipeline(StandardScaler(), LogisticRegression())
+        ours, theirs = (cross_val_score(model, X, y, cv=folds).mean() for model in models)
+        what = f"Learner, right on {name} in five folds"
+        yield Result(what, f"{ours:.1%}", f"{theirs:.1%} (logistic regression)")
+
+
 def step_times(X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
     """The CPU time of each step: predict a row, learn it, and say the stage and the sentence."""
     learner, clock = Learner(), [time.process_time()]
@@ -156,4 +172,4 @@ def times() -> Iterator[Result]:
 
 def run() -> Iterator[Result]:
     Learner().fit(*study(0)).predict(study(0)[0])  # loads the libraries before anything is timed
-    yield from itertools.chain(times(), speed_of_learning(), stages(), controls())
+    yield from itertools.chain(times(), speed_of_learning(), stages(), controls(), other_tables())

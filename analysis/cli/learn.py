@@ -101,6 +101,11 @@ def learn(
 
 
 def _summary(steps: pd.DataFrame) -> str:
-    last, correct = steps.iloc[-1], steps["correct"]
-    score = f"Right in {correct.sum():,} of {correct.count():,} predictions."
-    return f"{score} In the end it believes that {last['sentence']} ({last['stage']})."
+    """A learner always has an explanation, even of noise, so say how well it really did."""
+    last, right, tries = steps.iloc[-1], steps["correct"].sum(), len(steps) - 1
+    guessing = max(steps["outcome"].iloc[1:].value_counts(), default=0)
+    return (
+        f"Right in {right:,} of {tries:,} predictions; always guessing the commonest outcome "
+        f"would get {guessing:,}.\nIn the end it believes that {last['sentence']} "
+        f"({last['stage']}).\nTo test whether a cause is more than luck, use pagi explain."
+    )

@@ -17,11 +17,11 @@ from analysis.learning.steps import Lesson
 from analysis.progress import Progress
 
 MAX_ORDERS = 1000
-MAX_EXAMPLES = 10_000
+MAX_EXAMPLES = 1000
 EPOCHS = 20  # the most that the floating paper gives its network
 
 _TEST_ROWS = 100
-_SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 300, 500, 1000, 2000, 5000)
+_SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 300, 500)
 
 
 def learning_curves(
@@ -52,7 +52,7 @@ def learning_curves(
         stage_cost: As for `Learner`.
         prior: As for `Learner`.
         orders: How many learners there are, each with its own order, from 1 to 1,000.
-        examples: The most examples that a learner gets, from 1 to 10,000.
+        examples: The most examples that a learner gets, from 1 to 1,000.
         seed: The same seed gives the same orders. None gives new ones.
         n_jobs: How many processes share the work. It does not change the result.
         progress: A function that is called with the number of orders done and the number in all.

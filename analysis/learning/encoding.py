@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError, cell_name
+from analysis.explanations.conditions import Mask
 from analysis.features.candidates import Values
 from analysis.features.values import MAX_LABELS, holds_numbers, is_answers, labels_of
 from analysis.tables import is_missing, numeric_column
@@ -43,15 +44,12 @@ class Encoding:
         numbers, labels = set(self.numbers), dict(self.labels)
         for at, (name, (column, cells)) in enumerate(zip(self.names, table.items(), strict=True)):
             _refuse_containers(cells)
-            if not (is_given := ~is_missing(cells)).any():
-                continue
-            given = cells if is_given.all() else cells[is_given]
-            if name in numbers or (name not in labels and holds_numbers(given.infer_objects())):
+            if name in numbers or (name not in labels and _starts_numbers(cells)):
                 numbers.add(name)
                 values[:, at] = _finite_numbers(table, column)
-            else:
+            elif (is_given := _has_label(cells)).any():
                 labels[name] = list(labels.get(name, ()))
-                values[is_given, at] = _places(given, labels[name])
+                values[is_given, at] = _places(cells[is_given], labels[name])
         return values, Encoding(self.names, frozenset(numbers), labels)
 
     def check_labels(self) -> None:
@@ -86,6 +84,16 @@ def _refuse_containers(cells: pd.Series) -> None:
             f"{cell_name(cells, row, cells.name)}: each cell of the argument must be a string or "
             f"a number, not a {type(cells.iloc[row]).__name__}."
         )
+
+
+def _starts_numbers(cells: pd.Series) -> bool:
+    given = cells[~is_missing(cells)]
+    return not given.empty and holds_numbers(given.infer_objects())
+
+
+def _has_label(cells: pd.Series) -> Mask:
+    """Only an empty cell is a gap. One row cannot show whether a word like "none" is a label."""
+    return np.array([not (pd.isna(cell) or str(cell).strip() == "") for cell in cells.tolist()])
 
 
 def _finite_numbers(table: pd.DataFrame, column: Any) -> Values:

@@ -1,7 +1,5 @@
 """The learner as a scikit-learn classifier."""
 
-import contextlib
-from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -9,19 +7,16 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.causal import PERSON_PRIOR
-from analysis.errors import InputError, cell_name
 from analysis.explanations.causes import STAGES
 from analysis.features.candidates import Values
 from analysis.learning.encoding import Encoding
+from analysis.learning.inputs import Table, as_frame, as_input_error, outcomes_of
 from analysis.learning.memory import Memory
 from analysis.learning.reasons import NO_GUESS, Guess
 from analysis.notebook import html_table
-
-Table = pd.DataFrame | ArrayLike
 
 
 class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -38,6 +33,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         stage_cost: How much more support each stage needs than the one before, from 0 to 100.
             With 1, each stage is e (about 2.7) times less likely at the start.
         prior: The prior of causal support, as for `causal_support`. "ns" models a person.
+            A change to either setting takes effect at the next `fit`.
 
     Examples:
         >>> things = pd.DataFrame({"material": ["iron", "wood", "iron", "wood"]})
@@ -83,7 +79,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             InputError: A setting, a cell or an outcome cannot be used. Nothing is learnt then.
         """
         memory, objects, encoding = self._read(X)
-        results = _outcomes(y, len(objects))
+        results = outcomes_of(y, len(objects))
         is_first = not memory.results
         memory.learn(
             objects, encoding, results, () if classes is None else np.ravel(classes).tolist()
@@ -178,7 +174,7 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             InputError: A cell cannot be used.
         """
         if not hasattr(self, "_memory"):
-            return [NO_GUESS] * len(_as_frame(X))
+            return [NO_GUESS] * len(as_frame(X))
         memory, objects, _ = self._read(X)
         return memory.guesses(objects)
 
@@ -248,51 +244,13 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _read(self, X: Table) -> tuple[Memory, Values, Encoding]:
         """The memory, which is new at the first call, and what its encoding makes of `X`."""
-        table, memory = _as_frame(X), getattr(self, "_memory", None)
+        table, memory = as_frame(X), getattr(self, "_memory", None)
         if memory is None or tuple(table.columns) != memory.encoding.names:
             given = table if isinstance(X, pd.DataFrame) else table.to_numpy()
-            with _as_input_error():
+            with as_input_error():
                 validate_data(self, given, reset=memory is None, skip_check_array=True)
         if memory is None:
             names = [name if isinstance(name, str) else f"x{name}" for name in table.columns]
             memory = Memory(Encoding(tuple(names)), self.stage_cost, self.prior)
         objects, encoding = memory.encoding.read(table)
         return memory, objects, encoding
-
-
-@contextlib.contextmanager
-def _as_input_error() -> Iterator[None]:
-    """Give scikit-learn's refusals our type. It is a `ValueError` too, as its users expect."""
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(str(error)) from None
-
-
-def _as_frame(X: Table) -> pd.DataFrame:
-    if not isinstance(X, pd.DataFrame):
-        with _as_input_error():
-            # As objects, so that the numbers of a list that also holds text stay numbers.
-            cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
-            return pd.DataFrame(check_array(cells, dtype=None, ensure_all_finite=False))
-    if X.empty:
-        raise InputError("X must have at least one row and one column")
-    if X.columns.has_duplicates:
-        raise InputError(f"two features are named {X.columns[X.columns.duplicated()][0]!r}")
-    return X
-
-
-def _outcomes(y: ArrayLike | None, rows: int) -> list[Any]:
-    if y is None:
-        raise InputError("Learner requires y to be passed, but the target y is None")
-    with _as_input_error():
-        outcomes = column_or_1d(np.asarray(y), warn=True)
-        if len(outcomes) != rows:
-            raise InputError(f"y must have one outcome for each of the {rows:,} rows of X")
-        if (is_gap := pd.isna(outcomes)).any():
-            where = cell_name(y, int(is_gap.argmax()), "y")
-            raise InputError(f"{where}: there is no outcome. Fill it in, or leave out the row.")
-        if outcomes.dtype.kind not in "biuU" and not isinstance(outcomes[0], str):
-            with np.errstate(invalid="ignore"):
-                check_classification_targets(np.array(outcomes.tolist()))
-    return list(outcomes.tolist())

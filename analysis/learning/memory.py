@@ -25,6 +25,7 @@ from analysis.learning.encoding import Encoding
 from analysis.learning.hypotheses import Hypotheses
 from analysis.learning.reasons import NO_GUESS, Guess, Reasons
 from analysis.learning.support import supports
+from analysis.tables.gaps import spelling
 
 MAX_STAGE_COST = 100
 MAX_OUTCOMES_BY_FEATURES_SQUARED = 10_000
@@ -34,6 +35,7 @@ MAX_OUTCOMES_BY_FEATURES_SQUARED = 10_000
 _ALWAYS_NEW_CUTS = 64
 _GROWTH = 1.2
 _FEW_VALUES = 3  # a third value shows that a column of numbers is not one of yes and no
+_OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
 
 
 class Memory:
@@ -178,4 +180,6 @@ def _words(target: str, *outcomes: Hashable) -> tuple[list[words.Verb], Vocabula
     """A verb for each outcome, and the everyday words that any of the outcomes brings with it."""
     each = (vocabulary_of(pd.DataFrame({target: [outcome]}), target) for outcome in outcomes)
     vocabulary = next(filter(any, each), Vocabulary())
+    if len(outcomes) == 1 and (opposite := _OPPOSITES.get(spelling(outcomes[0]))):
+        outcomes += (opposite,)  # so that it says "have rash" from the start, not "have rash yes"
     return words.verbs(target, outcomes, vocabulary), vocabulary

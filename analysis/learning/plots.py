@@ -17,7 +17,7 @@ _LINES = {  # the column, with its label, colour, marker and line
     "commonest": ("Commonest outcome", style.GREY, "", "--"),
 }
 _BANDS = dict(zip(STAGES, ("#F6DFA8", "#C5E4F6", "#7FCDB5"), strict=True))
-_TICKS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)
+_TICKS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 _MOST_TICKS = 8
 _MOST_GROUPS = 20
 _LONGEST_TITLE = 40

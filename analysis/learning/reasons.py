@@ -78,7 +78,7 @@ class Reasons(NamedTuple):
         rivals = list(filter(self._is_mostly_right, others))
         if 0 < len(rivals) <= 2 and not any(holds[rival.cause] for rival in rivals):
             verdict = "not one of them" if len(rivals) == 1 else "neither"
-            return f"{', '.join(map(self._sentence, rivals))}, and this is {verdict}"
+            return f"{' and '.join(map(self._sentence, rivals))}, and this is {verdict}"
         if fits:
             return f"{self._sentence(own)}, and this is one of them"
         # The vote has overruled the favourite, so name the best hypothesis on the winning side.
@@ -94,8 +94,10 @@ class Reasons(NamedTuple):
         """What can be said without any cause."""
         totals = self.belief.totals
         share = totals.max() / totals.sum()
-        amount = "all" if share == 1 else "most" if share > 0.5 else "some"
-        return f"{amount} things {self.verbs[int(totals.argmax())].said()}"
+        verb = self.verbs[int(totals.argmax())]
+        if share == 1 and verb.denied:
+            return f"no things {verb.said(denied=True)}"
+        return f"{'all' if share == 1 else 'most' if share > 0.5 else 'some'} things {verb.said()}"
 
     def _best(self, outcome: int, causes: Integers) -> Claim:
         return Claim(outcome, int(causes[self.belief.log_weights[outcome, causes].argmax()]))
