@@ -55,11 +55,13 @@ def _parse_object(
     metavar="COLUMN=VALUE",
     multiple=True,
     callback=_parse_object,
-    help="Describe a new object, and get its outcome in place of the pairs; repeat it.",
+    help="Predict the outcome of a new object. Give this once for each of its values.",
 )
 @prior_option(DATA_PRIOR)
-@click.option("--level", default=0.05, show_default=True, help="The risk of a false finding.")
-@number_option("--shuffles", 199, "Searches of shuffled outcomes, which set the bar.")
+@click.option(
+    "--level", default=0.05, show_default=True, help="The risk of reporting a false cause."
+)
+@number_option("--shuffles", 199, "How often to shuffle the outcomes, to see what luck can do.")
 @seed_option
 @jobs_option(default=1)
 @table_format_options
@@ -73,10 +75,10 @@ def explain(
     table_format: TableFormat,
     **options: Any,
 ) -> None:
-    """Find cause-effect pairs and say them in words.
+    """Find what causes each outcome, and say it in words.
 
-    Causes are one property, two at once, or a relation between two. A pair is reported only if
-    its causal support beats what the same search finds in shuffled outcomes.
+    A cause is one property, two at once, or a relation between two. It is reported only if it has
+    more causal support than the same search finds by luck, when the outcomes are shuffled.
 
     \b
     Examples:
@@ -112,6 +114,6 @@ def explain(
 
 def _summary(found: Explanation, shuffles: int) -> str:
     if math.isinf(found.bar):
-        return "Nothing to explain: it takes two outcomes, and a feature that varies."
-    bar = f"the bar of {found.bar:.2f}, which {shuffles:,} shuffles set"
+        return "Nothing to explain: that needs two different outcomes, and a feature that varies."
+    bar = f"the bar of {found.bar:.2f}, which luck seldom reached in {shuffles:,} shuffles"
     return f"Cause-effect pairs with support over {bar}: {len(found.pairs) or 'none'}."

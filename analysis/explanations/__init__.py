@@ -1,4 +1,4 @@
-"""Cause-effect pairs, found in examples and said in words."""
+"""Find what causes each outcome in a table of examples, and say it in words."""
 
 import lazy_loader
 

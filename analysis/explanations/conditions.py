@@ -1,4 +1,7 @@
-"""The parts of a cause. Each prints as an expression that `DataFrame.eval` can check."""
+"""The conditions that a cause is made of, such as "mass > 1.2" or "material == 'iron'".
+
+Each prints as a formula that `DataFrame.eval` can check. Its `holds` says which rows meet it.
+"""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
@@ -13,9 +16,9 @@ Mask = NDArray[np.bool_]
 
 
 class Cut(NamedTuple):
-    """A number is above a cut, or is not."""
+    """A number is above a value, called the cut, or is not above it."""
 
-    quantity: Hashable  # a column's name, or a `Construct`
+    quantity: Hashable  # a column's name, or a `Construct`: the ratio or product of two columns
     above: bool
     cut: float
 
@@ -32,7 +35,7 @@ class OneOf(NamedTuple):
     quantity: Hashable
     labels: tuple[Hashable, ...]
     others: tuple[Hashable, ...]  # the rest of the column's labels
-    answer: bool | None  # what the label says, if the column holds yes and no
+    answer: bool | None  # in a column of yes and no, whether the label is yes; otherwise None
 
     def __str__(self) -> str:
         if len(self.labels) == 1:
@@ -46,7 +49,7 @@ class OneOf(NamedTuple):
 
 
 class Match(NamedTuple):
-    """Two columns have the same label, as a word and its ink may, or they differ."""
+    """Two columns have the same label, as when the word "red" is in red ink, or they differ."""
 
     quantity: tuple[Hashable, Hashable]
     same: bool

@@ -22,7 +22,8 @@ from analysis.progress import Progress
 
 MAX_SHUFFLES = 1_000_000
 
-_FEWEST_ROWS_EACH = 1.5  # with fewer to a participant on average, the rows are the participants
+# If participants have fewer rows than this on average, each row counts as a person of its own.
+_FEWEST_ROWS_EACH = 1.5
 
 
 def explain(
@@ -40,28 +41,45 @@ def explain(
 ) -> Explanation:
     """Find what produces or prevents each outcome: one property, two at once, or a relation.
 
-    A table with too few rows, one outcome or no feature that varies gives no pairs.
+    It tries many yes/no causes, and reports only those with more causal support than the same
+    search finds in shuffled outcomes. So a table with too few rows gives no causes. Nor does a
+    table with only one outcome, or with no feature that varies.
 
     Args:
-        table: A row for each example. Rows that lack the target or a feature are left out. If a
-            column names participants, their differences are not taken for causes.
-        target, features: As for `choose_columns`.
-        count: The column that says how many examples a row stands for. False says that none does.
-            By default a table that looks like frequencies raises an error that asks.
-        prior: That of `causal_support`.
-        level: The chance of reporting anything when the features say nothing about the target.
-            That of joining a column that adds nothing to a real cause is half of it.
-        shuffles: How many searches of shuffled outcomes set each bar for reporting.
-        seed: None draws one.
-        n_jobs: As in joblib. It does not change the result.
-        progress: Is told how many batches of shuffles are done, and of how many, for each bar.
+        table: A row for each example. Rows that lack the outcome or a feature are left out. If a
+            column names participants, differences between them are not taken for causes.
+        target: The column of outcomes. By default it is the one that is named `outcome`.
+        features: The columns that may explain the outcomes, up to 50. By default they are all
+            that suit, as `choose_columns` decides.
+        count: The column that says how many examples each row stands for, or False if each row
+            is one example. By default, a table that seems to have such a column is refused with
+            a message that asks about it.
+        prior: The prior of causal support, as for `causal_support`.
+        level: The risk of reporting a cause when the features have nothing to do with the
+            outcomes, from 0.000001 to under 1. The risk of adding a useless column to a real
+            cause is half of this.
+        shuffles: How many times the outcomes are shuffled to see what luck can do, up to a
+            million. The default level needs at least 19.
+        seed: The same seed gives the same shuffles. None gives new ones.
+        n_jobs: How many processes share the work. It does not change the result.
+        progress: A function that is called with the number of batches of shuffles done and the
+            number in all. It starts again from 1 for each round of shuffling.
+
+    Returns:
+        The causes that were found. Its `pairs` is a table of them.
 
     Raises:
-        InputError: If a cell or an argument cannot be used, or the table is past the limits.
+        InputError: A cell or a setting cannot be used, or the table is too large.
+
+    Examples:
+        >>> things = pd.DataFrame({"mass": range(20, 0, -1), "material": ["iron", "wood"] * 10})
+        >>> explain(things.assign(outcome=["sink", "float"] * 10))
+        iron things sink
+        wood things float
     """
     named_prior(prior)
     if not 1 / MAX_SHUFFLES <= level < 1:
-        raise InputError(f"level must be between {1 / MAX_SHUFFLES:f} and 1, not {level!r}")
+        raise InputError(f"level must be from {1 / MAX_SHUFFLES:f} to under 1, not {level!r}")
     check_count("shuffles", shuffles, least=fewest_shuffles(level), most=MAX_SHUFFLES)
     seed = settle_seed(seed)
     table, columns, examples, _ = read_examples(table, target, features, count)
@@ -93,10 +111,11 @@ def _searchable(examples: Examples, vocabulary: Vocabulary) -> Examples:
 
 
 def _comparisons(examples: Examples) -> Iterator[tuple[pd.DataFrame, Outcomes]]:
-    """The features and the outcomes of each search that the table calls for.
+    """The features and the outcomes for each search that the table needs: none, one or two.
 
-    What never varies within a participant, such as age, can be judged only between them. There
-    each is one example, whose outcome is the one that they have most in excess of the others.
+    A feature that never varies within a participant, such as age, needs a search of its own that
+    compares participants. There each person is one example. Their outcome is the one whose share
+    among their rows lies furthest above the average person's.
     """
     features, classes, labels, people = examples
     if features.empty or len(labels) == 1:

@@ -17,26 +17,40 @@ from analysis.features.columns import Columns
 from analysis.features.examples import Examples
 from analysis.features.values import is_answers
 from analysis.known_tables import Vocabulary
+from analysis.notebook import html_table
 from analysis.tables import is_yes_no, name_key, yes_no_column
 from analysis.tables.gaps import spelling
 
+_PAIRS_SHOWN = 10
+
 
 class Prediction(NamedTuple):
-    outcome: Hashable | None  # None for a tie
+    """What an explanation expects of a new object.
+
+    Attributes:
+        outcome: The expected outcome, or None if several are equally likely.
+        why: The reason, as a sentence.
+    """
+
+    outcome: Hashable | None
     why: str
 
 
 class Explanation:
-    """What `explain` found.
+    """What `explain` found. It prints as sentences, with the best-supported first.
 
     Attributes:
-        pairs: A row for each cause-effect pair, perhaps none, by stage and then by support:
-            `stage, sentence, cause, effect, e1_c1, e0_c1, e1_c0, e0_c0, support, strength,
-            direction`.
-        bar: The support that a pair had to exceed; infinite if there was nothing to search.
-        columns: The target, the features and the participant column that were used.
-        left_out: The reason for each column that was not used.
-        rows_left_out: How many rows lacked the target or a feature.
+        pairs: A table with a row for each cause and its effect, which may have no rows. It is
+            sorted by `stage`, and then by `support`. `sentence` says the pair in words, `cause`
+            is its formula, and `effect` is the outcome. `e1_c1` and `e0_c1` count the rows that
+            have the cause, with the effect and without it. `e1_c0` and `e0_c0` count the other
+            rows likewise. `strength` runs from 0 to 1. `direction` is "generative" if the cause
+            produces the effect, and "preventive" if it prevents it.
+        bar: The support that a pair had to exceed to be reported. It is infinite if there was
+            nothing to search.
+        columns: Which columns were used as the target, the features and the participant.
+        left_out: A dictionary that gives the reason for each column that was not used.
+        rows_left_out: How many rows were left out because they lack the outcome or a feature.
     """
 
     def __init__(
@@ -59,19 +73,41 @@ class Explanation:
         self.pairs = pd.DataFrame(map(self._row, self._listed()), columns=names).astype(types)
 
     def __repr__(self) -> str:
-        return "\n".join(self.pairs["sentence"]) or "no cause was found"
+        lines = self._strongest()["sentence"].tolist()
+        if more := len(self.pairs) - len(lines):
+            lines.append(f"... and {more:,} more in .pairs")
+        return "\n".join(lines) or "no cause was found"
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for pair in self._strongest().to_dict("records"):
+            a, b, c, d = (pair[count] for count in COUNTS)
+            rates = f"{a:,} of {a + b:,}", f"{c:,} of {c + d:,}"
+            rows.append((pair["sentence"], pair["cause"], *rates, f"{pair['support']:.1f}"))
+        subject = f"{self.columns.target} in {len(self._examples.classes):,} rows"
+        caption = f"What explains {subject}, with the best-supported cause first."
+        if not rows:
+            caption = f"No cause of {subject} was found that does better than luck."
+        elif more := len(self.pairs) - len(rows):
+            caption += f" There are {more:,} more in .pairs."
+        headings = "Explanation", "Cause", "Effect with the cause", "Without it", "Support"
+        return html_table(caption, headings, rows)
 
     def predict(self, thing: Mapping[str, Any] | pd.Series) -> Prediction:
-        """Give the commonest outcome of the examples that are like `thing`, and say why.
+        """Predict the outcome of a new object from the examples that are like it, and say why.
 
-        Examples are alike if they agree on the best-supported cause of each outcome. If several
-        outcomes are as common among them, it is a tie, and the outcome is None.
+        Each outcome has a best-supported cause. An example is like the object if it has the same
+        ones of these causes. The prediction is the commonest outcome among such examples.
 
         Args:
-            thing: A number or a label for each column that those causes name.
+            thing: A number or a label for each column that those causes name, as in
+                `{"mass": 0.6, "area": 0.16}`.
+
+        Returns:
+            The `outcome`, which is None if several are equally common, and the reason `why`.
 
         Raises:
-            InputError: If a value is missing, or is not one that its column can have.
+            InputError: A value is missing, or is not one that its column can have.
         """
         features, classes, labels, _ = self._examples
         best: dict[int, Pair] = {}
@@ -87,7 +123,7 @@ class Explanation:
             agree = pair.holds(features) == applies
             in_doubt = np.ptp(classes[alike]) > 0
             if in_doubt and 0 < (alike & agree).sum() < alike.sum():
-                if alike[agree].all():  # this reason implies the earlier ones
+                if alike[agree].all():  # this reason alone says as much as the earlier ones
                     reasons.clear()
                 alike &= agree
                 things = words.things(pair.cause, self._vocabulary)
@@ -102,8 +138,16 @@ class Explanation:
         rivals = "".join(f", and as many {self._verbs[other].said()}" for other in tied)
         return Prediction(None, f"{grounds}: {record}{rivals}. It is a tie.")
 
+    def _strongest(self) -> pd.DataFrame:
+        # Rounded, so that pairs with equal support keep their order on every machine.
+        order = np.argsort(-self.pairs["support"].to_numpy().round(6), kind="stable")
+        return self.pairs.iloc[order[:_PAIRS_SHOWN]]
+
     def _listed(self) -> list[Pair]:
-        """With outcomes of yes and no, all pairs speak of yes, and none mirrors another."""
+        """The pairs to show. If the outcomes are yes and no, each is worded as being about yes.
+
+        "No drug produces headache" then says the same as "drug prevents headache", and is dropped.
+        """
         denied = [verb.denied for verb in self._verbs]
         if not any(denied):
             return self._pairs

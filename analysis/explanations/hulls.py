@@ -1,4 +1,8 @@
-"""Upper convex hulls of points with whole coordinates."""
+"""Upper convex hulls of points whose coordinates are whole numbers.
+
+Picture a string that is pulled tight over the top of the points. The hull's corners are the
+points at which it bends. `search` says why only these need scoring.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +19,12 @@ def upper_hull(x: Integers, y: Integers) -> Integers:
 
 
 def are_corners(x: Integers, ys: Integers) -> NDArray[np.bool_]:
-    """The same as a mask, for rising `x` and each row of `ys`."""
+    """Which points are corners, for many hulls at once. `x` rises; each row of `ys` is a hull."""
     corners = np.full(ys.shape, len(x) < 3)
     if len(x) >= 3:
-        # The hull's slopes are the closest falling sequence to the slopes between neighbours.
-        # One call fits all rows, each lowered so far that it cannot pool with the one before.
+        # Along a hull the slopes only fall. Isotonic regression finds them, by averaging any
+        # neighbouring slopes that rise. One call can fit all the rows end to end, because each
+        # row's slopes are first lowered so far that none is averaged with the row before.
         run = np.diff(x)
         slopes = np.diff(ys) / run - (2 * ys.max() + 1) * np.arange(len(ys))[:, np.newaxis]
         fit = isotonic_regression(slopes.ravel(), weights=np.tile(run, len(ys)), increasing=False)

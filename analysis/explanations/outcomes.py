@@ -1,8 +1,8 @@
 """The outcomes that a search explains: counting them fairly, and shuffling them.
 
-People differ, both in their outcomes and in what they were shown. So with participants, a cause is
-credited only with the hits beyond those that its rows' participants have anyway, and outcomes are
-shuffled only within each participant.
+A *hit* is a row that has both the cause and the effect. If the table has participants, a cause
+could collect hits merely because its rows come from people who have the effect often. The hits
+that this would bring are subtracted, and outcomes are shuffled only within each participant.
 """
 
 from collections.abc import Sequence
@@ -17,11 +17,13 @@ from analysis.explanations.conditions import Mask
 from analysis.explanations.hulls import Integers
 from analysis.features.candidates import Values
 
-_NEIGHBOURS = 6  # rows this close in a column count as having one value of it
+_NEIGHBOURS = 6  # this many rows with neighbouring values in a column count as alike in it
 
 
 @dataclass(frozen=True)
 class Outcomes:
+    """Each row's class (its outcome as a number from 0), and perhaps its participant."""
+
     classes: Integers
     n_classes: int
     participants: Integers | None = None
@@ -35,7 +37,7 @@ class Outcomes:
         return Outcomes(self.classes[rows], self.n_classes, participants)
 
     def holding_fixed(self, rival: Mask) -> "Outcomes":
-        """Treat the rows with a rival cause, and those without it, as different participants."""
+        """Discount a rival cause, by treating rows with it and without it as different people."""
         people = 0 if self.participants is None else self.participants
         return Outcomes(self.classes, self.n_classes, 2 * people + rival.astype(np.intp))
 
@@ -48,9 +50,9 @@ class Outcomes:
         return hits, size - hits, total - hits, len(cause) - size - total + hits
 
     def tally(self, family: Family, groups: Integers) -> tuple[Integers, Integers]:
-        """The rows that have each cause, and its hits by (cause, shuffle, class).
+        """Count the rows that have each cause, and its hits for each shuffle and each class.
 
-        `groups` is what `grouped` makes of the shuffles.
+        `groups` is the result of `grouped`. The hits have the axes (cause, shuffle, class).
         """
         hits = family.tally(groups, len(groups) * self.n_classes)
         hits = hits.reshape(len(hits), len(groups), self.n_classes)
@@ -62,13 +64,17 @@ class Outcomes:
         return sizes, hits
 
     def grouped(self, shuffles: Integers) -> Integers:
-        """Give each class of each shuffle (a row) a number of its own."""
+        """Renumber the classes so that no two shuffles share one. Each shuffle is a row."""
         return shuffles + self.n_classes * np.arange(len(shuffles))[:, np.newaxis]
 
     def shuffled(
         self, rngs: Sequence[np.random.Generator], alike_in: pd.Series | None = None
     ) -> Integers:
-        """A shuffle for each generator, within participants and among rows alike in a column."""
+        """Shuffle the classes once for each generator.
+
+        Rows swap only within a participant. If `alike_in` is given, they must also have about
+        the same value in that column.
+        """
         if alike_in is None and self.participants is None:
             return np.array([rng.permutation(self.classes) for rng in rngs])
         strata = self._strata(alike_in)
@@ -78,23 +84,25 @@ class Outcomes:
         return shuffled
 
     def shares(self) -> Values:
-        """For each row, how often its participant has each class: (class, row)."""
+        """How often each row's participant has each class. The axes are (class, row)."""
         has_class = pd.DataFrame(np.eye(self.n_classes)[self.classes])
         return has_class.groupby(self.participants).transform("mean").to_numpy().T
 
     @cached_property
     def _excess(self) -> Values:
+        """How far each of `shares` lies above that class's share of the whole table."""
         return self.shares() - (self.totals / len(self.classes))[:, np.newaxis]
 
     def _fair(
         self, hits: Integers | int, excess: Values, size: Integers | int, total: Integers | int
     ) -> Integers:
+        """Subtract the hits that are due to participants, but keep the counts possible."""
         least, most = np.maximum(0, size + total - len(self.classes)), np.minimum(size, total)
         fair: Integers = np.clip(hits - np.rint(np.round(excess, 6)).astype(np.intp), least, most)
         return fair
 
     def _strata(self, column: pd.Series | None) -> Integers:
-        """Number the runs of neighbouring values in each participant. Equals are never parted."""
+        """Number the groups in which rows may swap. One person's equal values share a group."""
         people = np.zeros_like(self.classes) if self.participants is None else self.participants
         if column is None:
             return people

@@ -1,4 +1,8 @@
-"""Which of the search's best causes deserve to be reported."""
+"""Decide which of the search's best causes are reported.
+
+The *bar* is the support that shuffled outcomes seldom reach. A cause must pass it, must not merely
+stand in for a simpler or better cause, and must not repeat another one in other words.
+"""
 
 import operator
 from collections import defaultdict
@@ -19,6 +23,8 @@ _SUPPORT = operator.attrgetter("support")
 
 
 class Pair(NamedTuple):
+    """A cause, whose conditions must all hold, and the class that it produces or prevents."""
+
     stage: str
     cause: tuple[Condition, ...]
     effect: int
@@ -49,7 +55,7 @@ class Pair(NamedTuple):
 def find_pairs(
     search: Search, features: pd.DataFrame, bar: float, progress: Progress | None = None
 ) -> list[Pair]:
-    """The pairs whose support is over the bar, and each of whose parts adds more than chance."""
+    """The pairs that pass the bar, and in which every condition adds more than luck would."""
 
     def each_part_adds(pair: Pair) -> bool:
         """Among the rows that have one part of the cause, is the other part still a cause?"""
@@ -59,7 +65,7 @@ def find_pairs(
         return all(causal_support(*table, pair.direction, search.prior) > bar for table in tables)
 
     def with_other_side(pair: Pair) -> Pair:
-        """A middle class is caused both by "not too high" and by "not too low": say it once."""
+        """Join "not too high" and "not too low" into one cause, if both have the same effect."""
         both = sides[pair.quantities(), pair.effect, pair.direction]
         if pair.stage == TWO or len(both) != 2 or not isinstance(pair.cause[0], Cut):
             return pair
@@ -107,7 +113,10 @@ def _not_explained_away(
 def _beyond_single_columns(
     pairs: list[Pair], search: Search, features: pd.DataFrame, bar: float, progress: Progress | None
 ) -> list[Pair]:
-    """Drop the causes of two columns that gain no more over one of them than noise would."""
+    """Keep a cause of two columns only if it does clearly better than each column alone.
+
+    Its *gain* is the extra support. A second column of pure noise would also gain a little.
+    """
     singles = [pair for pair in pairs if pair.stage == ONE]
     alone = _best_supports(singles)
 
@@ -124,7 +133,7 @@ def _beyond_single_columns(
 
 
 def _one_way_up(pairs: list[Pair]) -> list[Pair]:
-    """Where a ratio and its inverse were both tried, keep the better."""
+    """Where both a/b and b/a were tried, keep the one with more support."""
     best = _best_supports(pairs)
 
     def is_outdone(made: Hashable, effect: int) -> bool:
@@ -136,11 +145,13 @@ def _one_way_up(pairs: list[Pair]) -> list[Pair]:
 
 
 def _one_direction(pairs: list[Pair]) -> list[Pair]:
-    """If a condition prevents an effect, its opposite produces it: say only one of the two.
+    """Do not report both "heavy things sink" and "light things do not sink".
 
-    That is the one that produces, unless it would speak of an absence, such as "not iron".
-    The opposite of two conditions is not tried, so they stay if they have more support than
-    these columns have for producing the effect, and than they have for producing another.
+    The pair that produces the effect is kept, unless its cause is an absence such as "not iron".
+
+    A preventive cause of two conditions has no opposite among the causes. It is kept if it has
+    more support than any cause by which the same two columns produce this effect, and more than
+    any by which such conditions produce another effect.
     """
     preventing = _best_supports([pair for pair in pairs if pair.direction == PREVENTIVE])
 
@@ -167,6 +178,6 @@ def _one_direction(pairs: list[Pair]) -> list[Pair]:
 
 
 def _best_supports(pairs: list[Pair]) -> dict[tuple[tuple[Hashable, ...], int], float]:
-    """By the quantities and the effect."""
+    """The highest support that the pairs have for each combination of quantities and effect."""
     rising = sorted(pairs, key=_SUPPORT)
     return {(pair.quantities(), pair.effect): pair.support for pair in rising}

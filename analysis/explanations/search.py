@@ -1,10 +1,13 @@
 """Find the causes with most support, for the real outcomes and for shuffled ones.
 
-Few causes need scoring. For one effect, a cause is a point (size, hits): the rows that have the
-cause, and those of them that have the effect. Graph 0's likelihood is the same at every point.
-Graph 1's is a mixture of exponentials of the point, so its logarithm is convex, and for a
-generative cause it rises with the hits. The best cause is thus a corner of the upper convex hull,
-and the best preventive one a corner of the lower.
+Scoring a cause is slow, but few need it. For one effect, picture each cause as a point. Its *size*
+(the rows that have the cause) runs across, and its *hits* (those of them that have the effect) run
+up. The likelihood of "no link" (Graph 0) is the same at every point. The likelihood of "a link"
+(Graph 1) is a sum of exponentials of size and hits, so its logarithm is convex. For a cause that
+produces the effect, it also rises with the hits.
+
+A convex function is greatest at a corner. So the best producing cause is a corner of the points'
+upper convex hull, and the best preventing cause is a corner of the lower one.
 """
 
 import functools
@@ -28,7 +31,7 @@ from analysis.progress import Progress
 GENERATIVE, PREVENTIVE = "generative", "preventive"
 
 _CELLS_PER_BATCH = 1_000_000
-_DECISIVE = 10  # a margin of support that further shuffles would not make up
+_DECISIVE = 10  # a lead in support so large that more shuffles could not change the verdict
 _ROUNDING = 1e-8  # so that a tie with the bar never passes by its last digit
 
 
@@ -44,6 +47,8 @@ class Best(NamedTuple):
 
 @dataclass(frozen=True)
 class Search:
+    """Some families of causes, the outcomes to explain, and the settings of `explain`."""
+
     families: Sequence[Family]
     outcomes: Outcomes
     prior: str
@@ -54,16 +59,19 @@ class Search:
 
     @functools.cached_property
     def directions(self) -> tuple[str, ...]:
-        """Of two classes, to prevent one is to produce the other.
+        """Whether to look only for causes that produce an effect, or for preventers too.
 
-        A person's prior for a preventer presumes an effect that nearly always occurs. For any
-        other it gives noise so much support that the bar would hide real causes.
+        With two classes there is no need, since to prevent one is to produce the other. Nor are
+        preventers tried under a prior that models a person. Such a prior expects the effect to
+        occur nearly always. Where it does not, noise gets so much support that the bar would
+        hide real causes.
         """
         if self.outcomes.n_classes == 2 or named_prior(self.prior).family.models_a_person:
             return (GENERATIVE,)
         return GENERATIVE, PREVENTIVE
 
     def best_causes(self) -> Iterator[Best]:
+        """The best cause of each family, for each of the real outcomes and each direction."""
         real = self.outcomes.classes[np.newaxis]
         tallies = [self.outcomes.tally(family, real) for family in self.families]
         for direction in self.directions:
@@ -79,22 +87,23 @@ class Search:
                 yield Best(family, effect, direction, number, float(scores.max()))
 
     def bar(self, progress: Progress | None = None) -> float:
-        """The support that the whole search exceeds with chance `level` if nothing is a cause."""
+        """The support that luck alone would exceed in only a share `level` of such searches."""
         return self._seldom_exceeded(self.best_by_chance, progress)
 
     def gain_bar(
         self, held: pd.DataFrame, bar: float, least_gain: float, progress: Progress | None = None
     ) -> float:
-        """The same for what a second column adds to any in `held`, if really it adds nothing.
+        """The support that a useless second column would seldom add to a column of `held`.
 
-        A gain counts from the held column's own best support, or from `bar` if that is higher.
-        The fewest shuffles that `level` allows will do if they fall far short of `least_gain`.
+        Such a gain is counted from the held column's own best support, or from `bar` if that is
+        higher. `least_gain` is the smallest real gain that is waiting to be judged. If a few
+        shuffles fall far short of it, the rest are skipped.
         """
         by_chance = functools.partial(self._gain_by_chance, held, bar)
         rough = replace(self, shuffles=fewest_shuffles(self.level))._seldom_exceeded(by_chance)
         if least_gain > 2 * rough + _DECISIVE:
             return rough
-        # Half the risk, since a column of noise has had one chance already, at the first bar.
+        # Halve the risk, because a column of noise has already had one chance to pass `bar`.
         return replace(self, level=self.level / 2)._seldom_exceeded(by_chance, progress)
 
     def best_by_chance(self, shuffles: Sequence[int]) -> Values:
@@ -103,7 +112,11 @@ class Search:
         return np.asarray(self._best(self.families, shuffled).max(axis=1))
 
     def _gain_by_chance(self, held: pd.DataFrame, bar: float, shuffles: Sequence[int]) -> Values:
-        """Shuffling among rows alike in one column keeps its effect and removes all others'."""
+        """For each numbered shuffle, the most that any second column gains by luck.
+
+        Outcomes swap only between rows that are alike in one held column. That keeps the effect
+        of this column, and removes the effects of all the others.
+        """
         rngs = [generator(self.seed, each, 1) for each in shuffles]
         columns = [family.columns() for family in self.families]
         gains = []
@@ -118,17 +131,21 @@ class Search:
     def _seldom_exceeded(
         self, by_chance: Callable[[range], Values], progress: Progress | None = None
     ) -> float:
-        """If chance is all there is, the real outcomes are one more shuffle, of any rank alike."""
+        """The score that only a share `level` of the shuffles exceed.
+
+        If nothing is a cause, the real outcomes are just one more shuffle. They are then as
+        likely to take any place in the ranking as another, which makes the risk exact.
+        """
         cells = max(len(self.outcomes.classes), 200) * self.outcomes.n_classes
         size = max(1, _CELLS_PER_BATCH // cells)
         batches = [(range(self.shuffles)[at : at + size],) for at in range(0, self.shuffles, size)]
         scores = np.sort(np.concatenate(in_parallel(by_chance, batches, self.n_jobs, progress)))
         rank = max(1, math.floor(self.level * (self.shuffles + 1) + _ROUNDING))
-        # Below 0 the evidence is against, however seldom shuffles reach it.
+        # Support under 0 is evidence against a cause, so the bar is never lower than that.
         return max(0.0, float(scores[-rank])) + _ROUNDING
 
     def _best(self, families: Sequence[Family], shuffled: Integers) -> Values:
-        """The best support in the families, by (shuffle, effect)."""
+        """The best support in the families, with a row for each shuffle and a column per effect."""
         groups, totals = self.outcomes.grouped(shuffled), self.outcomes.totals
         n_groups = len(shuffled) * len(totals)
 
@@ -165,4 +182,5 @@ class Search:
 
 
 def fewest_shuffles(level: float) -> int:
+    """With fewer shuffles, even beating them all would happen by luck more often than `level`."""
     return math.ceil(1 / level) - 1

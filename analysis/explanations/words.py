@@ -12,15 +12,17 @@ from analysis.known_tables import Vocabulary
 from analysis.tables import name_key, yes_no_column
 
 _LEVELS = ("low", "high", "middling")
-_BETWEEN = 2  # the place of the words for a quantity that is cut on both sides
+_BETWEEN = 2  # the place of "middling", for a quantity that lies between two cuts
 # The labels of such a column describe a thing by themselves: "iron things", "red things".
 _DESCRIBING = {"material", "colour", "color", "shape", "texture", "size", "weight", "substance"}
-_PLACEHOLDERS = {"outcome", "result", "class", "label", "target", "y"}  # name no thing to have
-_STATES = {"correct", "incorrect", "accurate", "ill", "sick", "alive", "dead"}  # one is, not has
+# A yes in the column "rash" reads as "have rash". These names would make no sense that way.
+_PLACEHOLDERS = {"outcome", "result", "class", "label", "target", "y"}
+# These names take "are" in place of "have": "are correct".
+_STATES = {"correct", "incorrect", "accurate", "ill", "sick", "alive", "dead"}
 
 
 class Verb(NamedTuple):
-    """What things with an outcome do. If `denied`, the outcome is that they do not."""
+    """An outcome in words, such as "sink". If `denied`, the outcome is "do not sink"."""
 
     infinitive: str
     denied: bool = False
@@ -42,7 +44,10 @@ def verbs(target: str, labels: Sequence[Hashable], words: Vocabulary) -> list[Ve
 
 
 def sentence(subject: str, verb: Verb, hits: int, misses: int, *, prevents: bool) -> str:
-    """`hits` and `misses` count the things that have the cause, with the outcome and without."""
+    """Join a subject and a verb, as firmly as the counts allow.
+
+    Of the things that have the cause, `hits` have the outcome and `misses` do not.
+    """
     if prevents:
         claim = f"are less likely to {verb.infinitive}" if hits else verb.said(denied=True)
     else:  # a cause can raise the chance of an effect that still seldom follows

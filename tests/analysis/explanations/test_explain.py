@@ -195,3 +195,12 @@ def test_workers_do_not_change_the_bar():
 def test_what_cannot_be_searched_is_refused(table, options, message):
     with pytest.raises(InputError, match=message):
         explain(table, **options)
+
+
+def test_a_notebook_gets_a_short_table_in_which_text_stays_text():
+    table = pd.DataFrame({"material": ["<i>", "wood"] * 10, "outcome": ["sink", "float"] * 10})
+    html = explain(table)._repr_html_()
+    assert "&lt;i&gt; things sink" in html
+    assert "10 of 10" in html
+    assert "<i>" not in html
+    assert "No cause of outcome in 2 rows" in explain(table[:2])._repr_html_()
