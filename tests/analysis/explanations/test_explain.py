@@ -187,7 +187,7 @@ def test_workers_do_not_change_the_bar():
     ("table", "options", "message"),
     [
         (TRIALS, {"shuffles": 18}, "at least 19"),
-        (TRIALS, {"level": 5}, "between 0.000001 and 1"),
+        (TRIALS, {"level": 5}, "from 0.000001 to under 1"),
         (TRIALS, {"prior": "flat"}, "one of ns, uniform"),
         (TRIALS.assign(**{f"x{i}": TRIALS["red"] for i in range(46)}), {}, "51 features"),
     ],
