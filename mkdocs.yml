@@ -25,6 +25,7 @@ nav:
   - Models:
       - docs/tables.md
       - docs/features.md
+      - docs/explanations.md
       - docs/causal-support.md
       - docs/fitting.md
   - Reference:
