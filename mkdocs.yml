@@ -26,6 +26,7 @@ nav:
       - docs/tables.md
       - docs/features.md
       - docs/explanations.md
+      - docs/learning.md
       - docs/causal-support.md
       - docs/fitting.md
   - Reference:
