@@ -135,13 +135,12 @@ plugins:
           options:
             docstring_options: { warn_missing_types: false, returns_multiple_items: false, returns_named_value: false }
             docstring_section_style: list
-            extensions: [docsite.defaults]
+            extensions: [docsite.values]
             heading_level: 3
             line_length: 80
             members_order: source
             merge_init_into_class: true
             separate_signature: true
-            show_attribute_values: false
             show_overloads: false
             show_root_heading: true
             show_signature_annotations: true
