@@ -8,7 +8,7 @@ from benchmarks.harness import Result
 
 TIMED = (
     *("client", "servers", "view", "scenes", "collecting", "tanks", "collision", "gym_forces"),
-    *("playback", "reading", "causal", "fitting", "features", "learning", "commands"),
+    *("sweep", "playback", "reading", "causal", "fitting", "features", "learning", "commands"),
 )
 NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name
 HEADER = ("What", "Ours", "Alternative", "Ratio", "Target", "Met")

@@ -11,9 +11,12 @@ import pandas as pd
 import analysis
 import collectors
 import mocks
-from benchmarks.client import SWEEP
 from benchmarks.harness import PAGI, Result, best_time, duration, peak_megabytes, serving
+from benchmarks.sensor_recordings import SWEEPS_IN_AN_HOUR, write_sweeps
 from collectors.tables import make_table
+from pagiclient import Reading
+from pagiclient.protocol.codec import CODECS
+from pagiclient.recording import read_header
 
 _WHOLE_JOB = """
 import collectors
@@ -95,15 +98,44 @@ def reading(path: Path) -> Iterator[Result]:
         )
 
 
-def reading_sweeps(path: Path) -> Result:
-    """The worst case: every line is wanted, and each is decoded by itself."""
-    with mocks.simulator() as server, server.connect_sync(record=path) as world:
-        for _ in range(4000):
-            world.sense(*SWEEP)
-    bare = best_time(lambda: bare_loop(path), 3)
-    seconds = best_time(lambda: make_table(path, "sensors"), 3)
-    what = "Read the sensors of a session of 92,000 readings and nothing else"
-    return Result(what, duration(seconds), f"{duration(bare)} json.loads", bare / seconds)
+def line_by_line(path: Path) -> list[tuple]:
+    """The plain way to the readings, which does not even make a table of them."""
+    decode = CODECS[read_header(path).dialect].decode
+    with path.open(encoding="utf-8") as file:
+        records = map(json.loads, file)
+        messages = ((r["t"], decode(line)) for r in records for line in r.get("recv", ()))
+        return [(t, message) for t, message in messages if isinstance(message, Reading)]
+
+
+def reading_sensors(folder: Path, dialect: str) -> Iterator[Result]:
+    """An hour of the JSON dialect takes 2 GB of disk, and is deleted afterwards."""
+    path = folder / f"sensors-{dialect}.jsonl"
+    readings = write_sweeps(path, dialect, SWEEPS_IN_AN_HOUR // 10)
+    ours = best_time(lambda: collectors.load(path, "sensors"), 3)
+    plain = best_time(lambda: line_by_line(path), 3)
+    yield Result(
+        f"Load the sensors table of {readings:,} readings, {dialect}",
+        f"{readings / ours:,.0f} readings/s",
+        f"{readings / plain:,.0f} readings/s decoding each line",
+        plain / ours,
+    )
+    path.unlink()
+
+    readings = write_sweeps(path, dialect, SWEEPS_IN_AN_HOUR)
+    for how, call in {
+        "load": f"load({str(path)!r}, 'sensors')",
+        "CSV": f"export({str(path)!r}, {str(folder / 'hour.csv')!r}, 'sensors')",
+        "Parquet": f"export({str(path)!r}, {str(folder / 'hour.parquet')!r}, 'sensors')",
+    }.items():
+        start = time.perf_counter()
+        memory = peak_megabytes(f"import collectors; collectors.{call}")
+        yield Result(
+            f"An hour's {readings:,} readings, start-up included, {dialect}, {how}",
+            f"{duration(time.perf_counter() - start)}, {memory:.0f} MB",
+            target="500 MB",
+            met=memory < 500,
+        )
+    path.unlink()
 
 
 def coverage(folder: Path, runs: int = 100) -> Result:
@@ -125,5 +157,6 @@ def run() -> Iterator[Result]:
         yield from pace_bias(folder)
         yield growth(folder)
         yield from reading(folder / "1000.jsonl")
-        yield reading_sweeps(folder / "sweeps.jsonl")
+        for dialect in CODECS:
+            yield from reading_sensors(folder, dialect)
         yield coverage(folder)

@@ -21,7 +21,19 @@ FIELDS = {
 
 
 def reading_columns(code: str) -> dict[str, Column]:
-    """A column for each field of this sensor's reading, under the field's name."""
+    """Describe the columns that hold one sensor's reading, for a task's `columns`.
+
+    Args:
+        code: The sensor, such as "BP" or "B4".
+
+    Returns:
+        A `Column` for each field of the reading, under the field's name. A vision map has none,
+        because it is too large for a cell.
+
+    Examples:
+        >>> [*reading_columns("BP")]
+        ['x', 'y']
+    """
     return {field: FIELDS[field] for field in _fields_of(code)}
 
 

@@ -19,17 +19,28 @@ if TYPE_CHECKING:
 def study(
     out: str | os.PathLike[str], task: TaskChoice = DEFAULT_TASK, **options: Any
 ) -> "Findings":
-    """Write `recording.jsonl`, `trials.csv` and `report.html` into the folder `out`.
+    """Run a task, give its trials to the models, and write a report.
 
-    The task and the options are those of `collect`, and so are the errors. With `force=True`, it
-    replaces a table or a report that is not its own.
+    Args:
+        out: The folder that gets `recording.jsonl`, `trials.csv` and `report.html`.
+        task: The name of a built-in task, a class that derives from `Task`, or its `.py` file.
+        **options: The options of `collect`, such as `trials` and `seed`, and the task's settings.
+            With `force=True`, a table or a report that pagi did not write is replaced.
+
+    Returns:
+        The trials, and what the models found in them.
+
+    Raises:
+        InputError: A setting cannot be used, or a file in `out` must not be replaced.
+        RecordingError: `out` already has a recording, and `resume=True` was not given.
+        Interference: Another controller changed the world during the run.
     """
     kind = task_class(task)
     force = "force" not in default_settings(kind) and options.pop("force", False)
     recording, table, page = (
         Path(out, name) for name in ("recording.jsonl", "trials.csv", "report.html")
     )
-    if not (force or recording.exists()):  # then these could not be made again
+    if not (force or recording.exists()):  # without their recording, they could not be remade
         for path in (table, page):
             require(not path.exists(), f"{path} exists. Choose another folder for the study.")
     check_destination(table, force=force)

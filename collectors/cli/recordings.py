@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import collectors
-from pagiclient.cli import force_option, progress, remark
+from pagiclient.cli import force_option, remark
 
 _TABLES = ["trials", "counts", "trajectories", "sensors", "events", "steps"]
 _task_option = click.option(
@@ -32,14 +32,14 @@ def export(
 ) -> None:
     """Write a recording's table as CSV, Parquet, Excel or NPZ.
 
-    The format follows OUT's extension. Several recordings are joined.
+    The ending of OUT chooses the format: .csv, .parquet, .xlsx or .npz. If you name several
+    recordings, their tables are joined into one.
 
     \b
     Example:
       pagi export run.jsonl paths.parquet --table trajectories
     """
-    with progress("Exporting"):
-        about = collectors.export(recordings, out, table, task=task, force=force)
+    about = collectors.export(recordings, out, table, task=task, force=force)
     sources = ", ".join(dict.fromkeys(facts["source"] for facts in about["recordings"]))
     remark(f"{out}: {about['rows']:,} rows of {table}; source {sources}")
 
@@ -83,29 +83,33 @@ def _parts(kind: Callable[[str], object], count: int | None = None) -> Callable[
 @click.argument("recording")
 @click.argument("out")
 @click.option("--trial", type=int, metavar="N", help="Show only this trial.")
-@click.option("--start", default=0.0, metavar="SECONDS", help="Start at this time of the world's.")
-@click.option("--end", type=float, metavar="SECONDS", help="End here. A still shows this moment.")
-@click.option("--speed", type=float, metavar="TIMES", help="Play faster, or below 1 slower.")
+@click.option("--start", default=0.0, metavar="SECONDS", help="Start at this time in the world.")
+@click.option(
+    "--end", type=float, metavar="SECONDS", help="End at this time. A PNG shows this moment."
+)
+@click.option(
+    "--speed", type=float, metavar="TIMES", help="2 plays twice as fast, and 0.5 half as fast."
+)
 @click.option("--size", metavar="WIDTHxHEIGHT", callback=_parts(int, 2), help="In pixels.")
 @click.option(
     "--camera",
     metavar="X,Y,WIDTH,HEIGHT",
     callback=_parts(float, 4),
-    help="The centre and size of what is shown. By default, the action.",
+    help="The centre and size of what is shown. By default, the place where things move.",
 )
 @click.option("--follow", is_flag=True, help="Keep the camera on PAGI guy.")
 @click.option(
     "--senses",
     metavar="NAME,...",
     callback=_parts(str),
-    help="Show any of detailed, peripheral and touch.",
+    help="Draw his senses: detailed, peripheral, touch.",
 )
 @force_option
 def render(recording: str, out: str, **options: Any) -> None:
-    """Play a recording back as a page, a GIF or a still.
+    """Play a recording back as a page, a GIF or a picture.
 
-    OUT ends in .html, .gif or .png. A lockstep recording is shown exactly, and any other is
-    labelled a reconstruction.
+    OUT ends in .html, .gif or .png. A recording from the simulator in lockstep is shown exactly.
+    Any other can only be approximated, and is labelled a reconstruction.
 
     \b
     Examples:

@@ -28,7 +28,7 @@ _MOST_PRINTED_ROWS = 30
 
 @contextlib.contextmanager
 def _running(kind: "type[Task]", options: dict[str, Any]) -> Iterator[None]:
-    """Say where the data will come from, and end Ctrl-C with the runner's word on going on."""
+    """Say where the data will come from, and after Ctrl+C say how to go on with the run."""
     if "host" not in options and "port" not in options:
         pace = "at PAGI World's pace" if kind.keeps_wall_time else "in lockstep"
         remark(f"No --host or --port: using the embedded simulator (text dialect, {pace}).")
@@ -48,7 +48,8 @@ def study(
 ) -> None:
     """Run a task and the models, and write a report.
 
-    TASK is one of those below, the first by default, or a Python file that defines your own.
+    TASK is one of those below, or a Python file that defines your own. By default it is the
+    first one.
     `pagi study TASK --help` lists its settings.
 
     It writes recording.jsonl, trials.csv and report.html, and prints the findings. --json and
@@ -81,7 +82,12 @@ def _print_findings(findings: "Findings") -> None:
 
 @click.command(cls=TaskGroup, subcommand_metavar="TASK")
 @click.option("--out", type=Path, metavar="FILE", help="A new .jsonl or .jsonl.gz file.")
-@click.option("--write-images", type=Path, metavar="FOLDER", help="Only write its images.")
+@click.option(
+    "--write-images",
+    type=Path,
+    metavar="FOLDER",
+    help="Write the images that the run needs, and run nothing.",
+)
 def collect(
     kind: "type[Task]", /, out: Path | None = None, write_images: Path | None = None, **options: Any
 ) -> None:
@@ -100,7 +106,10 @@ def collect(
         plan = {name: options[name] for name in options.keys() - _CONNECTION}
         plan["resume"] = out if options.get("resume") else None
         seed = collectors.write_images(kind, write_images, **plan)
-        remark(f"Copy {write_images} to the world's machine; add --seed {seed} --images PATH.")
+        remark(
+            f"Copy {write_images} to the machine on which PAGI World runs. Then start the run with "
+            f"--seed {seed} --images PATH, where PATH is the place of the copy."
+        )
         return
     assert out is not None
     with _running(kind, options):

@@ -1,4 +1,4 @@
-"""What the formats share: slices that spare memory, and the parts of a vision map."""
+"""What all formats need: a table in small batches, and the cells of its vision maps."""
 
 import json
 import math
@@ -21,7 +21,7 @@ def map_shape(maps: pa.ChunkedArray) -> tuple[int, int]:
 
 
 def is_map(kind: pa.DataType) -> bool:
-    """Maps are lists of free length, since Arrow gives a missing fixed-size one its full room."""
+    """Maps are plain lists. As fixed-size lists, even missing ones would take up memory."""
     return bool(pa.types.is_list(kind))
 
 

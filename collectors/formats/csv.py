@@ -1,4 +1,4 @@
-"""CSV. Arrow's own writer quotes all text and writes 2.0 as 2, so its kernels build the lines."""
+"""CSV. The lines are built here, since Arrow's writer quotes all text and writes 2.0 as 2."""
 
 import itertools
 from collections.abc import Mapping

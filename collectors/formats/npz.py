@@ -44,7 +44,7 @@ def _add(archive: zipfile.ZipFile, key: str, values: NDArray[Any]) -> None:
 
 
 def _numbers(column: pa.ChunkedArray) -> NDArray[Any]:
-    """A gap is NaN, or 0 among integers too long for a float."""
+    """A missing value becomes NaN. If the integers are too long for floats, it becomes 0."""
     try:
         return np.asarray(column.cast(pa.float64()) if column.null_count else column)
     except pa.ArrowInvalid:

@@ -20,15 +20,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NAMES = {
-    "cause": Column("chosen", "", "What may bring the effect, or stop it.", "text"),
+    "cause": Column("chosen", "", "What may produce or prevent the effect.", "text"),
     "effect": Column("chosen", "", "The outcome.", "text"),
 }
 _COUNTED = {
-    "direction": Column("chosen", "", "Whether the cause may bring the effect or stop it.", "text"),
-    "e1_c1": Column("derived", "trials", "The effect, with the cause.", "integer"),
-    "e0_c1": Column("derived", "trials", "No effect, with the cause.", "integer"),
-    "e1_c0": Column("derived", "trials", "The effect, without the cause.", "integer"),
-    "e0_c0": Column("derived", "trials", "No effect, without the cause.", "integer"),
+    "direction": Column("chosen", "", "generative (produces it) or preventive.", "text"),
+    "e1_c1": Column("derived", "trials", "Trials with the cause and the effect.", "integer"),
+    "e0_c1": Column("derived", "trials", "Trials with the cause but not the effect.", "integer"),
+    "e1_c0": Column("derived", "trials", "Trials with the effect but not the cause.", "integer"),
+    "e0_c0": Column("derived", "trials", "Trials with neither.", "integer"),
 }
 
 

@@ -21,8 +21,8 @@ def move_into_frame(columns: dict[str, pa.ChunkedArray]) -> "pd.DataFrame":
     """Empty `columns` into a frame, so that a long table is never in memory twice."""
     import pandas as pd  # exporting does not need it
 
-    converted: dict[str, Any] = dict.fromkeys(columns)
-    for name in sorted(columns, key=lambda name: -columns[name].get_total_buffer_size()):
+    converted: dict[str, Any] = {}
+    for name in [*columns]:
         converted[name] = _as_series(columns.pop(name))
         pa.default_memory_pool().release_unused()
     return pd.DataFrame(converted, copy=False)
@@ -51,7 +51,9 @@ def _unpacked(column: pa.ChunkedArray) -> Any:
     if pa.types.is_boolean(kind):
         answers = _take(column, [values.fill_null(False) for values in lists], bool)
         return pd.arrays.BooleanArray(answers, _take(column, [v.is_null() for v in lists], bool))
-    return _take(column, lists, kind.to_pandas_dtype())
+    if pa.types.is_integer(kind):  # only the number of the connection, which is small
+        return _take(column, lists, np.int32)
+    return _take(column, lists, np.float64)
 
 
 def _take(column: pa.ChunkedArray, lists: list[pa.Array], dtype: Any) -> Any:

@@ -1,7 +1,8 @@
 """Read many item reports at once.
 
-They are most of a task's lines. Each is a CSV row or a JSON object, which Arrow reads several
-times as fast as the codec does. The codec still has the last word on any that Arrow refuses.
+An item report is the world's answer about an item's place and speed. They are most of a task's
+lines. Each is a CSV row or a JSON object, which Arrow reads several times as fast as the codec
+does. The codec decides on any that Arrow refuses.
 """
 
 import dataclasses

@@ -28,7 +28,7 @@ def join(parts: Sequence[Described], provenance: Provenance, labels: Collection[
     """
     data = stack([table for table, _ in parts])
     columns: dict[str, Column] = {}
-    for _, described in parts:  # a recording that knows a column's role speaks for the others
+    for _, described in parts:  # an older recording may lack a column's role
         columns |= {n: c for n, c in described.items() if c.role or n not in columns}
     part_of_row = np.repeat(np.arange(len(parts)), [len(table) for table, _ in parts])
     for name, column, values in _differences(provenance, labels):
@@ -62,7 +62,7 @@ def _differences(
 
 
 def _setting(facts: Mapping[str, Any], name: str) -> object:
-    """A recording that is older than a setting of its task ran as the default does."""
+    """If a recording was made before its task had this setting, it counts as the default."""
     if name in facts["settings"] or facts["task"] not in TASKS or facts["task_file"]:
         return facts["settings"].get(name)
     return as_recorded(name, default_settings(TASKS[facts["task"]]).get(name))

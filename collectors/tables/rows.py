@@ -36,7 +36,7 @@ def lay_out(rows: Iterable[Row], layout: Layout) -> Described:
 
 
 def gather(rows: Iterable[Row], types: Mapping[str, pa.DataType | None]) -> pa.Table:
-    """A type of None is left to the values, and is text if no other holds them all."""
+    """Where a type is None, the values decide it. Values of mixed types become text."""
     remaining, parts = iter(rows), []
     while some := list(itertools.islice(remaining, _ROWS_AT_ONCE)):
         columns = map(_array, zip(*some, strict=True), types.values())
@@ -84,7 +84,7 @@ def as_text(value: object) -> str:
 
 
 def settle_types(table: pa.Table, columns: Mapping[str, Column]) -> pa.Table:
-    """Give its declared type to a column that has no values, or only whole ones of its numbers."""
+    """Use a column's declared type where the values hide it: none at all, or all whole numbers."""
 
     def settled(field: pa.Field) -> pa.Field:
         declared = columns[field.name].type

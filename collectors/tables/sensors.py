@@ -96,9 +96,12 @@ def _packed_table(stretch: _Stretch) -> pa.Table:
     row_of_line = row_of_distinct[lines.indices.to_numpy()]
     moment_of_line = np.arange(len(stretch.counts), dtype=np.int32).repeat(stretch.counts)
     is_reading = row_of_line >= 0
+    # Arrow filters them, so that they lie in its own memory, which it can hand back to the system.
+    moment_rows, reading_rows = (
+        pc.filter(rows, is_reading) for rows in (moment_of_line, row_of_line)
+    )
     return pa.table(
-        _pack(gather(stretch.moments, _MOMENT_TYPES), moment_of_line[is_reading])
-        | _pack(readings, row_of_line[is_reading])
+        _pack(gather(stretch.moments, _MOMENT_TYPES), moment_rows) | _pack(readings, reading_rows)
     )
 
 
@@ -130,14 +133,12 @@ def _row(reading: m.Reading) -> list[object]:
     return [reading.code, *(getattr(reading, name, None) for name in FIELDS), *maps.values()]
 
 
-def _pack(values: pa.Table, rows: NDArray[np.int32]) -> dict[str, pa.Array]:
+def _pack(values: pa.Table, rows: pa.Int32Array) -> dict[str, pa.Array]:
     """The columns of `values.take(rows)`, without any vision map that was never read."""
-    indices, packed = pa.array(rows), {}
+    packed = {}
     for name, column in zip(values.column_names, values.columns, strict=True):
         if name not in MAPS:
-            packed[name] = pa.DictionaryArray.from_arrays(
-                indices, column.combine_chunks(), safe=False
-            )
+            packed[name] = pa.DictionaryArray.from_arrays(rows, column.combine_chunks(), safe=False)
         elif column.null_count < len(column):
-            packed[name] = column.combine_chunks().take(indices)
+            packed[name] = column.combine_chunks().take(rows)
     return packed

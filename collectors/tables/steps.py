@@ -56,7 +56,7 @@ def _timed_steps(records: Iterator[Record]) -> Iterator[dict[str, Any]]:
 
 
 def _rows(taken: Iterable[dict[str, Any]], names: list[str], path: Path) -> Iterator[Row]:
-    """A step limit is kept outside the environment, so only what follows a step shows it."""
+    """The environment does not know of a step limit. Only the next step shows that it was hit."""
     for step, following in itertools.pairwise(itertools.chain(taken, [{"step": 1}])):
         action, ended = step["action"], step["terminated"]
         if [*action] != names:

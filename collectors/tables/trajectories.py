@@ -38,7 +38,8 @@ _LAYOUT: Layout = {
         Column(
             "sensed",
             "s",
-            "The world's time since that trial's release, or else in the segment, in lockstep.",
+            "The world's time since the item's trial began. For anything else, simulated time "
+            "since the connection began.",
             role="bookkeeping",
         ),
     ),
@@ -79,7 +80,7 @@ class _Stretch:
     segment: int
     codec: Codec
     lines: list[str] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)  # of each batch, among the lines
+    ends: list[int] = field(default_factory=list)  # where each batch ends among the lines
     times: list[float] = field(default_factory=list)
     world_times: list[Times] = field(default_factory=list)
     watches: list[_Watch] = field(default_factory=list)
@@ -117,7 +118,7 @@ def _stretches(records: Iterator[Record]) -> Iterator[_Stretch]:
             watch = _Watch(len(stretch.ends), note["items"], note["gravity"], note.get("speed", 0))
             stretch.watches.append(watch)
         elif record.mark == marks.WATCH and stretch.watches and stretch.watches[-1].kept:
-            # It is malformed, but what follows does not belong to the finished trials.
+            # The mark is malformed. It still shows that the finished trials have ended here.
             stretch.watches.append(_Watch(len(stretch.ends), {}, gravity=1, speed=0))
         elif record.is_a(marks.TRIAL) and stretch.watches:
             stretch.watches[-1].kept.add(record.data["trial"])
@@ -138,7 +139,7 @@ def _table(stretch: _Stretch) -> pa.Table:
 
 
 def _world_times(stretch: _Stretch, batch_of_line: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Of each line; NaN where it is unknown."""
+    """The world's time of each line, or NaN where it is unknown."""
     shared = [None if isinstance(times, list) else times for times in stretch.world_times]
     seconds = np.array(shared, float)[batch_of_line]
     for end, times in zip(stretch.ends, stretch.world_times, strict=True):
@@ -153,7 +154,7 @@ def _with_trials(
     world_times: NDArray[np.float64],
     watches: list[_Watch],
 ) -> pa.Table:
-    """Leaves out the clock, and the items of spoilt trials."""
+    """Add each item's trial and time. The clock and the items of spoilt trials are left out."""
     names = pc.dictionary_encode(items["name"].combine_chunks())
     codes, labels = np.asarray(names.indices), names.dictionary.to_pylist()
     is_clock, speeds = np.asarray(pc.equal(items["name"], clock.NAME)), -np.asarray(items["vy"])
@@ -182,8 +183,8 @@ def _body_rows(
     world_times: NDArray[np.float64],
 ) -> Iterator[tuple[object, ...]]:
     """His places, each with his velocity if the same batch read it."""
-    dull = [np.asarray(pc.starts_with(lines, start)) for start in stretch.codec.never(Vector)]
-    rest = np.flatnonzero(~np.any(dull, axis=0))
+    irrelevant = [np.asarray(pc.starts_with(lines, start)) for start in stretch.codec.never(Vector)]
+    rest = np.flatnonzero(~np.any(irrelevant, axis=0))
     messages = (stretch.codec.decode(stretch.lines[position]) for position in rest.tolist())
     vectors = [
         (b, v, None if math.isnan(now) else now)

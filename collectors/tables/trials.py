@@ -25,7 +25,7 @@ def trials(records: Iterator[Record], path: Path, task: TaskChoice | None) -> De
 def read_trials(
     records: Iterator[Record], path: Path, task: TaskChoice | None
 ) -> tuple[pa.Table, Mapping[str, Column], Task]:
-    """The task comes too. It gives the roles of columns that were recorded without one."""
+    """The trials, their columns, and their task, which supplies any role that was not recorded."""
     header = _task_header(records, path)
     maker = recorded_task(header, task)
     declared = {**RUN_COLUMNS, **maker.columns()}
@@ -37,7 +37,7 @@ def read_trials(
 
 
 def misfit(task: Task, table: pa.Table) -> str | None:
-    """Why the task's own code could not work with these trials, if so."""
+    """Why the task's own code cannot work with these trials, or None if it can."""
     for name, column in task.columns().items():
         stored = table[as_text(name)].type
         types = {column.type, column_type(stored)}
@@ -62,7 +62,7 @@ def _finished_trials(records: Iterator[Record], header: Header, path: Path) -> p
 
 
 def _trial_rows(records: Iterator[Record], names: list[str], path: Path) -> Iterator[Row]:
-    """A number that one connection gave twice is kept twice: nothing says which row is right."""
+    """If one connection recorded a trial twice, both rows are kept, since either may be right."""
     earlier: set[int] = set()
     latest: set[int] = set()
     incomplete = 0
@@ -83,6 +83,6 @@ def _trial_rows(records: Iterator[Record], names: list[str], path: Path) -> Iter
             yield [record.data[name] for name in names]
     if incomplete:
         _log.warning(
-            "%s has %s marks that lack some of a trial's columns. The table is without those %d.",
+            "%s has %s marks that lack some of a trial's columns. The table leaves out those %d.",
             *(path, marks.TRIAL, incomplete),
         )

@@ -1,4 +1,4 @@
-"""What the tables that any recording has share: they are decoded from what the world said."""
+"""The times and messages in a recording, for the tables that are made from the world's replies."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,21 +13,22 @@ from pagiclient.recording import Batch, Header, Mark, Record
 WHEN: Layout = {
     "segment": (
         WHOLE,
-        Column(
-            "derived", "", "The connection, from 1. A resume starts another.", role="bookkeeping"
-        ),
+        Column("derived", "", "The connection's number. Each resume adds one.", role="bookkeeping"),
     ),
     "time": (
         NUMBER,
         Column(
-            "derived", "s", "Wall time in the segment when the batch was whole.", role="bookkeeping"
+            "derived",
+            "s",
+            "Real time from the connection's start to the reply.",
+            role="bookkeeping",
         ),
     ),
 }
 WORLD_TIME: Layout = {
     "world_time": (
         NUMBER,
-        Column("derived", "s", "The world's time in the segment, in lockstep.", role="bookkeeping"),
+        Column("derived", "s", "Simulated time since the connection began.", role="bookkeeping"),
     )
 }
 
@@ -35,18 +36,18 @@ WORLD_TIME: Layout = {
 def each_message(
     records: Iterator[Record], kind: type[Message]
 ) -> Iterator[tuple[int, float, Any, float | None]]:
-    """Every message of this kind, after its segment and its time, and before the world's time."""
-    segment, decode, dull = 0, TEXT.decode, TEXT.never(kind)
+    """The segment, the time, the message and the world's time, for each message of this kind."""
+    segment, decode, skipped = 0, TEXT.decode, TEXT.never(kind)
     for record, times in with_world_times(records):
         if isinstance(record, Batch):
             for position, line in enumerate(record.recv):
-                if not line.startswith(dull) and isinstance(message := decode(line), kind):
+                if not line.startswith(skipped) and isinstance(message := decode(line), kind):
                     now = times[position] if isinstance(times, list) else times
                     time, world_time = time_cells(record, now)
                     yield segment, time, message, world_time
         elif isinstance(record, Header):
             codec = CODECS[record.dialect]
-            segment, decode, dull = segment + 1, codec.decode, codec.never(kind)
+            segment, decode, skipped = segment + 1, codec.decode, codec.never(kind)
 
 
 def time_cells(batch: Batch, world_time: float | None) -> tuple[float, float | None]:

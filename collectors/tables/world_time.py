@@ -11,11 +11,11 @@ from pagiclient.recording import Batch, Mark, marks
 from pagiclient.recording.journal import GAP
 
 Times = float | list[float] | None
-"""Seconds since the segment began: of all a batch's lines, or of each. None if unknown."""
+"""Seconds since the segment began: one number for a whole batch, one for each line, or None."""
 
 
 class WorldTime:
-    """Give it each record of one segment in turn.
+    """Works out the world's time. Give it each record of one segment in turn.
 
     A reply has the time at which its frame began. What follows a frame's replies, such as a
     reward, has the time at which that frame ended.
@@ -23,7 +23,7 @@ class WorldTime:
 
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
-        self._rule: FrameRule | None = None  # unless it is known to be lockstep
+        self._rule: FrameRule | None = None  # None until the world is known to run in lockstep
         self._now = 0.0
         self._frames = 0
         self._last_barrier = ""
@@ -66,7 +66,7 @@ class WorldTime:
         return True
 
     def _frame(self) -> float:
-        """Returns when it began."""
+        """Let one frame pass, and return the time at which it began."""
         began = self._now + self._unseen.pop(self._frames, 0)
         self._now = began + self._stalls.pop(self._frames, FRAME)
         self._frames += 1
