@@ -16,8 +16,11 @@ nav:
       - docs/gymnasium.md
   - Experiments:
       - docs/collecting.md
+      - docs/exporting.md
+      - docs/sweeps.md
       - docs/floating.md
       - docs/interview.md
+      - docs/conditioning.md
       - docs/collision.md
       - docs/own-tasks.md
       - docs/playback.md
