@@ -1,12 +1,12 @@
-"""Weigh Graph 1 against Graph 0, by whichever method suits each table's size."""
+"""Compare a link (Graph 1) with no link (Graph 0), by the method that suits each table's size."""
 
 import functools
 from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
+import scipy  # which loads scipy.special only when that is used
 from numpy.typing import NDArray
-from scipy.special import betaln, expit
 
 from analysis.causal import large_tables, small_tables
 from analysis.causal.constants import DIRECTIONS
@@ -47,14 +47,18 @@ def weigh_one(
 
 
 def log_evidence(tables: Counts, direction: str, prior: Prior, log_prior_odds: float) -> Floats:
-    """ln P(D) over both graphs, but for a constant that is the same for every table."""
+    """ln of the probability of the counts, averaged over both graphs.
+
+    It lacks a constant that is the same for every table, so only differences mean anything.
+    """
     ways = (False, True) if direction == "unknown" else (direction == "preventive",)
     graphs = (_integrate(tables, prior, False, way) for way in ways)
     total = np.logaddexp.reduce([np.logaddexp(g0, g1 + log_prior_odds) for g0, g1, _ in graphs])
     a, b, c, d = tables
     cases = tables.sum(axis=0)
     is_small = _looked_up(tables, prior)
-    evidence: Floats = total + np.where(is_small, -cases * np.log(2), betaln(a + c + 1, b + d + 1))
+    flat = scipy.special.betaln(a + c + 1, b + d + 1)
+    evidence: Floats = total + np.where(is_small, -cases * np.log(2), flat)
     return evidence
 
 
@@ -65,7 +69,7 @@ def generative_share(tables: Counts, direction: str | None, prior: Prior) -> Flo
     if check_choice("direction", direction, DIRECTIONS) != "unknown":
         return np.full(tables.shape[1], float(direction == "generative"))
     generative, preventive = (_integrate(tables, prior, False, way)[1] for way in (False, True))
-    return expit(generative - preventive)
+    return np.asarray(scipy.special.expit(generative - preventive))
 
 
 def _looked_up(tables: Counts, prior: Prior) -> NDArray[np.bool_]:
@@ -106,7 +110,7 @@ def _weigh(
     graph0, graph1, strength = integrals(direction == "preventive")
     if direction == "unknown":
         preventive0, preventive1, prevention = integrals(True)
-        share = expit(graph1 - preventive1)
+        share = scipy.special.expit(graph1 - preventive1)
         strength = share * strength - (1 - share) * prevention
         graph0, graph1 = np.logaddexp(graph0, preventive0), np.logaddexp(graph1, preventive1)
     return graph1 - graph0, strength

@@ -10,15 +10,15 @@ import functools
 import math
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
-from scipy.special import gammaln, hyp1f1
+import scipy  # which loads its parts only when they are used
 
 from analysis.causal.counts import Counts, Floats, distinct
-from analysis.causal.peaks import log_area, peaks
+from analysis.causal.peaks import peaks
 from analysis.causal.priors import Prior
+from analysis.causal.tilts import log_tilt
 
 _NEGLIGIBLE = 32  # a term this far below the largest, in ln, adds nothing
-_TABLES_AT_ONCE = 1024
+_TABLES_AT_ONCE = 256  # so that the arrays stay in the processor's cache
 
 
 def integrate(counts: Counts, prior: Prior, preventive: bool, with_strength: bool) -> Floats:
@@ -35,15 +35,16 @@ def integrate(counts: Counts, prior: Prior, preventive: bool, with_strength: boo
 
 
 def _integrate(tables: Floats, prior: Prior, preventive: bool, with_strength: bool) -> Floats:
-    slope0, slope1, log_share, log_null_share = (x[:, None, None] for x in peaks(prior, preventive))
+    slope0, slope1, *shares = peaks(prior, preventive)
+    log_share, log_null_share = (share[:, None, None] for share in shares)
     a, b, c, d = tables[:, :, None]
-    graph0 = np.logaddexp.reduce(log_null_share + _log_tilt(a + c, b + d, slope0))[:, 0]
+    graph0 = np.logaddexp.reduce(log_null_share + log_tilt(a + c, b + d, slope0))[:, 0]
 
     owner, k, weights = _nodes(tables, depth=_NEGLIGIBLE + prior.span)
     firsts = np.flatnonzero(np.diff(owner, prepend=-1))
     a, b, c, d = owners = tables[:, owner, None]
-    background = _log_uniform_term(owners, k) + log_share + _log_tilt(a + c - k, b + d + k, slope0)
-    log_terms = background + _log_tilt(k, b, slope1)
+    background = _log_uniform_term(owners, k) + log_share + log_tilt(a + c - k, b + d + k, slope0)
+    log_terms = background + log_tilt(k, b, slope1)
     top = np.maximum.reduceat(log_terms.max(axis=(0, 2)), firsts)
 
     def total(logs: Floats, factors: Floats) -> Floats:
@@ -52,7 +53,7 @@ def _integrate(tables: Floats, prior: Prior, preventive: bool, with_strength: bo
 
     graph1, moment = total(log_terms, weights), np.full(len(top), np.nan)
     if with_strength:
-        moment = total(background + _log_tilt(k + 1, b, slope1), weights * (k + 1) / (k + b + 2))
+        moment = total(background + log_tilt(k + 1, b, slope1), weights * (k + 1) / (k + b + 2))
     return np.array([graph0, top + np.log(graph1), moment / graph1])
 
 
@@ -61,20 +62,9 @@ def _log_uniform_term(tables: Floats, k: Floats) -> Floats:
     a, b, c, d = tables
 
     def rise(n: Floats, step: Floats) -> Floats:
-        return gammaln(n + 1 + step) - gammaln(n + 1)
+        return np.asarray(scipy.special.gammaln(n + 1 + step) - scipy.special.gammaln(n + 1))
 
     return rise(a + c, -k) - rise(a, -k) + rise(b + d, k) - rise(b, k + 1)
-
-
-def _log_tilt(p: Floats, q: Floats, slope: Floats) -> Floats:
-    """ln of the mean, under Beta(p+1, q+1), of the density proportional to exp(slope·w)."""
-    if not slope.any():
-        return np.zeros((1, *p.shape))
-    # By Kummer's transformation a falling density is a rising one in 1 − w. Its series has no
-    # negative term, so nothing cancels.
-    rising = np.where(slope > 0, p, q)
-    mean: Floats = hyp1f1(rising + 1, p + q + 2, abs(slope))
-    return np.log(mean) - log_area(abs(slope))
 
 
 def _nodes(tables: Floats, depth: float) -> tuple[Counts, Floats, Floats]:
@@ -119,5 +109,5 @@ def _gauss_rule(length: int, order: int) -> Floats:
     # Golub and Welsch's method, on the recurrence of the discrete Chebyshev polynomials.
     squares = n[1:] ** 2
     couplings = np.sqrt(squares * (length**2 - squares) / (16 * squares - 4))
-    nodes, vectors = eigh_tridiagonal(np.zeros(order), couplings)
+    nodes, vectors = scipy.linalg.eigh_tridiagonal(np.zeros(order), couplings)
     return np.array([nodes + (length - 1) / 2, length * vectors[0] ** 2])

@@ -8,7 +8,6 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import exprel, log_softmax
 
 from analysis.causal.counts import Floats
 from analysis.causal.priors import Prior
@@ -33,9 +32,10 @@ def peaks(prior: Prior, preventive: bool) -> Peaks:
     slope1 = sparse_slope1 + prior.beta
     # The peaks have equal mass until β tilts them, which it does under Graph 1 only.
     tilt = log_area(slope1) - log_area(sparse_slope1)
-    return Peaks(slope0, slope1, log_softmax(tilt), log_softmax(np.zeros(len(corners))))
+    even = np.full(len(corners), -np.log(len(corners)))
+    return Peaks(slope0, slope1, tilt - np.logaddexp.reduce(tilt), even)
 
 
 def log_area(slope: Floats) -> Floats:
     """ln ∫ exp(slope·w) dw, from 0 to 1."""
-    return np.log(exprel(slope))
+    return np.log(np.divide(np.expm1(slope), slope, out=np.ones(slope.shape), where=slope != 0))

@@ -17,7 +17,6 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.special import hyp1f1
 
 from analysis.causal.counts import Counts, Floats
 from analysis.causal.peaks import peaks
@@ -101,7 +100,12 @@ def _integrals(slopes: Floats) -> Floats:
     last = _SIZE - 1
     q = np.arange(_SIZE)[:, None]
     table = np.zeros((_SIZE, _SIZE, len(slopes)))
-    table[last] = hyp1f1(last - q + 1, last + 2, slopes) / _binomials(last, 1)[:, None]
+    # The last row is Kummer's function, summed here because SciPy takes longer to load than
+    # a small table takes to weigh. A falling density is a rising one in 1 − w, so nothing cancels.
+    k = np.arange(2 * abs(slopes).max() + 40)[:, None, None]
+    rising = np.where(slopes > 0, last - q, q)
+    terms = np.cumprod((rising + 1 + k) / (last + 2 + k) * abs(slopes) / (k + 1), axis=0)
+    table[last] = (1 + terms.sum(axis=0)) / _binomials(last, 1)[:, None]
     for n in range(last, 0, -1):  # I(p, q) = I(p+1, q) + I(p, q+1), in which nothing cancels
         table[n - 1, :n] = table[n, :n] + table[n, 1 : n + 1]
     normalised: Floats = table / table[0, 0]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -23,6 +25,8 @@ _ROWS_AT_ONCE = 10_000
 
 class _Command(click.Command):
     def invoke(self, ctx: click.Context) -> object:
+        # Searching pandas and SciPy for garbage at exit would take a quarter of a short command.
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except InputError as error:
