@@ -9,13 +9,16 @@ from analysis.tables.gaps import spelling
 
 
 def spellings(cells: pd.Series) -> "pd.Series[str]":
-    """Each cell in the one spelling that all its forms share, or a gap."""
+    """Each cell in a standard spelling, so that `2`, `2.0` and ` 2` are equal. Gaps stay gaps."""
     filled = cells.astype(object).mask(is_missing(cells))
     return filled.map({label: spelling(label) for label in filled.dropna().unique()}).astype(object)
 
 
 def without_codes(frame: pd.DataFrame, codes: Iterable[str]) -> pd.DataFrame:
-    """Empty the cells that hold a `CODE` for no answer, or with `COLUMN=CODE` in that column."""
+    """Empty the cells that hold a code for no answer.
+
+    A code such as `-99` applies to every column, and `pill=9` only to the column `pill`.
+    """
     frame = frame.copy(deep=False)
     for text in codes:
         name, _, code = text.rpartition("=")

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 FILE_ROW = "file_row"  # the name of an index that skips the rows that were left out of a file
 _NAMES_SAID = 30
+_CHARACTERS_SAID = 80
 
 
 class InputError(ValueError):
@@ -15,7 +16,7 @@ class InputError(ValueError):
 
 
 def numbered_rows(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """Give a frame the index by which `cell_name` still finds a row once others have moved."""
+    """Number the rows, so that a message can name a row of the file after others are dropped."""
     if frame.index.name == FILE_ROW:
         return frame
     return frame.reset_index(drop=True).rename_axis(FILE_ROW)
@@ -26,6 +27,16 @@ def listed(names: Iterable[object]) -> str:
     said = list(map(str, names))
     more = f" and {len(said) - _NAMES_SAID:,} more" if len(said) > _NAMES_SAID else ""
     return ", ".join(said[:_NAMES_SAID]) + more
+
+
+def shown(value: object) -> str:
+    """A value as a message should quote it. Something as large as a table is named by its type."""
+    text = repr(value)
+    return (
+        text
+        if len(text) <= _CHARACTERS_SAID and "\n" not in text
+        else f"this {type(value).__name__}"
+    )
 
 
 def cell_name(cells: object, position: int, column: object) -> str:

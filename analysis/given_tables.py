@@ -12,7 +12,7 @@ def as_table(frame: object) -> pd.DataFrame:
     `groupby` and `pivot` leave them there, where the models would miss them and pool everyone.
 
     Raises:
-        InputError: It is no data frame.
+        InputError: If it is not a DataFrame.
     """
     if not isinstance(frame, pd.DataFrame):
         raise InputError(

@@ -1,4 +1,4 @@
-"""What is known about a table beyond its cells. Only here is a table recognised as a task's."""
+"""Recognise a task's table by its columns, even if it has lost the notes that the export added."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

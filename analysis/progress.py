@@ -2,4 +2,5 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[int, int], None]  # is told how many pieces of work are done, and of how many
+Progress = Callable[[int, int], None]
+"""A function that is called with the number of pieces of work done, and the number in all."""

@@ -18,7 +18,8 @@ Codes = NDArray[np.intp]  # for each row, a position in a list of choices
 
 _ABOUT_COUNTS = (
     "The counts are e1_c1 and e0_c1 (effect and no effect with the cause), "
-    "and e1_c0 and e0_c0 (the same without it). A table of trials needs --cause and --effect."
+    "and e1_c0 and e0_c0 (the same without it). A table of trials needs --cause and --effect. "
+    "One with a column of successes and a column of failures needs --no-effect too."
 )
 
 
@@ -88,7 +89,10 @@ def priors_of(
 
 
 def prior_column(frame: pd.DataFrame) -> str | None:
-    """A column called `prior` that holds only numbers is something else, such as prior beliefs."""
+    """The column that names each row's prior, if there is one.
+
+    A column called `prior` that holds only numbers is something else, such as prior beliefs.
+    """
     if (column := find_column(frame, "prior")) is None:
         return None
     has_words = words_of(frame, column).str.contains("^[a-z]") & ~is_missing(frame[column])
@@ -98,7 +102,7 @@ def prior_column(frame: pd.DataFrame) -> str | None:
 def odds_of(frame: pd.DataFrame, given: float | None) -> Floats:
     """Each row's log prior odds."""
     if given is not None or (column := find_column(frame, "log_prior_odds")) is None:
-        check_odds(given or 0.0)
+        check_odds(0.0 if given is None else given)
         return np.full(len(frame), given or 0.0, dtype=float)
     odds = numeric_column(frame, column)
     if not (finite := np.isfinite(odds)).all():
@@ -108,7 +112,7 @@ def odds_of(frame: pd.DataFrame, given: float | None) -> Floats:
 
 
 def with_columns(frame: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
-    """Append columns, losing nothing that the frame held under any spelling of their names."""
+    """Add columns of results. A column of the same name is renamed, unless it holds the same."""
     attrs, own_names = frame.attrs, frame.copy(deep=False)
     own_names.attrs = {}  # a column that only stands for ours keeps its name
     for name in list(added):

@@ -1,5 +1,7 @@
 """Checking and arranging contingency tables. A set of tables is an array of 4 rows of counts."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -19,16 +21,21 @@ MAX_INTERVALS = 100_000  # each takes milliseconds
 
 
 def count_table(cause: ArrayLike, effect: ArrayLike) -> tuple[int, int, int, int]:
-    """Count trials into e1_c1, e0_c1, e1_c0 and e0_c0.
+    """Count trials into the four counts that `causal_support` takes.
 
     Args:
-        cause, effect: For each trial, whether it was present: True or False, or 1 or 0.
+        cause: For each trial, whether the cause was present: True or False, or 1 or 0.
+        effect: For each trial, whether the effect occurred.
+
+    Returns:
+        The counts `e1_c1`, `e0_c1`, `e1_c0` and `e0_c0`, in that order.
 
     Raises:
-        InputError: They differ in length, or hold anything else.
+        InputError: If the two differ in length, or hold any other value.
 
-    >>> count_table([1, 1, 1, 0], [1, 1, 0, 0])
-    (2, 1, 0, 1)
+    Examples:
+        >>> count_table([1, 1, 1, 0], [1, 1, 0, 0])
+        (2, 1, 0, 1)
     """
     e1_c1, e0_c1, e1_c0, e0_c0 = np.bincount(cell_of(cause, effect), minlength=4).tolist()
     return e1_c1, e0_c1, e1_c0, e0_c0
@@ -44,7 +51,7 @@ def cell_of(cause: ArrayLike, effect: ArrayLike) -> Counts:
 
 
 def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
-    array = np.asarray(values)
+    array = _as_array(name, values)
     if array.dtype.kind == "O":
         array = np.vectorize(_number_or_nan, otypes=[float])(array)
     if array.dtype != bool and not np.isin(array, (0, 1)).all():
@@ -53,15 +60,26 @@ def as_booleans(name: str, values: ArrayLike) -> NDArray[np.bool_]:
 
 
 def causal_direction(e1_c1: ArrayLike, e0_c1: ArrayLike, e1_c0: ArrayLike, e0_c0: ArrayLike) -> Any:
-    """The direction that a table takes if none is given, or an array of them for arrays.
+    """Do the counts suggest that the cause produces the effect, or prevents it?
 
-    It is "preventive" if the effect is rarer with the cause than without, and else "generative".
+    The other functions use this direction when you give none.
+
+    Args:
+        e1_c1: How many cases had the cause and the effect.
+        e0_c1: How many had the cause, but not the effect.
+        e1_c0: How many had the effect without the cause.
+        e0_c0: How many had neither.
+
+    Returns:
+        "preventive" if the effect is rarer with the cause than without it, and otherwise
+        "generative". Arrays of counts give an array of these words.
 
     Raises:
-        InputError: A count is not a whole number from 0 to a billion.
+        InputError: If a count is not a whole number from 0 to a billion.
 
-    >>> causal_direction(10, 90, 60, 40)
-    'preventive'
+    Examples:
+        >>> causal_direction(10, 90, 60, 40)
+        'preventive'
     """
     preventive = looks_preventive(*as_counts(e1_c1, e0_c1, e1_c0, e0_c0))
     names = np.where(preventive, "preventive", "generative")
@@ -84,7 +102,7 @@ def by_direction(tables: Counts, direction: str | None) -> Iterator[tuple[str, C
 
 
 def as_counts(*columns: ArrayLike | None) -> Counts:
-    """Stack the four counts, broadcast to one shape, or name the first that is no count."""
+    """Stack the four counts, broadcast to one shape, or refuse the first that is not a count."""
     checked = [checked_count(name, column) for name, column in zip(COUNTS, columns, strict=True)]
     try:
         return np.array(np.broadcast_arrays(*checked), dtype=np.int64)
@@ -94,7 +112,7 @@ def as_counts(*columns: ArrayLike | None) -> Counts:
 
 
 def checked_count(name: str, column: ArrayLike | None) -> NDArray[np.number]:
-    values = np.asarray(column)
+    values = _as_array(name, column)
     if values.dtype.kind not in "iuf":
         values = np.vectorize(_number_or_nan, otypes=[float])(values)
     valid = (values >= 0) & (values <= MAX_COUNT)
@@ -106,6 +124,13 @@ def checked_count(name: str, column: ArrayLike | None) -> NDArray[np.number]:
     where = cell_name(column, int(place[0]), name) if place else name
     found = "missing or not a number" if np.isnan(values[place]) else f"{values[place]:.15g}"
     raise InputError(f"{where} is {found}; a count is a whole number from 0 to {MAX_COUNT:,}")
+
+
+def _as_array(name: str, values: object) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} holds lists of different lengths") from None
 
 
 def _number_or_nan(cell: str) -> float:

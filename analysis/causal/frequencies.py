@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.causal.columns import count_column
+from analysis.checks import check_column_name
 from analysis.errors import InputError, numbered_rows
 from analysis.known_tables import roles_of
 from analysis.tables import (
@@ -19,11 +20,11 @@ from analysis.tables import (
     require_column,
 )
 
-MAX_CASES = 1_000_000  # that `one_row_each` writes out
+MAX_CASES = 1_000_000  # the most rows that `one_row_each` makes
 
 _LIKE_A_COUNT = re.compile(r"counts?|freq(uency|uencies)?|n|(n|num|number(of)?)?(cases|trials|obs)")
-_MOST_CELLS = 200_000  # a larger table is not taken for one of frequencies unasked
-_MOST_COMBINATIONS_A_ROW = 10  # those that never occurred may have no row
+_MOST_CELLS = 200_000  # in a larger table we do not look for a column of frequencies
+_MOST_COMBINATIONS_A_ROW = 10  # a combination that never occurred may have no row
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +82,11 @@ def _settled(
     used: list[str],
     tells_how_often: Callable[[str], bool],
 ) -> str | None:
+    """The column of frequencies that the caller gave, or None.
+
+    If none was given but a column looks like one, raise an error that asks about it.
+    """
+    check_column_name("count", given)
     if given is False:
         return None
     if isinstance(given, str):
@@ -118,6 +124,9 @@ def _holds_counts(frame: pd.DataFrame, column: str) -> bool:
 
 
 def _combinations_a_row(kinds: pd.DataFrame) -> float:
-    """It is 1 if each combination of values has just one row, and infinite if any has two."""
+    """How many combinations of the columns' values are possible, for each row of the table.
+
+    A complete table of frequencies gives 1. If any combination has two rows, this is infinite.
+    """
     combinations = math.prod(kinds.nunique(dropna=False).astype(float).tolist())
     return math.inf if kinds.duplicated().any() else float(combinations / len(kinds))

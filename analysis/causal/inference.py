@@ -1,5 +1,7 @@
 """Causal support and strength of numbers, arrays and data frames."""
 
+from __future__ import annotations
+
 import operator
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
@@ -9,6 +11,7 @@ from analysis.causal import small_tables
 from analysis.causal.counts import Floats, as_counts
 from analysis.causal.evidence import weigh, weigh_one
 from analysis.causal.priors import check_odds, named_prior
+from analysis.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,12 +35,12 @@ def causal_support(
 ) -> float: ...
 @overload
 def causal_support(
-    e1_c1: "pd.DataFrame",
+    e1_c1: pd.DataFrame,
     *,
     direction: str | None = None,
     prior: str | None = None,
     **options: Unpack[_Options],
-) -> "pd.Series[float]": ...
+) -> pd.Series[float]: ...
 @overload
 def causal_support(
     e1_c1: ArrayLike,
@@ -60,29 +63,42 @@ def causal_support(
     beta: float | None = None,
     log_prior_odds: float | None = None,
 ) -> Any:
-    """The log odds that the candidate is a cause: ln P(D | Graph 1) − ln P(D | Graph 0).
+    """How strongly do the counts favour a causal link?
+
+    Support is the natural log of the odds that the cause has any effect at all. Above 0, the data
+    favour a link. A support of 3 means odds of about 20 to 1.
+
+    Each count is a number or an array. You can also pass one DataFrame that has the four counts as
+    columns. Its own `direction`, `prior` and `log_prior_odds` columns then replace the defaults.
 
     Args:
-        e1_c1, e0_c1: Cases with the cause present in which the effect did, and did not, occur.
-        e1_c0, e0_c0: The same with the cause absent. Numbers give a float and arrays an array.
-            A data frame with these four columns, given alone, gives a Series.
-        direction: "generative", "preventive" or "unknown". By default each table takes that of
-            its own contingency, which `causal_direction` tells.
-        prior: "uniform" (the default) to analyse data; "ns", "ss" or "ss+" to model a person.
+        e1_c1: How many cases had the cause and the effect.
+        e0_c1: How many had the cause, but not the effect.
+        e1_c0: How many had the effect without the cause.
+        e0_c0: How many had neither.
+        direction: "generative" if the cause would produce the effect, "preventive" if it would
+            prevent it, or "unknown" to allow both. By default the counts decide, as in
+            `causal_direction`.
+        prior: "uniform", the default, analyses data. "ns", "ss" and "ss+" model a person.
             Parameters may follow the name, as in "ss alpha=10".
-        alpha: The prior's steepness. By default 30 for "ns", and 5 for "ss" and "ss+".
-        beta: The added preference of "ss+" for strong causes. By default 20.
-        log_prior_odds: ln P(Graph 1) − ln P(Graph 0), which is added to the result.
+        alpha: How steeply the prior falls away from its peaks, from 0 to 700. By default it is 30
+            for "ns", and 5 for "ss" and "ss+".
+        beta: How much "ss+" favours strong causes. By default it is 20.
+        log_prior_odds: The natural log of the odds of a link before the data. By default it is 0,
+            which means even odds.
 
-    A data frame's own `direction`, `prior` and `log_prior_odds` columns replace the defaults.
+    Returns:
+        A float for numbers, an array for arrays, and a Series for a DataFrame.
 
     Raises:
-        InputError: A count is not a whole number from 0 to a billion, or the model is unknown.
+        InputError: If a count is not a whole number from 0 to a billion, or another argument
+            cannot be used.
 
-    >>> round(causal_support(e1_c1=8, e0_c1=0, e1_c0=0, e0_c0=8), 3)
-    8.019
-    >>> round(causal_support(8, 0, 0, 8, prior="ns"), 3)
-    17.848
+    Examples:
+        >>> round(causal_support(e1_c1=8, e0_c1=0, e1_c0=0, e0_c0=8), 3)
+        8.019
+        >>> round(causal_support(8, 0, 0, 8, prior="ns"), 3)
+        17.848
     """
     counts = e1_c1, e0_c1, e1_c0, e0_c0
     return _measure("support", counts, direction, prior, alpha, beta, log_prior_odds)
@@ -100,12 +116,12 @@ def causal_strength(
 ) -> float: ...
 @overload
 def causal_strength(
-    e1_c1: "pd.DataFrame",
+    e1_c1: pd.DataFrame,
     *,
     direction: str | None = None,
     prior: str | None = None,
     **options: Unpack[_Options],
-) -> "pd.Series[float]": ...
+) -> pd.Series[float]: ...
 @overload
 def causal_strength(
     e1_c1: ArrayLike,
@@ -128,16 +144,41 @@ def causal_strength(
     beta: float | None = None,
     log_prior_odds: float | None = None,
 ) -> Any:
-    """The posterior mean of the candidate's strength, supposing that it is a cause.
+    """How strong is the cause, supposing that there is a link?
 
-    The default prior gives an estimate. The others model a person's judgement.
+    Strength is the chance that the cause works in a single case. This returns its posterior mean.
+    The default prior gives an estimate, and the others model a person's judgement.
 
-    The arguments and errors are those of `causal_support`; the prior odds have no bearing on
-    strength. It runs from 0 to 1 for a preventer too, but with direction="unknown" prevention is
-    negative.
+    Each count is a number or an array. You can also pass one DataFrame that has the four counts as
+    columns. Its own `direction`, `prior` and `log_prior_odds` columns then replace the defaults.
 
-    >>> round(causal_strength(112, 38, 75, 75), 2)
-    0.48
+    Args:
+        e1_c1: How many cases had the cause and the effect.
+        e0_c1: How many had the cause, but not the effect.
+        e1_c0: How many had the effect without the cause.
+        e0_c0: How many had neither.
+        direction: "generative" if the cause would produce the effect, "preventive" if it would
+            prevent it, or "unknown" to allow both. By default the counts decide, as in
+            `causal_direction`.
+        prior: "uniform", the default, analyses data. "ns", "ss" and "ss+" model a person.
+            Parameters may follow the name, as in "ss alpha=10".
+        alpha: How steeply the prior falls away from its peaks, from 0 to 700. By default it is 30
+            for "ns", and 5 for "ss" and "ss+".
+        beta: How much "ss+" favours strong causes. By default it is 20.
+        log_prior_odds: It has no bearing on strength. It is accepted so that the same arguments
+            suit `causal_support`.
+
+    Returns:
+        A float for numbers, an array for arrays, and a Series for a DataFrame. Strength runs from
+        0 to 1. Only if the direction is "unknown" is prevention negative, down to -1.
+
+    Raises:
+        InputError: If a count is not a whole number from 0 to a billion, or another argument
+            cannot be used.
+
+    Examples:
+        >>> round(causal_strength(112, 38, 75, 75), 2)
+        0.48
     """
     counts = e1_c1, e0_c1, e1_c0, e0_c0
     return _measure("strength", counts, direction, prior, alpha, beta, log_prior_odds)
@@ -158,9 +199,14 @@ def _measure(
         model = Model(direction, prior_name, alpha, beta, log_prior_odds)
         return with_results(counts[0], model, with_person=False)[measure]
 
+    if counts[1] is counts[2] is counts[3] is None:
+        raise InputError(
+            "give the four counts as four arguments, or one DataFrame that has them as columns; "
+            f"only a {type(counts[0]).__name__} was given"
+        )
     prior = named_prior(prior_name, alpha, beta)
     is_strength, shift = measure == "strength", 0.0
-    if log_prior_odds:
+    if log_prior_odds is not None:
         check_odds(log_prior_odds)
         shift = 0.0 if is_strength else log_prior_odds
     table = _integers(counts)

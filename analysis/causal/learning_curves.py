@@ -1,5 +1,7 @@
 """Pictures of support as it grows, trial by trial."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 
@@ -15,6 +17,7 @@ from analysis.causal.columns import Codes
 from analysis.causal.priors import DATA_PRIOR, PERSON_PRIOR, named_prior
 from analysis.causal.results import PERSON_COLUMNS, Model, with_results
 from analysis.causal.tally import running_counts
+from analysis.checks import as_names
 from analysis.errors import InputError
 
 _MOST_PANELS = 12  # more groups than this share one
@@ -28,18 +31,26 @@ def plot_learning(
     direction: str | None = None,
     priors: Sequence[str] = (DATA_PRIOR, PERSON_PRIOR),
 ) -> Figure:
-    """Draw support trial by trial, with a line for each prior.
+    """Draw how support changes as the trials come in.
 
     Args:
-        cause, effect: Whether each was present, in every trial.
-        direction: As in `causal_support`. By default it is that of the trials so far, and the
-            stretches in which that is preventive are shaded.
+        cause: For each trial, whether the cause was present: True or False, or 1 or 0.
+        effect: For each trial, whether the effect occurred.
+        direction: "generative", "preventive" or "unknown". By default the trials so far decide it.
+            If it changes along the way, the preventive stretches are shaded.
+        priors: The names of the priors to draw.
+
+    Returns:
+        A figure with a line for each prior.
 
     Raises:
-        InputError: There are no trials, a value is neither yes nor no, or the model is unknown.
+        InputError: If there are no trials, a value is neither yes nor no, or the direction or a
+            prior is unknown.
     """
     counts = running_counts(cause, effect)
-    priors = [priors] if isinstance(priors, str) else priors
+    priors = as_names("priors", priors)
+    if not priors:
+        raise InputError("there must be at least one prior to draw")
     return plot_running([with_results(counts, Model(direction, prior)) for prior in priors])
 
 

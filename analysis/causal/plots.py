@@ -1,5 +1,7 @@
 """Pictures of priors and posteriors."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
@@ -17,6 +19,7 @@ from analysis.causal.evidence import generative_share
 from analysis.causal.posterior import log_densities
 from analysis.causal.priors import PRIORS, Prior, named_prior
 from analysis.causal.two_causes import weigh_pair
+from analysis.checks import as_names
 from analysis.errors import InputError
 
 _NO_DATA = np.zeros(4, dtype=np.int64)
@@ -24,13 +27,19 @@ _PIXELS = 400
 _DENSITY = "Density, as a share of the panel's highest"
 
 
-def plot_priors(priors: Iterable[str] = PRIORS) -> Figure:
-    """Draw each prior over (w0, w1), for a generative and for a preventive cause.
+def plot_priors(priors: str | Iterable[str] | None = None) -> Figure:
+    """Draw what each prior expects of the background's strength and the candidate's.
+
+    Args:
+        priors: The names of the priors to draw. By default all of them are drawn.
+
+    Returns:
+        A figure with a column for each prior, and a row for each of the two directions.
 
     Raises:
-        InputError: A prior is unknown, or none is given.
+        InputError: If a prior is unknown, or the list is empty.
     """
-    priors = [priors] if isinstance(priors, str) else list(priors)
+    priors = list(PRIORS) if priors is None else as_names("priors", priors)
     if not priors:
         raise InputError("there must be at least one prior to draw")
     figure = style.new_figure(1 + 2.5 * len(priors), 5.2)
@@ -55,9 +64,30 @@ def plot_posterior(
     alpha: float | None = None,
     beta: float | None = None,
 ) -> Figure:
-    """Draw the prior over (w0, w1) beside one table's posterior, supposing a link.
+    """Draw the belief about both strengths before and after one table of counts.
 
-    The arguments and errors are those of `causal_support`, with one number for each count.
+    Both pictures suppose that there is a link. Each count must be a single number.
+
+    Args:
+        e1_c1: How many cases had the cause and the effect.
+        e0_c1: How many had the cause, but not the effect.
+        e1_c0: How many had the effect without the cause.
+        e0_c0: How many had neither.
+        direction: "generative" if the cause would produce the effect, "preventive" if it would
+            prevent it, or "unknown" to allow both. By default the counts decide, as in
+            `causal_direction`.
+        prior: "uniform", the default, analyses data. "ns", "ss" and "ss+" model a person.
+            Parameters may follow the name, as in "ss alpha=10".
+        alpha: How steeply the prior falls away from its peaks, from 0 to 700. By default it is 30
+            for "ns", and 5 for "ss" and "ss+".
+        beta: How much "ss+" favours strong causes. By default it is 20.
+
+    Returns:
+        A figure with the prior on the left and the posterior on the right.
+
+    Raises:
+        InputError: If a count is not a whole number from 0 to a billion, or another argument
+            cannot be used.
     """
     table, model = as_counts(e1_c1, e0_c1, e1_c0, e0_c0), named_prior(prior, alpha, beta)
     if table.ndim > 1:

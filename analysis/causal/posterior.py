@@ -1,6 +1,9 @@
 """The posterior density of the two strengths under Graph 1, and intervals for the candidate's."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +22,7 @@ from analysis.causal.counts import (
 from analysis.causal.evidence import generative_share
 from analysis.causal.peaks import log_area, peaks
 from analysis.causal.priors import Prior, named_prior
+from analysis.checks import check_number, check_progress
 from analysis.errors import InputError
 from analysis.progress import Progress
 
@@ -40,17 +44,42 @@ def strength_interval(
     beta: float | None = None,
     level: float = 0.95,
     progress: Progress | None = None,
-) -> tuple[Floats, Floats]:
-    """The ends of the central credible interval of the candidate's strength, to within 1e-4.
+) -> tuple[Any, Any]:
+    """The range in which the cause's strength probably lies, supposing that there is a link.
 
-    `level` is the share of the posterior that it holds, and `progress` is called with the number
-    of different tables done, and of all. The other arguments and the errors are those of
-    `causal_strength`.
+    This is the central credible interval, correct to within 0.0001. Each count is a number or an
+    array.
 
-    >>> low, high = strength_interval(112, 38, 75, 75)
-    >>> print(f"{low:.2f} to {high:.2f}")
-    0.30 to 0.63
+    Args:
+        e1_c1: How many cases had the cause and the effect.
+        e0_c1: How many had the cause, but not the effect.
+        e1_c0: How many had the effect without the cause.
+        e0_c0: How many had neither.
+        direction: "generative" if the cause would produce the effect, "preventive" if it would
+            prevent it, or "unknown" to allow both. By default the counts decide, as in
+            `causal_direction`.
+        prior: "uniform", the default, analyses data. "ns", "ss" and "ss+" model a person.
+            Parameters may follow the name, as in "ss alpha=10".
+        alpha: How steeply the prior falls away from its peaks, from 0 to 700. By default it is 30
+            for "ns", and 5 for "ss" and "ss+".
+        beta: How much "ss+" favours strong causes. By default it is 20.
+        level: The probability that the strength is inside the interval, between 0 and 1.
+        progress: A function that is called with the number of different tables done, and of all.
+
+    Returns:
+        The low end and the high end. They are floats for numbers, and arrays for arrays.
+
+    Raises:
+        InputError: If a count is not a whole number from 0 to a billion, or another argument
+            cannot be used.
+
+    Examples:
+        >>> low, high = strength_interval(112, 38, 75, 75)
+        >>> print(f"{low:.2f} to {high:.2f}")
+        0.30 to 0.63
     """
+    check_number("level", level)
+    check_progress(progress)
     if not 0 < level < 1:
         raise InputError(f"level must lie between 0 and 1, as 0.95 does; it is {level}")
     model = named_prior(prior, alpha, beta)
@@ -66,7 +95,7 @@ def strength_interval(
     if direction != "unknown":
         ends = np.sort(abs(ends))  # a known preventer's strength has no sign
     low, high = ends[places].T.reshape(2, *counts.shape[1:])
-    return low, high
+    return (low, high) if low.ndim else (float(low), float(high))
 
 
 def log_densities(table: Counts, prior: Prior, preventive: bool, w0: Floats, w1: Floats) -> Floats:

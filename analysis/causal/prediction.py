@@ -1,5 +1,7 @@
 """What a learner who has seen some counts expects of the next trial."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -26,21 +28,39 @@ def effect_chance(
     beta: float | None = None,
     log_prior_odds: float = 0.0,
 ) -> Any:
-    """The chance of the effect on the next trial, averaged over both graphs by their odds.
+    """How likely is the effect on the next trial, for a learner who has seen these counts?
 
-    Minus its logarithm is the learner's surprise. Numbers give a float, and arrays an array.
+    The learner does not know whether there is a link, so it weighs both possibilities by their
+    odds. Each count is a number or an array.
 
     Args:
-        cause: Whether the cause is present on that trial.
-        effect: False gives the chance of no effect.
+        e1_c1: How many cases had the cause and the effect.
+        e0_c1: How many had the cause, but not the effect.
+        e1_c0: How many had the effect without the cause.
+        e0_c0: How many had neither.
+        direction: "generative" if the cause would produce the effect, "preventive" if it would
+            prevent it, or "unknown" to allow both. By default the counts decide, as in
+            `causal_direction`.
+        prior: "uniform", the default, analyses data. "ns", "ss" and "ss+" model a person.
+            Parameters may follow the name, as in "ss alpha=10".
+        cause: Whether the cause is present on the next trial.
+        effect: False asks for the chance that the effect does not occur.
+        alpha: How steeply the prior falls away from its peaks, from 0 to 700. By default it is 30
+            for "ns", and 5 for "ss" and "ss+".
+        beta: How much "ss+" favours strong causes. By default it is 20.
+        log_prior_odds: The natural log of the odds of a link before the data. By default it is 0,
+            which means even odds.
 
-    The other arguments are those of `causal_support`.
+    Returns:
+        A probability, from 0 to 1. It is a float for numbers, and an array for arrays.
 
     Raises:
-        InputError: As in `causal_support`, or `cause` or `effect` is not true or false.
+        InputError: If a count is not a whole number from 0 to a billion, or another argument
+            cannot be used.
 
-    >>> round(effect_chance(8, 0, 0, 8), 3), round(effect_chance(8, 0, 0, 8, cause=False), 3)
-    (0.9, 0.111)
+    Examples:
+        >>> round(effect_chance(8, 0, 0, 8), 3), round(effect_chance(8, 0, 0, 8, cause=False), 3)
+        (0.9, 0.111)
     """
     check_odds(log_prior_odds)
     model, counts = named_prior(prior, alpha, beta), as_counts(e1_c1, e0_c1, e1_c0, e0_c0)

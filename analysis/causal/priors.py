@@ -7,14 +7,13 @@ This module is light to import, so that the command line can offer the priors.
 """
 
 import functools
-import math
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from analysis import style
-from analysis.checks import check_choice
-from analysis.errors import InputError
+from analysis.checks import check_choice, check_number
+from analysis.errors import InputError, shown
 
 Corners = tuple[tuple[int, int], ...]  # each is a (w0, w1)
 
@@ -28,8 +27,9 @@ class PriorFamily(NamedTuple):
     Attributes:
         description: What the prior expects, in words that can follow "expects".
         colour: Its colour in every plot.
-        parameters: Those that it has, of `alpha` and `beta`, with their published values.
-        generative, preventive: The corners at which it peaks, for a candidate of that direction.
+        parameters: The published values of `alpha` and `beta`, if it has them.
+        generative: The corners (w0, w1) at which it peaks, if the candidate produces the effect.
+        preventive: The same, if the candidate prevents the effect.
     """
 
     description: str
@@ -40,6 +40,7 @@ class PriorFamily(NamedTuple):
 
     @property
     def models_a_person(self) -> bool:
+        """Whether the prior is biased on purpose, to model a person's judgement."""
         return bool(self.parameters)
 
 
@@ -53,6 +54,8 @@ PRIORS = {
         "sparse causes, and any link to be strong", style.VERMILION, {"alpha": 5.0, "beta": 20.0}
     ),
 }
+"""The priors, by name. To add one of your own, add a `PriorFamily` to this dictionary."""
+
 DATA_PRIOR = "uniform"  # answers questions about data, and is the default
 PERSON_PRIOR = "ns"  # stands beside it, for what a person would make of the data
 
@@ -95,13 +98,18 @@ def named_prior(
 
     Args:
         spelling: A name in `PRIORS`, and any parameters that differ from the published ones.
-        alpha, beta: Override those of the spelling.
+        alpha: Replaces the alpha of the spelling.
+        beta: Replaces the beta of the spelling.
+
+    Returns:
+        The prior, with a value for each parameter.
 
     Raises:
         InputError: The name is unknown, or a parameter is not the prior's or is out of range.
 
-    >>> named_prior("SS alpha=10").label
-    'ss alpha=10'
+    Examples:
+        >>> named_prior("SS alpha=10").label
+        'ss alpha=10'
     """
     if spelling is None:
         spelling = DATA_PRIOR
@@ -114,8 +122,7 @@ def named_prior(
 
 
 def check_odds(log_prior_odds: float) -> None:
-    if not math.isfinite(log_prior_odds):
-        raise InputError(f"the log prior odds must be a finite number, not {log_prior_odds}")
+    check_number("the log prior odds", log_prior_odds)
 
 
 @functools.lru_cache
@@ -134,7 +141,7 @@ def _with_parameters(prior: Prior, given: Mapping[str, str | float | None]) -> P
         try:
             values[key] = values[key] if value is None else float(value)
         except (TypeError, ValueError):
-            raise InputError(f"{key} must be a number, not {value!r}") from None
+            raise InputError(f"{key} must be a number, not {shown(value)}") from None
         if values[key] and key not in prior.family.parameters:
             others = ", ".join(name for name, family in PRIORS.items() if key in family.parameters)
             raise InputError(f"the {prior.name} prior has no {key}; choose one that has: {others}")

@@ -14,6 +14,7 @@ from analysis.causal.contingency import baselines
 from analysis.causal.counts import Counts, Floats, check_interval_count, distinct, looks_preventive
 from analysis.causal.evidence import weigh
 from analysis.causal.priors import PERSON_PRIOR, Prior, named_prior
+from analysis.checks import as_names, check_flag, check_progress
 from analysis.errors import InputError
 from analysis.progress import Progress
 from analysis.tables import find_column, name_key, require_column
@@ -21,7 +22,7 @@ from analysis.tables import find_column, name_key, require_column
 PERSON_COLUMNS = f"{PERSON_PRIOR}_support", f"{PERSON_PRIOR}_strength"
 INTERVAL_COLUMNS = "strength_low", "strength_high"
 
-# How many different tables take a moment, and so lie between two reports of progress.
+# How many different tables are weighed between two reports of progress.
 _TABLES_AT_ONCE, _INTERVALS_AT_ONCE, _PAIRS_AT_ONCE = 20_000, 20, 1
 
 logger = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Model(NamedTuple):
     log_prior_odds: float | None = None
 
     def overrides(self) -> set[str]:
-        """The columns that it makes needless."""
+        """The columns of a table that are not read, because an argument takes their place."""
         given = {name for name, value in self._asdict().items() if value is not None}
         return given | {"other_direction"} if "direction" in given else given
 
@@ -51,13 +52,15 @@ def with_results(
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Add the columns that `causal_table` describes."""
+    check_flag("interval", interval)
+    check_progress(progress)
     counts = columns.count_names(frame)
     tables = columns.counts_of(frame, counts)
     directions = _directions(frame, tables, model.direction)
     priors, codes = columns.priors_of(frame, model.prior, model.alpha, model.beta)
     odds = columns.odds_of(frame, model.log_prior_odds)
 
-    # Results that are fed back are all renewed, so that none stays behind from another model.
+    # If the table holds earlier results, work them all out again, so that none is left stale.
     earlier = set(frame.columns) if "strength_is" in frame else set()
     interval |= earlier.issuperset(INTERVAL_COLUMNS)
     with_person &= model.prior is None and columns.prior_column(frame) is None
@@ -91,8 +94,8 @@ def with_results(
         results[name] += odds
     if with_person and np.isnan(results[PERSON_COLUMNS[0]]).any():
         logger.warning(
-            "With two causes the %s prior is not defined for a preventive one, so its cells are "
-            "empty. --direction generative fills them.",
+            "The %s prior is not defined for two causes if one of them is preventive, so its cells "
+            "are empty. To fill them, add --direction generative.",
             PERSON_PRIOR,
         )
 
@@ -112,7 +115,7 @@ def with_results(
 
 
 def _lacks(frame: pd.DataFrame, name: str) -> bool:
-    """Whether a column goes by a name that only `--column` ties to ours."""
+    """Whether the table has this column only under another name, which `--column` gave."""
     return name_key(find_column(frame, name)) != name_key(name)
 
 
@@ -122,7 +125,7 @@ def _directions(
     """Each row's direction, and with two candidates the other's too."""
     names = ["direction"] if len(tables) == len(COUNTS) else ["direction", "other_direction"]
     if given is not None and not isinstance(given, str):
-        return _direction_of_each_cause(frame, names, given)
+        return _direction_of_each_cause(frame, names, as_names("direction", given))
     if given is not None or find_column(frame, "direction"):
         ours = columns.choices_of(frame, "direction", DIRECTIONS, given)
         found = dict.fromkeys(names, ours)

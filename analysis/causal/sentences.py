@@ -29,12 +29,16 @@ def describe(results: pd.DataFrame, cause: str | None, effect: str | None) -> It
     tables = counts_of(results, count_names(results)).T
     for table, (_, row) in zip(tables, results.iterrows(), strict=True):
         if len(table) == len(COUNTS):
-            names = cause or "the candidate", effect or "the effect"
+            names = _in_words(cause or "the candidate"), _in_words(effect or "the effect")
             seen = _rates(table.tolist(), *names)
         else:
             names = row.get("cause", "the candidate"), row.get("effect", "the effect")
             seen = _beside(table, names[0], row.get("other_cause", "the other candidate"))
         yield " ".join([seen, *_conclusions(row, f" {_VERBS[row['direction']]} ".join(names))])
+
+
+def _in_words(name: str) -> str:
+    return f"the {name}" if name in ("cause", "effect") else name
 
 
 def _rates(table: list[int], cause: str, effect: str) -> str:

@@ -1,5 +1,7 @@
 """Turn a table of trials, frequencies or counts into rows of counts."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -8,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from analysis.causal import trial_columns
+from analysis.causal import successes, trial_columns
 from analysis.causal.columns import (
     Codes,
     count_column,
@@ -23,6 +25,7 @@ from analysis.causal.counts import Counts, cell_of
 from analysis.causal.frequencies import count_of
 from analysis.causal.layouts import with_counts
 from analysis.causal.priors import PRIORS
+from analysis.checks import as_names, check_column_name, check_flag
 from analysis.errors import InputError
 from analysis.tables import (
     column_roles,
@@ -52,6 +55,7 @@ def tally(
     *,
     cause: str | Sequence[str] = (),
     effect: str | None = None,
+    no_effect: str | None = None,
     count: str | bool | None = None,
     by: str | Sequence[str] = (),
     participant: str | bool | None = None,
@@ -59,8 +63,16 @@ def tally(
     overridden: Collection[str] = (),
 ) -> Tally:
     """Count as `causal_table` describes. `overridden` names model columns that go unread."""
-    causes, by = ([names] if isinstance(names, str) else [*names] for names in (cause, by))
+    causes, by = as_names("cause", cause), as_names("by", by)
+    named = {"effect": effect, "no_effect": no_effect, "count": count, "participant": participant}
+    for name, value in named.items():
+        check_column_name(name, value)
+    check_flag("totals", totals)
     by = [require_column(frame, name) for name in by]
+    if pair := successes.find_pair(frame, effect, no_effect, count):
+        others = [name for name in frame.columns if name not in (*pair, *by)]
+        causes = causes or (others if len(others) == 1 else [])
+        effect, count = pair
     if not (causes or effect or count) and (counts := _as_counts(frame)) is not None:
         frame = counts
         by += [require_column(frame, participant)] if isinstance(participant, str) else []
@@ -73,10 +85,17 @@ def tally(
     person = trial_columns.participant_of(frame, participant, names)
     by = list(dict.fromkeys([person, *by] if person else by))
     trial_columns.check_apart([*names, *by])
-    frame = complete_rows(frame, [*names, *by])
+    if pair:  # a gap in a count is an error, and is not left out
+        frame = successes.as_frequencies(complete_rows(frame, [*names[:-1], *by]), *pair)
+    else:
+        frame = complete_rows(frame, [*names, *by])
     count = count_of(frame, count, [*names, *by])
     weights = None if count is None else count_column(frame, count)
-    *present, happened = (yes_no_column(frame, *event) for event in events)
+    present = [yes_no_column(frame, *event) for event in events[:-1]]
+    try:
+        happened = yes_no_column(frame, *events[-1])
+    except InputError as error:
+        raise InputError(f"{error}{successes.advice(frame)}") from None
     groups = _groups(frame, by)
     if person and frame[person].nunique() > 1:
         logger.warning("Each value of %r is counted apart; --participant none pools them.", person)
@@ -108,20 +127,21 @@ def running_counts(cause: ArrayLike, effect: ArrayLike) -> pd.DataFrame:
     """
     try:
         trials = pd.DataFrame({"cause": cause, "effect": effect})
-    except ValueError:
+        trials.nunique()  # refuses a cell that holds a list
+    except (TypeError, ValueError):
         raise InputError("cause and effect must each have one value for every trial") from None
     cells = cell_of(yes_no_column(trials, "cause"), yes_no_column(trials, "effect"))
     return _running(cells, _groups(trials, ())).set_axis(trials.index)
 
 
 def _as_counts(frame: pd.DataFrame) -> pd.DataFrame | None:
-    """The frame with its counts found, or None if it is rather a table of trials."""
+    """The table with its four counts under our names, or None if its rows are trials."""
     if count_names(frame) == PAIR_COUNTS:
         return frame
     if any(find_column(frame, name) for name in COUNTS):
         return with_counts(frame)
     answers = trial_columns.yes_no_columns(frame) if len(frame) > 1 else []
-    has_four_cues = set("abcd") <= set(map(name_key, answers))  # which are no cells a, b, c and d
+    has_four_cues = set("abcd") <= set(map(name_key, answers))  # yes/no cues, and not counts
     has_events = find_column(frame, "cause") and find_column(frame, "effect")
     counts = frame if has_four_cues else with_counts(frame)
     is_trials = counts is frame and (has_events or column_roles(frame) or len(answers) > 1)
@@ -129,7 +149,10 @@ def _as_counts(frame: pd.DataFrame) -> pd.DataFrame | None:
 
 
 def _without_namesakes(frame: pd.DataFrame) -> pd.DataFrame:
-    """Among trials, `direction` may be a stimulus's left and right, and `prior` a condition."""
+    """Rename a column `direction` or `prior` that is not about the model.
+
+    In a table of trials, `direction` may be a stimulus's left and right, and `prior` a condition.
+    """
     for name, choices in ("direction", DIRECTIONS), ("prior", tuple(PRIORS)):
         column = find_column(frame, name)
         if column is None or name_key(column) != name:
@@ -141,7 +164,7 @@ def _without_namesakes(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _pooled(frame: pd.DataFrame, by: list[str], overridden: Collection[str]) -> Tally:
     by, names = list(dict.fromkeys(by)), count_names(frame)
-    if names == PAIR_COUNTS:  # the rows of two candidates tell of the same trials
+    if names == PAIR_COUNTS:  # both causes' rows count the same trials, so never add them up
         labels = (find_column(frame, name) for name in ("cause", "other_cause", "effect"))
         by += [column for column in labels if column and column not in by]
     frame = complete_rows(frame, by)
@@ -161,7 +184,7 @@ def _groups(frame: pd.DataFrame, by: Sequence[str]) -> Codes:
 def _heads(
     frame: pd.DataFrame, by: Sequence[str], groups: Codes, overridden: Collection[str]
 ) -> pd.DataFrame:
-    """A row for each group, with what tells it apart and the model that its rows ask for."""
+    """A row for each group, with its values of `by` and the model that its rows ask for."""
     firsts = np.unique(groups, return_index=True)[1]
     read = (name for name in MODEL_COLUMNS if name not in overridden)
     models = {column: name for name in read if (column := find_column(frame, name))}

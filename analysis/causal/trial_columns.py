@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from analysis.causal import successes
 from analysis.codes import spellings
 from analysis.errors import InputError
 from analysis.known_tables import roles_of
@@ -42,10 +43,12 @@ def events_of(frame: pd.DataFrame, causes: Sequence[str], effect: str | None) ->
 
 
 def with_two_codes(frame: pd.DataFrame, event: Event) -> tuple[pd.DataFrame, Event]:
-    """Apply a code such as `high/low,none`: before the slash yes, after it no, and the rest gaps.
+    """Recode a column by a code such as `high/low,none`.
+
+    The codes before the slash become yes, those after it become no, and any others become gaps.
 
     Raises:
-        InputError: A column has more codes than the event accounts for, or lacks one of them.
+        InputError: If the column lacks one of the codes, or has over two and there is no slash.
     """
     column, code = event
     if code is None:
@@ -70,7 +73,7 @@ def with_two_codes(frame: pd.DataFrame, event: Event) -> tuple[pd.DataFrame, Eve
 
 
 def event_name(event: Event) -> str:
-    """What results call it. "Sex" alone would not say which sex is the cause."""
+    """The name to show in results. It includes the code, since "sex" alone would not say which."""
     column, code = event
     return column if code is None else f"{column}={code}"
 
@@ -85,6 +88,7 @@ def check_apart(columns: list[str]) -> None:
 
 
 def _plain(frame: pd.DataFrame, name: str, role: str, taken: list[str], most: int) -> list[Event]:
+    """Find the cause or the effect when none is given: by the column `name`, or else by `role`."""
     if (column := find_column(frame, name)) is not None and column not in taken:
         return [(column, None)]
     answers, roles = [c for c in yes_no_columns(frame) if c not in taken], roles_of(frame)
@@ -93,6 +97,7 @@ def _plain(frame: pd.DataFrame, name: str, role: str, taken: list[str], most: in
     if 1 <= len(found) <= most:
         return [(column, None) for column in found]
     choices = f" These hold yes and no: {', '.join(found or answers)}." if answers else ""
+    choices += successes.advice(frame) if name == "effect" else ""
     raise InputError(f"Say which column holds the {name}, with --{name} COLUMN.{choices}")
 
 
@@ -101,7 +106,7 @@ def yes_no_columns(frame: pd.DataFrame) -> list[str]:
 
 
 def participant_of(frame: pd.DataFrame, given: str | bool | None, events: list[str]) -> str | None:
-    """The column whose every value has trials of its own, if there is one."""
+    """The column that says whose trial each row is, or None if all trials are counted together."""
     if isinstance(given, str):
         return require_column(frame, given)
     joined = "recording" if "recording" in roles_of(frame) else None  # in a joined export

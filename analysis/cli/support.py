@@ -58,12 +58,22 @@ def _published(parameter: str) -> str:
     "--cause",
     metavar="COLUMN",
     multiple=True,
-    help="Whether the cause was present in a trial; COLUMN=CODE names the code for yes, and "
-    "COLUMN=YES/NO,NO the others. Give it twice for two causes.",
+    help="The column that says whether the cause was present. If it holds other codes than yes and "
+    "no, name them, as in drug=2 or dose=high/low,none. Give it twice for two causes.",
 )
-@click.option("--effect", metavar="COLUMN", help="The same for the effect.")
+@click.option("--effect", metavar="COLUMN", help="Whether the effect occurred, in the same way.")
+@click.option(
+    "--no-effect",
+    metavar="COLUMN",
+    help="How many cases lacked the effect; --effect then says how many had it.",
+)
 @count_option
-@click.option("--by", metavar="COLUMN", multiple=True, help="Count its values apart; repeat it.")
+@click.option(
+    "--by",
+    metavar="COLUMN",
+    multiple=True,
+    help="Give separate results for each value of this column. It may be repeated.",
+)
 @click.option(
     "--participant",
     metavar="COLUMN",
@@ -83,9 +93,21 @@ def _published(parameter: str) -> str:
     multiple=True,
     help="Overrides a direction column. Two causes may have one each.  [default: each table's own]",
 )
-@click.option("--alpha", type=float, help=f"Steepness.  [default: {_published('alpha')}]")
-@click.option("--beta", type=float, help=f"Lean to strong causes.  [default: {_published('beta')}]")
-@click.option("--log-prior-odds", type=float, help="Added to support.  [default: 0]")
+@click.option(
+    "--alpha",
+    type=float,
+    help=f"How steeply the prior falls from its peaks.  [default: {_published('alpha')}]",
+)
+@click.option(
+    "--beta",
+    type=float,
+    help=f"How much the prior favours strong causes.  [default: {_published('beta')}]",
+)
+@click.option(
+    "--log-prior-odds",
+    type=float,
+    help="Your log odds of a link before the data, which are added to support.  [default: 0]",
+)
 @click.option("--interval", is_flag=True, help="Add the 95% interval of strength.")
 @plot_option("one table's posterior, or support trial by trial,")
 @table_format_options
@@ -144,7 +166,7 @@ def _check_usage(
     if table and len(missing) < len(COUNTS):
         raise click.UsageError("Give a TABLE or the four counts, not both.")
     if not table and (given := [name for name, value in columns.items() if value]):
-        raise click.UsageError(f"--{given[0]} is for a TABLE, and none is given.")
+        raise click.UsageError(f"--{given[0].replace('_', '-')} is for a TABLE, and none is given.")
     if not table and missing:
         raise click.UsageError(f"Give a TABLE, or all four counts. Missing: {', '.join(missing)}.")
     if len(direction) > 1 and len(direction) != len(columns["cause"]):
@@ -155,7 +177,7 @@ def _read(path: Path, columns: dict[str, Any], table_format: TableFormat) -> pd.
     given = (
         *columns["cause"],
         *columns["by"],
-        *map(columns.get, ("effect", "count", "participant")),
+        *map(columns.get, ("effect", "no_effect", "count", "participant")),
     )
     theirs = (text.rpartition("=")[0] or text for text in given if text)
     numbers = (*COUNTS, *RATES_AND_SIZES, *PAIR_COUNTS, "log_prior_odds")

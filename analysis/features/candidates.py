@@ -42,7 +42,10 @@ class Construct(NamedTuple):
         return Construct(self.right, self.operator, self.left)
 
     def ways(self, features: pd.DataFrame | Mapping[Hashable, Values]) -> list["Construct"]:
-        """Itself, and its inverse too if a change of sign makes that order the rows otherwise."""
+        """The versions worth trying: this one, and its inverse if the ratio changes sign.
+
+        A ratio that keeps its sign sorts the rows just as its inverse does, only backwards.
+        """
         if self.operator == "*":
             return [self]
         both = np.array([self.values(features), self.swapped().values(features)])
@@ -79,7 +82,7 @@ def make_candidates(examples: Examples, kind: Kind, options: Options) -> Candida
     if kind == "constructed":
         chosen = (_better_way(each, features, examples.classes) for each in constructs(features))
         made = pd.DataFrame({str(each): each.values(features) for each in chosen})
-        # A table may bring its own "a/b".
+        # The table may already have a column called "a/b".
         features = features.join(made.drop(columns=features.columns, errors="ignore"))
     scaling = options.scaling
     if scaling == "auto":
@@ -98,10 +101,12 @@ def make_candidates(examples: Examples, kind: Kind, options: Options) -> Candida
 
 
 def _label_input(labels: pd.Series, classes: NDArray[np.intp]) -> Values:
-    """One input from 0 to 1. With an input for each label, noise would win by rote learning.
+    """Turn a column of labels into one input from 0 to 1.
 
-    Two labels are 0 and 1. For more, the classes are put on a line, in the order that the labels
-    part best, and a row gets the mean place of the other rows with its label.
+    With an input for each label, a network could learn its few examples by heart, and noise would
+    win. Two labels become 0 and 1. With more, each class gets a place from 0 to 1, such that
+    classes with different labels lie far apart. A row's input is then the mean place of the other
+    rows that have its label.
     """
     codes = labels.cat.codes.to_numpy(np.intp)
     if codes.max() == 1:
@@ -111,7 +116,7 @@ def _label_input(labels: pd.Series, classes: NDArray[np.intp]) -> Values:
     sizes = counts.sum(axis=1, keepdims=True)
     excess = (counts - sizes * counts.sum(axis=0) / len(classes)) / np.sqrt(sizes)
     line = np.linalg.svd(excess).Vh[0]
-    line *= np.sign(line[np.abs(line).round(9).argmax()])  # which LAPACK leaves open
+    line *= np.sign(line[np.abs(line).round(9).argmax()])  # the SVD leaves the sign open
     places = ((line - line.min()) / (np.ptp(line) or 1))[classes]
     # The table's mean stands in for the row itself, whose own class must not be given away.
     sums = np.bincount(codes, places)[codes] - places + places.mean()
@@ -119,14 +124,17 @@ def _label_input(labels: pd.Series, classes: NDArray[np.intp]) -> Values:
 
 
 def _better_way(made: Construct, features: pd.DataFrame, classes: NDArray[np.intp]) -> Construct:
-    """Turn a ratio the way up whose ranks part the classes more, so that position does not."""
+    """Choose between a/b and b/a, so that the order of the columns does not decide it.
 
-    def parting(way: Construct) -> float:  # rises with Kruskal and Wallis's H
+    The one whose ranks differ more between the classes is chosen.
+    """
+
+    def class_spread(way: Construct) -> float:  # rises with Kruskal and Wallis's H
         ranks = pd.Series(way.values(features)).rank()
         return float(ranks.groupby(classes).transform("mean").var())
 
     ways = made.ways(features)
-    return max(ways, key=parting) if len(ways) > 1 else made
+    return max(ways, key=class_spread) if len(ways) > 1 else made
 
 
 def _scale(features: pd.DataFrame, scaling: str, options: Options) -> NDArray[np.float32]:

@@ -1,16 +1,19 @@
 """Which column of a table is the target, which are features, and why the others are not."""
 
+from __future__ import annotations
+
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError, cell_name, listed
 from analysis.features.values import MAX_LABELS, holds_numbers
+from analysis.given_tables import as_table
 from analysis.known_tables import roles_of
 from analysis.tables import (
     find_column,
@@ -21,9 +24,9 @@ from analysis.tables import (
 )
 
 _CODES = (-9999, -999, -99, -9, 999, 9999)
-_FAR = 5  # times the greatest of the other values
+_FAR = 5  # a code is off the scale if it is this many times the greatest other value
 _CLOCK_TIME = re.compile(r".*\.(started|stopped)|thisRow\.t|time_elapsed")  # PsychoPy and jsPsych
-_FEW_LABELS = 4  # so few are kinds, even if a small table shows each of them only once
+_FEW_LABELS = 4  # this many labels are categories, even if each occurs only once
 
 logger = logging.getLogger(__name__)
 
@@ -43,35 +46,53 @@ class Columns(NamedTuple):
     participant: str | None
     left_out: dict[str, str]
 
+    def __repr__(self) -> str:
+        lines = [f"Target: {self.target}", f"Features: {listed(self.features) or 'none'}"]
+        if self.participant:
+            lines.append(f"Participant: {self.participant}")
+        return "\n".join([*lines, *self._remarks()])
+
     def announce(self) -> None:
         """Log the columns that are left out, with one remark for each reason."""
+        for remark in self._remarks():
+            logger.warning("%s", remark)
+
+    def _remarks(self) -> Iterator[str]:
         by_reason = defaultdict(list)
         for name, reason in self.left_out.items():
             by_reason[reason].append(name)
         for reason, names in by_reason.items():
             each = "" if len(names) == 1 else "each of "
-            logger.warning("Left out %s%s: %s.", each, listed(map(repr, names)), reason)
+            yield f"Left out {each}{listed(map(repr, names))}: {reason}."
 
 
 def choose_columns(
     table: pd.DataFrame, target: str | None = None, features: Sequence[str] | None = None
 ) -> Columns:
-    """Settle a table's target and features, as `feature_wins` and `explain` do.
+    """Show which columns `feature_wins` and `explain` would use, and why they leave out the others.
 
     Args:
         table: A row for each example.
-        target: By default the column `outcome`, or else the one whose role is outcome.
-        features: By default the columns whose role is feature, and those without a role that
-            hold numbers, yes and no, or labels that recur. There may be none.
+        target: The column of outcomes. By default it is the column `outcome`, or else the one that
+            an export marks as its outcome.
+        features: The columns that may predict the outcome. By default these are all that suit.
+            A column suits if it holds numbers, yes and no, or labels that occur more than once.
+
+    Returns:
+        The target, the features, the participant column and the reasons. There may be no features.
 
     Raises:
-        InputError: If a column is not there, is named twice, or is both target and feature; or
-            if a default feature seems to hold a code for no answer, such as −99.
+        InputError: If a column is not there, is named twice, or is both the target and a feature.
+            Also if a feature that you did not name seems to hold a code for no answer, such as -99.
     """
+    table = as_table(table)
     target, roles = target_of(table, target), roles_of(table)
     participant = participant_column(table)
     if features is not None:
-        names = [features] if isinstance(features, str) else features
+        is_list = isinstance(features, Iterable) and not isinstance(features, str)
+        names = list(features) if is_list else [cast(str, features)]
+        if not all(isinstance(name, Hashable) for name in names):
+            raise InputError("features must be a list of the names of columns")
         named = [name if name in table.columns else require_column(table, name) for name in names]
         if target in named:
             raise InputError(f"{target!r} is the target, so it cannot be a feature too")
@@ -96,6 +117,8 @@ def target_of(table: pd.DataFrame, given: str | None) -> str:
     """The column of outcomes, as `choose_columns` settles it."""
     if table.columns.has_duplicates:
         raise InputError(f"two columns are named {table.columns[table.columns.duplicated()][0]!r}")
+    if not isinstance(given, Hashable):
+        raise InputError(f"target must be the name of one column, not a {type(given).__name__}")
     if given is not None:
         return require_column(table, given)
     roles = roles_of(table)
@@ -108,7 +131,7 @@ def target_of(table: pd.DataFrame, given: str | None) -> str:
 def _why_not(
     rows: pd.DataFrame, name: str, role: str | None, participant: str | None
 ) -> str | None:
-    """Why a column is no feature by default, or None if it is one."""
+    """Why a column is not used as a feature by default, or None if it is used."""
     if role == "bookkeeping":
         return "it is the task's bookkeeping, or gives the outcome away"
     if role == "outcome":
@@ -145,7 +168,7 @@ def _why_not(
 
 
 def _refuse_codes(table: pd.DataFrame, name: str) -> None:
-    """A code for no answer would pass for the least or the greatest of the measurements."""
+    """Refuse a likely code for no answer, which would be mistaken for an extreme measurement."""
     if table[name].dtype.kind not in "iuf":
         return
     values = table[name].to_numpy(float, na_value=np.nan)
@@ -164,7 +187,7 @@ def _refuse_codes(table: pd.DataFrame, name: str) -> None:
 
 
 def _emptiest(gaps: dict[str, np.ndarray]) -> dict[str, str]:
-    """The columns to give up, the emptiest first, so that half of the rows stay complete."""
+    """The columns to leave out so that half of the rows have no gap. The emptiest go first."""
     lacking: np.ndarray | bool = False
     given_up = {}
     for name in sorted(gaps, key=lambda name: (gaps[name].sum(), str(name))):

@@ -12,7 +12,7 @@ from analysis.features.columns import Columns
 from analysis.features.values import MAX_LABELS, feature_values, labels_of
 from analysis.tables import complete_rows, is_missing
 
-_FEW_CLASSES = 4  # so few are classes, even if a small table shows each of them only once
+_FEW_CLASSES = 4  # this many values are classes, even if each occurs only once
 
 
 class Examples(NamedTuple):
@@ -29,10 +29,10 @@ def varying(features: pd.DataFrame) -> pd.DataFrame:
 
 def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:
     """Use every row and column of `X`. Rows are matched with `y` by position."""
-    if not isinstance(X, pd.DataFrame) and np.asarray(X).ndim != 2:
+    if not isinstance(X, pd.DataFrame) and np.asarray(X, dtype=object).ndim != 2:
         raise InputError("X must be a table, with a row for each example and a column per feature")
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(np.asarray(X))
-    if np.shape(y) not in ((len(table),), (len(table), 1)):
+    if np.asarray(y, dtype=object).shape not in ((len(table),), (len(table), 1)):
         raise InputError(f"y must have one class for each of the {len(table):,} rows of X")
     if not len(table):
         raise InputError("the table has no rows")

@@ -1,5 +1,7 @@
 """Each feature's wins against the number of examples."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Hashable
 
@@ -9,8 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from analysis import style
-from analysis.errors import InputError
-from analysis.tables import name_key
+from analysis.checks import check_column_name
+from analysis.errors import InputError, listed
+from analysis.tables import name_key, require_column
 
 # A line for "red" that is drawn in blue would be misread.
 _OWN_INKS = {
@@ -22,25 +25,36 @@ _OWN_INKS = {
     "black": "black",
 }
 _INKS = ("black", style.ORANGE, style.BLUE, style.GREEN, style.VERMILION, style.PURPLE, style.SKY)
+_NEEDED = {"n_examples", "epochs", "feature", "wins"}
 _CHARACTERS_PER_INCH = 11
 _MOST_TICKS = 6
 _MOST_PANELS = 60
 
 
 def plot_wins(wins: pd.DataFrame, by: str | None = None) -> Figure:
-    """Draw wins against examples, with a panel for each number of epochs.
+    """Draw each feature's wins against the number of examples.
 
-    The dashed line is chance. Of many features, the seven with most wins are drawn. Two panels
-    side by side are narrow enough to be read on a phone.
+    There is a panel for each number of epochs. The dashed line shows what a feature would win by
+    chance. Of many features, the seven with most wins are drawn.
 
     Args:
-        wins: The result of `feature_wins`. Columns `low` and `high` are drawn as bands.
-        by: A column that gives each of its values a row of panels. By default `reading`, if
-            there is one.
+        wins: The result of `feature_wins`. If it has the columns `low` and `high`, they are drawn
+            as bands.
+        by: A column whose values each get a row of panels. By default it is the column `reading`,
+            if there is one.
+
+    Returns:
+        The figure.
 
     Raises:
-        InputError: If there is nothing to draw, or over 60 panels.
+        InputError: If `wins` lacks a column, has nothing to draw, or needs over 60 panels.
     """
+    if not isinstance(wins, pd.DataFrame) or not _NEEDED.issubset(wins.columns):
+        raise InputError(
+            f"wins must be a table from feature_wins, with the columns {listed(sorted(_NEEDED))}"
+        )
+    check_column_name("by", by)
+    by = by and require_column(wins, by)
     by = by or ("reading" if "reading" in wins else None)
     groups = list(wins.groupby(by, sort=False)) if by else [("", wins)]
     shape = len(groups), wins["epochs"].nunique()

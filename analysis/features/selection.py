@@ -1,5 +1,7 @@
 """Count each feature's wins, at one setting or over a grid of them."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -21,7 +23,8 @@ from analysis.progress import Progress
 
 DEFAULT_EXAMPLES = (5, 10, 20)
 DEFAULT_EPOCHS = (2, 20)
-MAX_STEPS = 10**12  # hours of work: more is taken for a slip
+MAX_STEPS = 10**12  # this is hours of work, so more is probably a typing mistake
+_MOST_ON_AN_AXIS = 10_000  # examples, or epochs
 
 
 def select_features(
@@ -36,31 +39,37 @@ def select_features(
     n_jobs: int | None = None,
     **options: Any,
 ) -> pd.Series:
-    """Run Algorithm 1 and return the wins of each column of `X`, which sum to `iterations`.
+    """Find which column best predicts the outcome, by Licato and others' Algorithm 1.
 
-    In each iteration, every candidate gets a fresh network, which trains for `epochs` on the
-    same `n_examples` rows. The one with the least error on those rows wins.
+    In each iteration, every column gets a new neural network that sees only that column. The
+    networks all learn from the same few rows. The one with the least error on those rows wins.
 
     Args:
         X: A table of numbers or labels, without gaps. A constant column wins nothing.
-        y: The class of each row.
-        n_examples: How many rows each network learns from.
-        epochs: How often it goes through them.
-        iterations: How many wins there are to share out.
-        seed: None draws one.
-        candidates: The "single" columns, all "pairs" of them, or the columns together with
-            their "constructed" ratios and products.
-        n_jobs: As in joblib. It does not change the result.
-        **options: Any field of `Options`.
+        y: The outcome of each row.
+        n_examples: How many rows each network learns from, from 1 to 10,000.
+        epochs: How many times it goes through those rows, from 1 to 10,000.
+        iterations: How many times the candidates compete. Each time, one of them wins.
+        seed: The same seed gives the same result. None draws a new seed.
+        candidates: What competes. It is each "single" column, all "pairs" of columns, or the
+            columns together with their "constructed" ratios and products.
+        n_jobs: How many processes share the work; -1 is one for each core. The result is the same.
+        **options: Any attribute of `analysis.features.Options`, such as `learning_rate=0.1`.
+
+    Returns:
+        The number of wins of each candidate. They add up to `iterations`.
 
     Raises:
         InputError: If a cell or an argument cannot be used, or there is nothing to predict.
 
-    >>> X = pd.DataFrame({"size": range(40), "noise": [3, 1, 4, 1, 5] * 8})
-    >>> select_features(X, X["size"] > 19, n_examples=20).idxmax()
-    'size'
+    Examples:
+        >>> X = pd.DataFrame({"size": range(40), "noise": [3, 1, 4, 1, 5] * 8})
+        >>> select_features(X, X["size"] > 19, n_examples=20).idxmax()
+        'size'
     """
-    examples, choices = from_arrays(X, y), Options(**options)
+    check_count("n_examples", n_examples, most=_MOST_ON_AN_AXIS)
+    check_count("epochs", epochs, most=_MOST_ON_AN_AXIS)
+    examples, choices = from_arrays(X, y), Options.from_keywords(options)
     wins = _count_wins(
         examples, [n_examples], [epochs], iterations, seed, candidates, choices, n_jobs
     )
@@ -82,27 +91,40 @@ def feature_wins(
     progress: Progress | None = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """Run `select_features` on a table, at each number of examples and of epochs.
+    """Run Algorithm 1 on a table, at several numbers of examples and of epochs.
+
+    `select_features` describes the algorithm, and `choose_columns` shows which columns are used.
 
     Args:
         table: A row for each example. Rows that lack the target or a feature are left out.
-        target, features: As for `choose_columns`.
-        count: The column that says how many examples a row stands for. False says that none does.
-            By default a table that looks like frequencies raises an error that asks.
-        n_examples: By default 5, 10 and 20, as far as the table has rows for them.
-        progress: Is told how many blocks of iterations are done, and of how many.
-        epochs, iterations, seed, candidates, n_jobs, **options: As for `select_features`.
+        target: The column of outcomes. By default it is the column `outcome`, or else the one that
+            an export marks as its outcome.
+        features: The columns that may predict the outcome. By default these are all that suit.
+        count: The column that says how many examples each row stands for. False says that each
+            row is one example. By default, a table that seems to have such a column is refused
+            with a question.
+        n_examples: How many rows each network learns from: a number, or a list of them. The
+            default is 5, 10 and 20, as far as the table has enough rows.
+        epochs: How many times a network goes through its rows: a number, or a list of them.
+        iterations: How many times the candidates compete. Each time, one of them wins.
+        seed: The same seed gives the same result. None draws a new seed.
+        candidates: What competes. It is each "single" column, all "pairs" of columns, or the
+            columns together with their "constructed" ratios and products.
+        n_jobs: How many processes share the work; -1 is one for each core. The result is the same.
+        progress: A function that is called with the number of pieces of work done, and of all.
+        **options: Any attribute of `analysis.features.Options`, such as `learning_rate=0.1`.
 
     Returns:
-        The columns `n_examples, epochs, feature, wins`. In its `attrs`, `left_out` has the reason
-        for each column that was not used, and `rows_left_out` counts the rows.
+        A table with the columns `n_examples`, `epochs`, `feature` and `wins`, which `plot_wins`
+        draws. Its `attrs["left_out"]` gives the reason for each column that was not used, and
+        `attrs["rows_left_out"]` counts the rows that had gaps.
 
     Raises:
         InputError: If a cell or an argument cannot be used, or there is nothing to predict.
     """
     table = as_table(table)
     table = one_row_each(table, count, target_of(table, target))
-    columns, chosen = choose_columns(table, target, features), Options(**options)
+    columns, chosen = choose_columns(table, target, features), Options.from_keywords(options)
     examples = from_table(table, columns)
     rows = len(examples.classes)
     if n_examples is None:
@@ -166,9 +188,11 @@ def _count_wins(
 
 
 def _grid_axis(name: str, values: int | Iterable[int]) -> list[int]:
-    values = list(values) if isinstance(values, Iterable) else [values]
+    values = (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    )
     if not values:
         raise InputError(f"{name} is empty")
     for value in values:
-        check_count(name, value, most=10_000)
+        check_count(name, value, most=_MOST_ON_AN_AXIS)
     return sorted(set(map(int, values)))

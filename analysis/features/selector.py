@@ -1,5 +1,7 @@
 """Algorithm 1 as a scikit-learn feature selector."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping
 from typing import Self
 
@@ -12,25 +14,47 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.checks import check_count
+from analysis.errors import InputError
 from analysis.features.options import Options
 from analysis.features.selection import select_features
 from analysis.features.workers import generator, settle_seed
 
 
 class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
-    """Keep the `k` columns that win most often under `select_features`.
+    """A scikit-learn selector that keeps the `k` columns that win most often in Algorithm 1.
 
-    The other parameters are those of `select_features` and of `Options`. `random_state` is
-    scikit-learn's name for `seed`, and overrides it.
+    `select_features` describes the algorithm. The columns must hold numbers.
+
+    Args:
+        k: How many columns to keep.
+        n_examples: How many rows each network learns from.
+        epochs: How many times it goes through those rows.
+        iterations: How many times the candidates compete. Each time, one of them wins.
+        seed: The same seed gives the same result. None draws a new seed.
+        learning_rate: The size of each step of learning. It is above 0 and at most 100.
+        weight_range: Weights and biases start at random between minus and plus this, from 0 to 100.
+        hidden_units: How many hidden units a network has, from 1 to 100.
+        activation: The hidden units' function, "logistic" or "tanh". Outputs are always logistic.
+        scaling: How a column is brought to the range 0 to 1. "range" maps its least and greatest
+            values to 0 and 1, "rank" spreads its values evenly, and "none" leaves them alone.
+            "auto" means "rank" for constructed candidates, whose ratios are skewed, and otherwise
+            "range".
+        ranges: Columns to stretch to another range after scaling, as in `{"mass": (1, 255)}`.
+        error: What the winner has least of: "squared" error, or "misclassified" examples.
+        ties: A tie goes to a "random" one of the best candidates, or to the "first" of them.
+        new_examples: Whether each iteration draws its own examples. If not, all share one draw.
+        random_state: This is scikit-learn's name for `seed`, and it is used if you give both.
+        n_jobs: How many processes share the work; -1 is one for each core. The result is the same.
 
     Attributes:
-        wins_: The wins of each column.
-        ranking_: Each column's place, from 1 for the most wins.
+        wins_: After `fit`, the number of wins of each column.
+        ranking_: After `fit`, each column's place, from 1 for the most wins.
 
-    >>> X = [[size, size * 7 % 5] for size in range(40)]
-    >>> y = [size > 19 for size in range(40)]
-    >>> BackpropFeatureSelector().fit(X, y).get_support().tolist()
-    [True, False]
+    Examples:
+        >>> X = [[size, size * 7 % 5] for size in range(40)]
+        >>> y = [size > 19 for size in range(40)]
+        >>> BackpropFeatureSelector().fit(X, y).get_support().tolist()
+        [True, False]
     """
 
     def __init__(
@@ -71,7 +95,22 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         self.n_jobs = n_jobs
 
     def fit(self, X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Self:
-        values, y = validate_data(self, X, y, ensure_min_samples=2)
+        """Run Algorithm 1, and rank the columns by their wins.
+
+        Args:
+            X: A table of numbers, without gaps.
+            y: The outcome of each row.
+
+        Returns:
+            This selector.
+
+        Raises:
+            InputError: If the data or a parameter cannot be used.
+        """
+        try:
+            values, y = validate_data(self, X, y, ensure_min_samples=2)
+        except ValueError as error:
+            raise InputError(str(error)) from error
         check_count("k", self.k, most=self.n_features_in_)
         table = pd.DataFrame(values, columns=getattr(self, "feature_names_in_", None))
         state = self.seed if self.random_state is None else self.random_state
@@ -82,7 +121,7 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         del options["k"], options["random_state"]
 
         self.wins_ = select_features(table, y, **options).to_numpy()
-        # Among equal wins a constant column comes last, and the rest go by lot, not by position.
+        # Of columns with equal wins, a constant one comes last. The others are ordered at random.
         is_constant = (values == values[0]).all(axis=0)
         order = np.lexsort((generator(seed).permutation(len(self.wins_)), is_constant, -self.wins_))
         self.ranking_: NDArray[np.intp] = order.argsort() + 1

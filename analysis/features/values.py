@@ -17,7 +17,10 @@ _SCALE_POINTS = 12
 
 
 def holds_numbers(cells: pd.Series) -> bool:
-    """Mostly numbers will do, so that a typing slip is reported and does not make them labels."""
+    """Whether most of the cells are numbers.
+
+    One typing mistake among numbers should be reported, and not turn them all into labels.
+    """
     if isinstance(cells.dtype, pd.CategoricalDtype) or pd.api.types.is_bool_dtype(cells):
         return False
     if pd.api.types.is_numeric_dtype(cells):
@@ -46,9 +49,9 @@ def feature_values(table: pd.DataFrame, column: str) -> NDArray[np.float64] | pd
 
 
 def labels_of(cells: pd.Series) -> pd.Categorical:
-    """The cells with one spelling for each label, in an order that the rows' order leaves alone.
+    """The cells as categories, with one spelling for each label.
 
-    Where they are answers, no comes before yes.
+    The categories are sorted, so the order of the rows does not matter. No comes before yes.
     """
     if is_answers(cells):
         says_yes = yes_no_column(cells.to_frame("answer"), "answer")

@@ -1,14 +1,14 @@
 """Share work out so that a seed gives the same result on any number of workers."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from numbers import Integral
 from typing import Any, TypeVar
 
-import joblib
 import numpy as np
 
-from analysis.checks import check_count
-from analysis.errors import InputError
+from analysis.checks import check_count, check_progress
+from analysis.errors import InputError, shown
 from analysis.progress import Progress
 
 _Result = TypeVar("_Result")
@@ -34,11 +34,19 @@ def in_parallel(
     progress: Progress | None = None,
 ) -> list[_Result]:
     """`itertools.starmap` on joblib's current backend, which may be a Dask cluster."""
-    if n_jobs == 0:
-        raise InputError("the number of jobs cannot be 0; give 1 or more, or -1 for every core")
-    parallel = joblib.Parallel(n_jobs, return_as="generator" if progress else "list")
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise InputError(
+            f"the number of jobs cannot be {shown(n_jobs)}; give 1 or more, or -1 for every core"
+        )
+    check_progress(progress)
+    finished: Iterable[_Result] = itertools.starmap(work, arguments)
+    if n_jobs != 1:
+        import joblib  # slow to load
+
+        parallel = joblib.Parallel(n_jobs, return_as="generator" if progress else "list")
+        finished = parallel(itertools.starmap(joblib.delayed(work), arguments))
     results = []
-    for result in parallel(itertools.starmap(joblib.delayed(work), arguments)):
+    for result in finished:
         results.append(result)
         if progress:
             progress(len(results), len(arguments))

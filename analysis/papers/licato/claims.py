@@ -49,6 +49,9 @@ class Claim(NamedTuple):
     threshold: float
     above: bool
 
+    def __repr__(self) -> str:
+        return f"Claim({self.text!r})"
+
     def verdict(self, low: float, high: float) -> str:
         """Whether the claim "holds", "fails" or is "undecided", given its measure's interval."""
         if low <= self.threshold <= high:

@@ -1,5 +1,7 @@
 """Do the floating-task paper's claims hold on a table of trials?"""
 
+from __future__ import annotations
+
 import dataclasses
 import itertools
 from collections.abc import Sequence
@@ -8,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from analysis.checks import check_count
+from analysis.checks import check_count, check_progress
 from analysis.errors import InputError
 from analysis.features.algorithm import Algorithm, Integers
 from analysis.features.candidates import Values, make_candidates
@@ -80,6 +82,7 @@ def replicate_floating(
     if resamples is not None:
         check_count("resamples", resamples, least=20, most=100_000)
     check_count("iterations", iterations, most=1_000_000)
+    check_progress(progress)
     algorithms = _algorithms(_examples(as_table(trials)), settle_seed(seed))
     rounds = ROUNDS if resamples is None else [resamples]
     runs = _run(algorithms, iterations, rounds, n_jobs, progress)

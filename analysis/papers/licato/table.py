@@ -10,11 +10,14 @@ OUTCOMES = ("float", "sink", "stationary")
 
 _SEEN = tuple(f"seen_{when}_{what}" for when in ("start", "end") for what in ("area", "x", "y"))
 _MOTION = ("height_change", "start_y", "end_y", "seconds")
+_BELIEFS = ("belief_one_property", "belief_two_properties", "belief_relation")
+_INTERVIEW = ("predicted", "confidence", "reason", "correct", "stage", "sentence", *_BELIEFS)
 ROLES = {
     **dict.fromkeys(PROPERTIES, "feature"),
     "outcome": "outcome",
     # These give the outcome away, or say when and where a trial ran.
     **dict.fromkeys((*_MOTION, *_SEEN, "lane", "tank", "trial", "recording"), "bookkeeping"),
+    **dict.fromkeys(_INTERVIEW, "bookkeeping"),
 }
 
 # Mass comes first, since people say "heavy for its size" and not "small for its weight".

@@ -12,17 +12,28 @@ from analysis.papers.lu.experiments import COMPARED, REPORTED_R, conditions, lu_
 
 
 class Replication(NamedTuple):
-    """`claims` has a verdict for each claim; `predictions`, the support behind them."""
+    """What `replicate_causal` found.
+
+    Attributes:
+        claims: A row for each `claim` of the paper, with its `verdict` and the `evidence`.
+        predictions: A row for each table of counts, with its support under `ns` and `uniform`.
+    """
 
     claims: pd.DataFrame
     predictions: pd.DataFrame
 
+    def __repr__(self) -> str:
+        return "\n".join(f"{verdict.upper()}: {claim}" for claim, verdict, _ in self.claims.values)
+
 
 def replicate_causal() -> Replication:
-    """Recompute the paper's predictions and say which claims hold.
+    """Work out the predictions of Lu and others (2006) again, and say which of their claims hold.
 
-    Only Experiment 2's tables are the paper's. Those for Experiments 1 and 3 are our own, in the
-    same design, and the column `tables` says so.
+    Only Experiment 2's tables are the paper's own. We made those for Experiments 1 and 3 in the
+    same design, and the column `tables` of the predictions says so.
+
+    Returns:
+        A verdict for each claim, and the predictions behind them.
     """
     rows = pd.DataFrame(conditions())
     rows = rows.assign(**{prior: causal_support(rows, prior=prior) for prior in COMPARED})

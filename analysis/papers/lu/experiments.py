@@ -29,7 +29,11 @@ _DESIGNS = {
 
 
 def lu_ratings() -> pd.DataFrame:
-    """The six mean ratings that Lu et al. released with their code, ready for `fit_ratings`."""
+    """The six mean ratings that Lu and others released with their code.
+
+    Returns:
+        A table that `fit_ratings` takes. Each row has a `direction`, four counts and a `rating`.
+    """
     rows = pd.DataFrame(_LU_ROWS, columns=["direction", *COUNTS, "rating"])
     return rows.assign(study="Lu et al. (2008), code example", query="structure")
 

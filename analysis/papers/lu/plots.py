@@ -1,5 +1,7 @@
 """The picture of the paper's predictions."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -9,7 +11,14 @@ from analysis.papers.lu.experiments import COMPARED
 
 
 def plot_predictions(replication: Replication) -> Figure:
-    """Draw the support for each condition, with a row for each prior."""
+    """Draw the support for each condition of the paper's three experiments.
+
+    Args:
+        replication: The result of `replicate_causal`.
+
+    Returns:
+        A figure with a row for each prior and a column for each experiment.
+    """
     experiments = replication.predictions.groupby("experiment")
     figure = style.new_figure(13, 6.5)
     panels = figure.subplots(
