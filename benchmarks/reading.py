@@ -1,6 +1,7 @@
 """Reading a CSV, beside pandas, which checks nothing of what `read_table` checks."""
 
 import functools
+import itertools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,13 +12,13 @@ import pandas as pd
 from analysis import read_table
 from benchmarks.harness import Result, best_time, duration, peak_megabytes
 
-ROWS = 20_000
+ROWS = 20_000  # at a time
 
 
-def _tables() -> dict[str, pd.DataFrame]:
-    random = np.random.default_rng(0)
+def _tables(block: int) -> dict[str, pd.DataFrame]:
+    random = np.random.default_rng(block)
     trials = {
-        "trial": range(ROWS),
+        "trial": range(block * ROWS, (block + 1) * ROWS),
         "mass": random.random(ROWS) * 3,
         "area": random.random(ROWS).round(3),
         "red": random.integers(0, 256, ROWS),
@@ -31,9 +32,12 @@ def _tables() -> dict[str, pd.DataFrame]:
     }
 
 
-def _write(path: Path, table: pd.DataFrame, megabytes: int) -> None:
-    header, body = table.to_csv(index=False).split("\n", 1)
-    path.write_text(f"{header}\n{body * round(megabytes * 1e6 / len(body))}")
+def _write(path: Path, name: str, megabytes: int) -> None:
+    with path.open("w") as file:
+        for block in itertools.count():
+            _tables(block)[name].to_csv(file, index=False, header=not block)
+            if file.tell() >= megabytes * 1e6:
+                return
 
 
 def _time(path: Path, what: str) -> Result:
@@ -58,11 +62,10 @@ def _memory(path: Path, what: str) -> Result:
 
 
 def run() -> Iterator[Result]:
-    tables = _tables()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         for name, megabytes in (("trials", 1), ("trials", 20), ("trials", 200), ("counts", 200)):
-            _write(path, tables[name], megabytes)
+            _write(path, name, megabytes)
             what = f"{megabytes} MB of {name}"
             yield _time(path, what)
             if megabytes == 200:

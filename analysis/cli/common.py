@@ -116,10 +116,8 @@ def read_table_argument(
                 f"--column takes our name first, and {ours!r} is not one. "
                 f"This command knows {', '.join(expect)}."
             )
-    with progress(f"Reading {path.name}") as report:
-        frame = read_table(
-            path, expect, typed=typed, as_written=as_written, columns=columns, progress=report
-        )
+    with progress(f"Reading {path.name}"):
+        frame = read_table(path, expect, typed=typed, as_written=as_written, columns=columns)
         return without_codes(frame, click.get_current_context().meta[_MISSING])
 
 

@@ -10,10 +10,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analysis.errors import InputError, cell_name
-from analysis.tables.values import plain_numbers
+from analysis.tables.values import PLAIN_NUMBER, matches, without_gaps
 
 _ALIASES = "column_aliases"  # in a frame's attrs: the user's column for each name of ours
 _NAMES_SAID = 20
@@ -114,9 +115,8 @@ def numeric_column(frame: pd.DataFrame, column: str) -> NDArray[np.float64]:
     cells = frame[column]
     if pd.api.types.is_numeric_dtype(cells):
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)
-    numbers, is_text = plain_numbers(pa.array(cells.astype("string"), pa.string()))
-    if is_text.any():
-        row = int(is_text.argmax())
+    text = without_gaps(pa.array(cells.astype("string"), pa.string()))
+    if (row := pc.index(matches(text, PLAIN_NUMBER), False).as_py()) >= 0:
         where = cell_name(cells, row, column)
         raise InputError(f"{where}: {str(cells.iloc[row])!r} is not a number.")
-    return numbers
+    return np.array(text.cast(pa.float64()))

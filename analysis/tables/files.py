@@ -1,6 +1,5 @@
 """Open a table, whatever its format. The content decides, since names often mislead."""
 
-import io
 import logging
 import os
 import pickle
@@ -15,12 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from analysis.errors import InputError
-from analysis.progress import Progress
 from analysis.tables import workbooks
 from analysis.tables.about import about_of_sheet, companion_of, with_about
 from analysis.tables.columns import canonical_names, name_key, unify_spellings, use_columns
 from analysis.tables.layout import to_frame
-from analysis.tables.text import FORMATS, Text, check_size
+from analysis.tables.text import FORMATS, Text, as_utf8, check_size
 
 MAX_BYTES = 500_000_000
 
@@ -34,26 +32,24 @@ def read_table(
     typed: Iterable[str] | None = None,
     as_written: bool = False,
     columns: Mapping[str, str] | None = None,
-    progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel or Parquet file.
+    """Read a CSV, TSV, Excel or Parquet file as a data frame.
 
-    `expect` names the columns that the caller knows. They help to find the header, and come back
-    in that spelling whatever their case and spacing in the file. None of them has to be there.
+    Args:
+        path: The file.
+        expect: Names of columns that you know. They help to find the header, and come back in
+            your spelling whatever their case and spacing in the file. None has to be there.
+        typed: The only columns that you compute with; by default, all. No cell of any other is
+            refused, and it becomes numbers only if its cells are plain decimals that stay distinct.
+        as_written: Keep the columns that are not `typed` as text, whatever they hold.
+        columns: The file's name for each of ours, as in `use_columns`.
 
-    `typed` names the only columns whose values the caller computes with. Any other is never
-    refused, and becomes numbers only if its cells are plain decimals that stay distinct; with
-    `as_written`, not even then.
-
-    `columns` maps our names to the file's, as in `use_columns`. `progress` is called with the
-    percentage done, and 100. What an export says about itself is in `attrs["about"]`.
-
-    Raises `InputError` for a file that is damaged, too large, or could be read in two ways.
+    Raises:
+        InputError: The file is damaged, is too large, or could be read in two ways.
     """
     theirs = {name_key(ours): name for ours, name in (columns or {}).items()}
     expect = [theirs.get(name_key(name), name) for name in expect]
     keys = None if typed is None else {name_key(theirs.get(name_key(n), n)) for n in typed}
-    report = progress or (lambda done, total: None)
 
     def is_typed(name: str) -> bool:
         return keys is None or name_key(name) in keys
@@ -61,14 +57,13 @@ def read_table(
     try:
         source, about = _open(Path(path), expect)
         if isinstance(source, Text):
-            source = to_frame(source, is_typed, as_written, report)
+            source = to_frame(source, is_typed, as_written)
         frame = use_columns(with_about(source, about), columns or {})
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     for name in filter(is_typed, frame.columns.intersection(expect)):
         if pd.api.types.infer_dtype(frame[name]) == "string":
             frame[name] = unify_spellings(frame[name])
-    report(100, 100)
     return frame
 
 
@@ -76,19 +71,19 @@ def _open(path: Path, expect: list[str]) -> tuple[Text | pd.DataFrame, str | byt
     """Return the table, and what its export says about it."""
     if (size := path.stat().st_size) > MAX_BYTES:
         raise InputError(f"The file has {size:,} bytes; the limit is {MAX_BYTES:,}. Split it.")
-    file = io.BytesIO(path.read_bytes())  # read once, since it may be a pipe
-    if re.match(rb'\x1f\x8b|(\xef\xbb\xbf)?\s*(\{["\r\n]|\[[{\r\n])', file.getvalue()):
+    data = path.read_bytes()
+    if re.match(rb'\x1f\x8b|(\xef\xbb\xbf)?\s*(\{["\r\n]|\[[{\r\n])', data):
         raise InputError(f"This is JSON or gzip. {FORMATS} For a recording, use `pagi export`.")
-    if file.getvalue().startswith(b"PAR1"):
-        return _open_parquet(file, expect)
-    if file.getvalue().startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # .xlsx and .ods; .xls
-        return _open_workbook(file, expect)
-    return Text(file, expect), companion_of(path)
+    if data.startswith(b"PAR1"):
+        return _open_parquet(data, expect)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # .xlsx and .ods; .xls
+        return _open_workbook(data, expect)
+    return Text(as_utf8(data), expect), companion_of(path)
 
 
-def _open_parquet(file: io.BytesIO, expect: list[str]) -> tuple[pd.DataFrame, bytes | None]:
+def _open_parquet(data: bytes, expect: list[str]) -> tuple[pd.DataFrame, bytes | None]:
     try:
-        with file, pq.ParquetFile(file, pre_buffer=False) as parquet:
+        with pq.ParquetFile(pa.py_buffer(data), pre_buffer=False) as parquet:
             schema, batches, size = parquet.schema_arrow, [], 0
             check_size(parquet.metadata.num_rows, len(schema))
             # Only reading shows the unpacked size: a text that recurs is stored once.
@@ -104,19 +99,17 @@ def _open_parquet(file: io.BytesIO, expect: list[str]) -> tuple[pd.DataFrame, by
     return frame, (schema.metadata or {}).get(b"about")
 
 
-def _open_workbook(file: io.BytesIO, expect: list[str]) -> tuple[Text, str]:
+def _open_workbook(data: bytes, expect: list[str]) -> tuple[Text, str]:
     command = [sys.executable, "-P", workbooks.__file__]
-    done = subprocess.run(command, input=file.getvalue(), capture_output=True, check=False)
+    done = subprocess.run(command, input=data, capture_output=True, check=False)
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         if re.search("(?i)^$|memory|backtrace|cell limit", reason):
             raise InputError(f"The workbook is too large: the limits are {workbooks.LIMITS}.")
         raise InputError(f"The file cannot be read as a workbook ({reason}). {FORMATS}")
-    texts = pickle.loads(done.stdout)
-    sheets = [Text(io.BytesIO(text), expect, name) for name, text in texts.items()]
-    known = {s: max(map(s.known_names, s.head.values())) for s in sheets if s.head}
-    if not known:
-        raise InputError("The workbook is empty.")
+    texts = pickle.loads(done.stdout) or {"": b""}
+    sheets = [Text(text, expect, name) for name, text in texts.items()]
+    known = {s: max(map(s.known_names, s.head.values()), default=-1) for s in sheets}
     sheet, *rivals = (sheet for sheet in known if known[sheet] == max(known.values()))
     if rivals and known[sheet] > 1:
         logger.warning("Reading only the sheet %r, not %r.", sheet.sheet, rivals[0].sheet)

@@ -3,7 +3,6 @@
 import itertools
 import logging
 import re
-import statistics
 
 from analysis.errors import InputError
 from analysis.tables.columns import name_key
@@ -14,23 +13,23 @@ logger = logging.getLogger(__name__)
 
 
 def find_header(text: Text) -> tuple[int, list[str], list[list[str]]]:
-    """Return the header's line, a name or "" for each column, and the rows that make it up."""
+    """Return the header's row, a name or "" for each column, and the rows that make it up."""
     if not text.head:
         raise InputError("The file is empty.")
     start = _position(text)
-    line, header = list(text.head.items())[start]
-    below = {number: row for number, row in text.head.items() if number > line and row != header}
+    top, header = list(text.head.items())[start]
+    below = {number: row for number, row in text.head.items() if number > top and row != header}
     body = list(below.values())
     if not _words(header):
-        raise InputError(f"{text.unit} {line} holds only numbers. Put the columns' names above it.")
+        raise InputError(f"{text.place(top)} holds only numbers. Put the columns' names above it.")
     if start:
-        logger.warning("%s %d is the header; what stands above it is left out.", text.unit, line)
+        logger.warning("%s is the header; what stands above it is left out.", text.place(top))
     names = [cell.strip() for cell in header]
     while not names[-1]:
         names.pop()
     # R writes no name above its row names. It also quotes the header, or else uses tabs.
     longer = {row[0]: row[-1] for row in body if len(row) == len(header) + 1}
-    is_sure = len(header) > 1 and (text.separator == "\t" or text.opening.startswith('"'))
+    is_sure = len(header) > 1 and (text.separator == "\t" or text.data.startswith(b'"'))
     if is_sure and len(longer) == len(body) and "".join(longer.values()).strip():
         names.insert(0, "")
     # Qualtrics puts its questions below the header, and then their ids.
@@ -41,12 +40,12 @@ def find_header(text: Text) -> tuple[int, list[str], list[list[str]]]:
             labels = 1  # Start Date below StartDate
         elif not any(re.match(r"\W*\d", cell) for cell in body[0]):
             raise InputError(
-                f"{text.unit} {min(below)} has text, such as {units[0]!r}, where the rows below "
+                f"{text.place(min(below))} has text, such as {units[0]!r}, where the rows below "
                 "have numbers. Delete it if it holds units or notes: the header must be one row."
             )
     if labels:
         logger.warning("Left out the questions or labels that stand below the header.")
-    return line, names, [header, *body[:labels]]
+    return top, names, [header, *body[:labels]]
 
 
 def _position(text: Text) -> int:
@@ -61,8 +60,7 @@ def _position(text: Text) -> int:
     # Else it is the wordiest row down to the first that is as full as most. The first column does
     # not count towards being full: a title fills it, and a header may leave it empty.
     fullness = [sum(bool(cell.strip()) for cell in row[1:]) for row in rows]
-    usual = statistics.median_high(fullness)
-    first_full = next(i for i, count in enumerate(fullness) if count >= usual)
+    first_full = next(i for i, n in enumerate(fullness) if n >= sorted(fullness)[len(rows) // 2])
     start = max(range(first_full + 1), key=lambda i: len(_words(rows[i])))
     # Below a header that lacks a name, data is wordier. It differs in that its words come again.
     later = {cell for row in rows[2:] if row != rows[1] for cell in _words(row)}
@@ -73,12 +71,9 @@ def _position(text: Text) -> int:
 def _words_above_numbers(rows: list[list[str]]) -> tuple[list[str], int]:
     """The first row's words above columns of numbers, and how many such columns there are."""
     columns = itertools.zip_longest(*rows, fillvalue="")
-    tops = [top for top, *rest in columns if (cells := _values(rest)) and not _words(cells)]
-    return _words(_values(tops)), len(tops)
-
-
-def _values(cells: list[str]) -> list[str]:
-    return [cell for cell in cells if cell.strip().lower() not in GAPS]
+    filled = ([cell if cell.strip().lower() not in GAPS else "" for cell in c] for c in columns)
+    tops = [top for top, *rest in filled if any(rest) and not _words(rest)]
+    return _words(tops), len(tops)
 
 
 def _words(cells: list[str]) -> list[str]:

@@ -1,26 +1,23 @@
 """Give columns of text their types. A column is numbers only if every filled cell is one."""
 
-import contextlib
 import unicodedata
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
-import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from analysis.errors import InputError
 
-Column = Any  # a NumPy array or a pandas series
+IsTyped = Callable[[str], bool]
+Place = Callable[[int], str]  # says where in the file a row is
 
 # These mean "no value" only among numbers: beside other text, NA may be North America.
 GAPS = ("", "na", "n/a", "#n/a", "#null!", "<na>", "nan", "null", "none", "-", ".")
 WHOLE = r"-?(0|[1-9]\d*)"  # 007 is a label
 
-_INFINITY = "(?i:inf|infinity)"
-_EXPONENT = r"([eE][+-]?\d+)?"
-_PLAIN = rf"[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|{_INFINITY})"
+_INFINITY, _EXPONENT = "(?i:inf|infinity)", r"([eE][+-]?\d+)?"
+PLAIN_NUMBER = rf"[+-]?((\d+\.?\d*|\.\d+){_EXPONENT}|{_INFINITY})"
 _OTHER_MARK = {".": ",", ",": "."}
 _NUMBER = {
     mark: rf"[+-]?(((0|[1-9]\d*|[1-9]\d{{0,2}}([{other}'’ ]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -29,149 +26,111 @@ _NUMBER = {
 }
 ANY_NUMBER = "|".join(_NUMBER.values())
 _DECIMALS_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
-_JOINT = "\uffff"  # Unicode keeps it out of all text
 
 
 def typed_columns(
-    columns: dict[str, pa.Array],
-    is_typed: Callable[[str], bool],
-    as_written: bool,
-    usual_mark: str | None,
-    place: Callable[[int], str],
-) -> Iterator[Column]:
-    """Convert each column, emptying `columns` to spare memory. `place` names a row in the file.
-
-    `usual_mark` is the decimal mark to expect if no cell in the table shows which is in use.
-    """
+    columns: dict[str, pa.Array], is_typed: IsTyped, as_written: bool, separator: str, place: Place
+) -> pd.DataFrame:
+    """Convert each column, emptying `columns` to spare memory."""
     surveys = {name: _survey(text) for name, text in columns.items()}
     sure = {name: marks[0] for name, (_, marks) in surveys.items() if marks in (["."], [","])}
     shown = {sure[name] for name in sure if is_typed(name)} or set(sure.values())
+    typed, usual = {}, separator != ";"  # beside semicolons, a decimal point is not usual
     for name in list(columns):
-        text, (cells, marks) = columns.pop(name), surveys.pop(name)
+        values, (cells, marks) = columns.pop(name), surveys.pop(name)
         mark = marks[0] if len(marks) == 1 else "," if shown == {","} else "."
-        doubt = any(marks) and _doubt(cells, marks, mark, mark in shown, mark == usual_mark)
+        doubt = any(marks) and _doubt(cells, mark, name in sure, mark in shown, usual)
         if not is_typed(name):
             if mark == "," and not doubt and all_match(cells, rf"{WHOLE}(,\d+)?{_EXPONENT}"):
-                text = pc.replace_substring(text, ",", ".")
-            yield _labels(text).to_pandas() if as_written else _typed_if_lossless(_labels(text))
+                values = pc.replace_substring(values, ",", ".")
+            values = _labels(values) if as_written else _typed_if_lossless(_labels(values))
         elif doubt:
             row, problem = doubt
-            raise InputError(f"{place(row)}, column {name!r}: {cells[row].as_py()!r} {problem}")
+            raise InputError(f"{place(row)}, column {name!r}: '{cells[row]}' {problem}")
         elif marks:
-            yield _decimals(cells, mark) if mark else _whole_numbers(cells)
-        elif all_match(text := _labels(text), "(?i:true|false)") and not text.null_count:
-            yield _cast(text, np.bool_)
-        else:
-            yield text.to_pandas()
+            values = _numbers(cells, mark)
+        elif all_match(values := _labels(values), "(?i:true|false)") and not values.null_count:
+            values = values.cast(pa.bool_())
+        typed[name] = pa.table({name: values}).to_pandas(use_threads=False)[name]
         pa.default_memory_pool().release_unused()
+    return pd.DataFrame(typed, copy=False)
 
 
-def plain_numbers(text: pa.Array) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Return the cells as floats, and which of them are neither a number nor a gap."""
-    cells = _without_gaps(text)
-    is_number = _matches(cells, _PLAIN)
-    numbers = pc.if_else(is_number, cells, None).cast(pa.float64())
-    return np.array(numbers), ~np.asarray(is_number.fill_null(True))
-
-
-def all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
-    """Whether some cells are not null, and all of those match."""
-    for chunk in filter(len, map(pc.drop_null, cells.chunks)):
-        # One search through joined cells is far quicker than one in each.
-        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(chunk)], chunk), _JOINT)
-        if not _matches(joined, f"(({pattern}){_JOINT})*({pattern})")[0].as_py():
-            return False
-    return bool(cells.null_count < len(cells))
-
-
-def _matches(cells: pa.Array, pattern: str) -> pa.Array:
+def matches(cells: pa.Array, pattern: str) -> pa.Array:
     return pc.match_substring_regex(cells, f"^({pattern})$")
 
 
-def _survey(text: pa.Array) -> tuple[pa.Array, list[str]]:
-    """Return the cells and the decimal marks they may have: "" if whole, and none for words."""
-    for clean in (False, True):
-        cells = _without_gaps(text) if clean else text
-        if all_match(cells, WHOLE):
-            return cells, [""]
-        fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
-        if fitting or all_match(cells, ANY_NUMBER):
-            return cells, fitting or list(_NUMBER)
-    return text, []
+def all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
+    """Whether some cells are not null, and all of those match. Joined, they match far faster."""
+    chunks = filter(len, map(pc.drop_null, cells.chunks))
+    joined = (pc.binary_join(pa.ListArray.from_arrays([0, len(c)], c), "\uffff") for c in chunks)
+    fit = (matches(text, f"(({pattern})\uffff)*({pattern})")[0].as_py() for text in joined)
+    return cells.null_count < len(cells) and all(fit)
 
 
-def _doubt(
-    cells: pa.Array, marks: list[str], mark: str, is_shown: bool, is_usual: bool
-) -> tuple[int, str] | None:
-    """Find a cell that could be read in two ways, and what to tell the user about it."""
-    is_unsure = pc.match_substring(cells, _OTHER_MARK[mark])
-    if len(marks) > 1:
-        one, row = sorted(pc.index(_matches(cells, _NUMBER[m]), False).as_py() for m in marks)
-        if one >= 0:
-            return row, f"and {cells[one].as_py()!r} have different decimal marks. Use only one."
-        is_marked = _matches(cells, _DECIMALS_OR_THOUSANDS)
-        marked = cells.filter(is_marked)
-        is_likely = is_shown or (is_usual and not all_match(marked, r"[-+.,\d]*000"))
-        # Whatever writes eight as 8 does not write one and a half as 1.500.
-        has_whole = pc.any(_matches(cells, WHOLE)).as_py()
-        is_uneven = has_whole and pc.any(pc.ends_with(marked, "0")).as_py()
-        is_unsure = pc.and_(is_marked, is_unsure) if is_likely and not is_uneven else is_marked
-    # 1,234 beside 2.5 may be a slip of the finger, unless a cell such as 1,234.5 backs it up.
-    if not all_match(cells.filter(is_unsure), _DECIMALS_OR_THOUSANDS):
-        return None
-    value = cells[row := pc.index(is_unsure, True).as_py()].as_py()
-    return row, (
-        f"is ambiguous. Write {value[:-4]}{value[-3:]} if its mark separates thousands, "
-        f"or {value[:-4]}{mark}{value[-3:]}0 if it starts the decimals."
-    )
-
-
-def _without_gaps(text: pa.Array) -> pa.Array:
+def without_gaps(text: pa.Array) -> pa.Array:
     """Trim cells, make gaps null, and make typographic digits, spaces and minus signs plain."""
     text = pc.utf8_trim_whitespace(text)
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Only these forms, and not all that Unicode deems alike: 10² is not 102.
         text = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), r"\p{Zs}", " ")
-        text = pc.if_else(_matches(text, "[ -~！-～]*"), pc.utf8_normalize(text, "NFKC"), text)
+        text = pc.if_else(matches(text, "[ -~！-～]*"), pc.utf8_normalize(text, "NFKC"), text)
     return pc.if_else(pc.is_in(pc.ascii_lower(text), pa.array(GAPS)), None, text)
 
 
-def _decimals(cells: pa.Array, mark: str) -> Column:
-    if mark == ".":
-        with contextlib.suppress(pa.ArrowInvalid):  # there are thousands separators
-            return _cast(cells, np.float64)
-    cells = pc.replace_substring_regex(cells, rf"[{_OTHER_MARK[mark]}'’ ]", "")
-    cells = pc.replace_substring(cells, mark, ".")
-    return _whole_numbers(cells) if all_match(cells, WHOLE) else _cast(cells, np.float64)
+def _survey(text: pa.Array) -> tuple[pa.Array, list[str]]:
+    """Return the cells and the decimal marks they may have: "" if whole, and none for words."""
+    is_whole = all_match(text, WHOLE)
+    cells = text if is_whole or all_match(text, PLAIN_NUMBER) else without_gaps(text)
+    if is_whole or all_match(cells, WHOLE):
+        return cells, [""]
+    fitting = [mark for mark, pattern in _NUMBER.items() if all_match(cells, pattern)]
+    return cells, fitting or (list(_NUMBER) if all_match(cells, ANY_NUMBER) else [])
 
 
-def _whole_numbers(cells: pa.Array) -> Column:
+def _doubt(
+    cells: pa.Array, mark: str, is_sure: bool, is_shown: bool, usual: bool
+) -> tuple[int, str] | None:
+    """Find a cell that could be read in two ways, and what to tell the user about it."""
+    is_unsure = pc.match_substring(cells, _OTHER_MARK[mark])
+    if not is_sure:
+        one, at = sorted(pc.index(matches(cells, n), False).as_py() for n in _NUMBER.values())
+        if one >= 0:
+            return at, f"and '{cells[one]}' have different decimal marks. Use only one."
+        marked = cells.filter(is_marked := matches(cells, _DECIMALS_OR_THOUSANDS))
+        is_likely = is_shown or (usual and not all_match(marked, r"[-+.,\d]*000"))
+        # Whatever writes eight as 8 does not write one and a half as 1.500.
+        has_padding = pc.any(pc.ends_with(marked, "0")).as_py()
+        is_uneven = has_padding and pc.any(matches(cells, WHOLE)).as_py()
+        is_unsure = pc.and_(is_marked, is_unsure) if is_likely and not is_uneven else is_marked
+    # 1,234 beside 2.5 may be a slip of the finger, unless a cell such as 1,234.5 backs it up.
+    if not all_match(cells.filter(is_unsure), _DECIMALS_OR_THOUSANDS):
+        return None
+    value = cells[at := pc.index(is_unsure, True).as_py()].as_py()
+    return at, (
+        f"is ambiguous. Write {value[:-4]}{value[-3:]} if its mark separates thousands, "
+        f"or {value[:-4]}{mark}{value[-3:]}0 if it starts the decimals."
+    )
+
+
+def _numbers(cells: pa.Array, mark: str) -> pa.Array:
+    if mark and not all_match(cells, PLAIN_NUMBER if mark == "." else WHOLE):
+        cells = pc.replace_substring_regex(cells, f"[{_OTHER_MARK[mark]}'’ ]", "")
+        cells = pc.replace_substring(cells, mark, ".")
     try:
-        if cells.null_count:
-            return _cast(cells.cast(pa.int64()), np.float64)
-        return _cast(cells, np.int64)
+        values = cells.cast(pa.int64() if not mark or all_match(cells, WHOLE) else pa.float64())
+        return values.cast(pa.float64()) if cells.null_count else values
     except pa.ArrowInvalid:  # too long to keep every digit, as some ids are
-        return cells.to_pandas()
+        return cells
 
 
-def _typed_if_lossless(text: pa.Array) -> Column:
+def _typed_if_lossless(text: pa.Array) -> pa.Array:
     """Make plain decimals numbers, unless that would merge cells such as 1.1 and 1.10."""
     if all_match(text, "true|false"):
-        return np.array(text.cast(pa.bool_()))
-    if all_match(cells := _without_gaps(text), WHOLE):
-        return _whole_numbers(cells)
-    # 1e-05 is how programs write a number, but 1e3 may well be a label.
-    is_plain = all_match(cells, rf"{WHOLE}(\.\d+)?([eE][+-]\d\d)?")
-    is_lossless = is_plain and len(cells.cast(pa.float64()).unique()) == len(cells.unique())
-    return _cast(cells, np.float64) if is_lossless else text.to_pandas()
-
-
-def _cast(cells: pa.Array, kind: type[np.generic]) -> Column:
-    """Convert a chunk at a time, so that the column is never held twice."""
-    values, end = np.empty(len(cells), kind), 0
-    for chunk in cells.chunks:
-        values[end : (end := end + len(chunk))] = chunk.cast(pa.from_numpy_dtype(kind))
-    return values
+        return text.cast(pa.bool_())
+    plain = rf"{WHOLE}(\.\d+)?([eE][+-]\d\d)?"  # programs write 1e-05, but 1e3 may be a label
+    values = _numbers(cells, ".") if all_match(cells := without_gaps(text), plain) else None
+    return values if values and len(values.unique()) == len(cells.unique()) else text
 
 
 def _labels(text: pa.Array) -> pa.Array:

@@ -16,11 +16,11 @@ MAX_CELLS, MAX_TEXT, MAX_UNPACKED = 20_000_000, 500_000_000, 1_000_000_000
 LIMITS = f"{MAX_CELLS:,} cells, up to the last filled row and column, 500 MB of text, 1 GB unpacked"
 
 
-def _sheets(file: io.BytesIO) -> dict[str, bytes]:
-    parts = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
+def _sheets(data: bytes) -> dict[str, bytes]:
+    parts = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
     if sum(part.file_size for part in parts) > MAX_UNPACKED:
         raise MemoryError
-    book = calamine.load_workbook(io.BytesIO(file.getvalue()))
+    book = calamine.load_workbook(io.BytesIO(data))
     sheets, cells, size = {}, 0, 0
     for entry in book.sheets_metadata:
         if entry.visible == calamine.SheetVisibleEnum.Visible:
@@ -42,4 +42,4 @@ def _cell_text(cell: object) -> str:
 
 
 if __name__ == "__main__":
-    pickle.dump(_sheets(io.BytesIO(sys.stdin.buffer.read())), sys.stdout.buffer)
+    pickle.dump(_sheets(sys.stdin.buffer.read()), sys.stdout.buffer)

@@ -145,31 +145,24 @@ LINES = ["1,x,", '2,"y, z",', ' 3, "w, v",', '4,"a\nb",', '5,5" disk,', "", ",,"
 LINES += ["6,é,", "7", "8,x,y", '9,"x"y,', '9,"open', "1.5,NA,", "END OF FILE,,", "10,x"]
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(LINES), max_size=4), st.integers(1, 30))
-def test_a_long_file_is_read_as_a_short_one_is(tmp_path_factory, lines, block):
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(LINES), max_size=4), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_a_tidy_file_is_read_as_an_untidy_one_is(tmp_path_factory, lines, line_end):
     path = tmp_path_factory.getbasetemp() / "long.csv"
-    path.write_text("\n".join(["n,s,", *["0,q,"] * 8, *lines, "0,q,\n"]), encoding="utf-8")
 
-    def result():
+    def result(last_row):
+        rows = ["n,s,", *["0,q,"] * 8, *lines, last_row, "0,q,\n"]
+        path.write_text("\n".join(rows), encoding="utf-8", newline=line_end)
         try:
             return tables.read_table(path).to_csv()
         except InputError as error:
             return str(error)
 
-    whole = result()
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(text, "_OPENING", 1)
-        patch.setattr(text, "_STRETCH", block)
-        patch.setattr(text, "_STRETCH_PER_COLUMN", 0)
-        assert result() == whole
+    assert result("0,q,") == result("0,q,,,")
 
 
-def test_progress_rises_to_the_whole(read):
-    calls = []
-    frame = read("a,b\n" + "1,2.5\n" * 30_000, progress=lambda *call: calls.append(call))
-    assert calls == sorted(calls)
-    assert calls[0] < calls[-1] == (100, 100)
+def test_the_frame_can_be_changed(read):
+    frame = read("a,b\n" + "1,2.5\n" * 30_000)
     frame.loc[0, "a"] = 30_002
     assert frame.sum().tolist() == [60_001, 75_000]
 
@@ -189,13 +182,13 @@ def test_roles_come_back_from_each_format(tmp_path, suffix):
 def test_tables_past_the_limits_are_refused(read, monkeypatch):
     monkeypatch.setattr(text, "MAX_CELLS", 5)
     for content in (EXPORTS["Gorilla"], pd.DataFrame(TRIALS).to_parquet()):
-        with pytest.raises(InputError, match="limit of 5 cells"):
+        with pytest.raises(InputError, match="limits are .* and 5 cells"):
             read(content)
 
 
 def test_an_endless_row_is_refused(read, monkeypatch):
-    monkeypatch.setattr(text, "MAX_ROW", 1000)
-    with pytest.raises(InputError, match=r"Line 3 cannot be split.*may have 1,000 characters"):
+    monkeypatch.setattr(text, "MAX_ROW_BYTES", 1000)
+    with pytest.raises(InputError, match=r"Line 3 cannot be split.*may have 1,000 bytes"):
         read("n\n1\n" + "a" * 3_000_000)
 
 

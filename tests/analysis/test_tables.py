@@ -52,6 +52,7 @@ SAME_TABLE = {
     "quoted decimal commas": 'trial,mass,outcome\n1,"2,5",float\n2,"-0,25",sink\n3,12,sink',
     "sep line": "sep=;\n" + EUROPEAN,
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "utf-32": CLEAN.encode("utf-32"),
     "old mac": CLEAN.replace("\n", "\r"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "spaces": CLEAN.replace(",", " , "),
@@ -85,6 +86,8 @@ def test_every_way_of_saving_gives_the_same_table(read, form, expect):
 
 REFUSED = {
     "empty": ("", "is empty"),
+    "only separators": (",\n,\n", "is empty"),
+    "points and commas": ('n,m\n1.125,2\n"1,000",2\n', "Line 3, column 'n': '1,000' is ambiguous"),
     "empty workbook": (workbook(data=[]), "is empty"),
     "no header": ("8,0,0,8\n6,2,2,6\n", "Line 1 holds only numbers"),
     "short row": (CLEAN + "4,1.5\n", "Line 5 has 2 of the header's 3 cells"),
