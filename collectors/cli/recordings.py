@@ -41,7 +41,8 @@ def export(
     """
     about = collectors.export(recordings, out, table, task=task, force=force)
     sources = ", ".join(dict.fromkeys(facts["source"] for facts in about["recordings"]))
-    remark(f"{out}: {about['rows']:,} rows of {table}; source {sources}")
+    rows = f"{about['rows']:,} row{'' if about['rows'] == 1 else 's'}"
+    remark(f"{out}: {rows} of {table}; source {sources}")
 
 
 @click.command()

@@ -36,7 +36,7 @@ def general_sections(findings: SweepFindings, measures: Sequence[Measure]) -> It
     yield Section(
         "What did each combination give?",
         "Each row is one combination of settings, with the trials of all its seeds together. The "
-        "file trials.csv has every single trial.",
+        "file trials.csv has every single trial, and pagi sweep --csv prints this table.",
         findings.summary.round({m.heading: 1 for m in measures if m.answer is not None}),
     )
 
@@ -53,7 +53,7 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
         *(_plot(setting, group) for _, group in ranked[:_MOST_PLOTS]),
         "The bar through each point is its 95% confidence interval, which shows how far chance "
         "could move the point."
-        + (f" Whatever does not name {others} is an average over its values." if others else ""),
+        + (f" Results are averaged over {others}, unless a value is named." if others else ""),
         finding=clearest.sentence
         or f"Changing {setting.name} made no clear difference: what differences there are could "
         "be chance. More trials or seeds might show a small effect.",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from collectors.sweeps.folder import SweepFolder
 from collectors.sweeps.grid import Grid
-from collectors.task import require
+from collectors.task import Task, require
 from collectors.tasks.lookup import TaskChoice, task_class
 from pagiclient.cli import progress
 
@@ -74,12 +74,16 @@ def sweep(
         if unfinished:
             from collectors.sweeps.workers import record_runs  # joblib is slow to load
 
-            record_runs(grid, folder, unfinished, trials, n_jobs, meanwhile=_load_results_code)
-        findings: SweepFindings = _load_results_code().write_results(grid, folder, trials, force)
+            record_runs(grid, folder, unfinished, trials, n_jobs, lambda: _preload(grid.kind))
+        from collectors.sweeps.results import write_results
+
+        findings = write_results(grid, folder, trials, force)
     folder.mention_other_recordings()
     return findings
 
 
-def _load_results_code() -> Any:
-    """It needs pandas and matplotlib, which take a second or two that the workers can use."""
-    return importlib.import_module("collectors.sweeps.results")
+def _preload(kind: type[Task]) -> None:
+    """Import what the report needs while the workers are busy. It takes a second or two."""
+    importlib.import_module("collectors.sweeps.results")
+    if kind.sweep_sections is not Task.sweep_sections:  # its sections probably use the models
+        importlib.import_module("analysis.explanations.explaining")
