@@ -98,3 +98,9 @@ def test_an_obstacle_where_a_tank_must_stand_is_named(tmp_path):
 def test_a_refusal_gives_the_range(tmp_path, tanks):
     with pytest.raises(InputError, match="whole number from 1 to 8"):
         collect(tmp_path / "run.jsonl", tanks=tanks)
+
+
+def test_only_the_objects_in_his_view_are_held_to_be_looked_at(eight):
+    sent = [line for r in read_records(eight) if isinstance(r, Batch) for line in r.send]
+    assert sum(line.startswith("createItem,pagi-object-3,") for line in sent) == 3
+    assert sum(line.startswith("createItem,pagi-object-4,") for line in sent) == 1

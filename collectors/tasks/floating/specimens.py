@@ -63,10 +63,9 @@ class Placed:
 async def look(session: Session, objects: list[Placed], when: str) -> dict[str, Row]:
     """The `seen_` columns of each object, by its name. `when` is "start" or "end".
 
-    The objects are held still first, because reading a whole vision map may stall the world.
+    Those in his view are held still first, because reading a whole vision map may stall the world.
     """
-    held = (placed for placed in objects if placed.is_in_view or when == "end")
-    await session.do(*(placed.create(Style.SIGN) for placed in held))
+    await session.do(*(placed.create(Style.SIGN) for placed in objects if placed.is_in_view))
     place, view = await session.world.run(Sense("BP"), Sense("MDN"))
     guy, names = Tanks.above(expect(place, Vector)), expect(view, VisionMap).names
     field, sights = sensors.DETAILED, {}

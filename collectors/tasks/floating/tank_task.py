@@ -10,7 +10,7 @@ from collectors import Picture, Row, Session, Spoilt, Task, require, setting
 from collectors.tasks.floating import water
 from collectors.tasks.floating.release import release
 from collectors.tasks.floating.specimens import Placed, Specimen, look, object_name
-from collectors.tasks.floating.tank import LANES, LARGEST_SIDE, MOST_TANKS, Tanks, part_names
+from collectors.tasks.floating.tank import LANES, LARGEST_SIDE, Tanks, part_names
 from pagiclient.actions import DestroyItem
 from pagiclient.constants import GRAVITY, PIXELS_PER_UNIT
 
@@ -93,9 +93,7 @@ class TankTask(Task):
     async def stage(self, session: Session) -> AsyncIterator[None]:
         """Stand PAGI guy up and build the tanks. Afterwards they and the objects are removed."""
         count = self._count_tanks()
-        # A killed run with more tanks may have left objects where ours will go.
-        cleared = 1 if count == 1 else MOST_TANKS
-        names = (*map(object_name, range(cleared * LANES)), *part_names(cleared))
+        names = (*map(object_name, range(count * LANES)), *part_names(count))
         async with session.using(*names), session.upright() as guy:
             self._require_an_outcome(session.clock.gravity)
             self._tanks = Tanks.above(guy, count)
