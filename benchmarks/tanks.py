@@ -1,7 +1,6 @@
 """The floating task with several tanks at PAGI World's pace, beside one tank."""
 
 import contextlib
-import socket
 import tempfile
 import time
 from collections.abc import Iterator
@@ -10,20 +9,10 @@ from pathlib import Path
 import pandas as pd
 
 import collectors
+from benchmarks.client import without_quick_ack
 from benchmarks.harness import PAGI, Result, serving
 
 ROUNDS = 25  # of three objects in each tank, which makes the task's usual 300 trials with four
-
-
-@contextlib.contextmanager
-def without_quick_ack() -> Iterator[None]:
-    """As on macOS, and on Windows before Python 3.14."""
-    option = vars(socket).pop("TCP_QUICKACK", None)
-    try:
-        yield
-    finally:
-        if option is not None:
-            socket.TCP_QUICKACK = option
 
 
 def paced(folder: Path, dialect: str, tanks: int, rounds: int) -> tuple[float, pd.DataFrame]:
@@ -40,7 +29,7 @@ def differences(trials: pd.DataFrame, one_tank: pd.DataFrame) -> str:
     even = one_tank.head(len(trials))
     shift = (trials.height_change - even.height_change)[even.height_change.abs() < 0.5]
     other = even.height_change[trials.outcome != even.outcome]
-    words = f"{len(other)} other outcomes"
+    words = f"outcomes that differ: {len(other)}"
     if len(other):
         words += f", within {(other.abs() - 0.25).abs().max():.3f} of a threshold"
     return (
