@@ -15,7 +15,7 @@ from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import StandardScaler, scale
 
 from analysis import Learner, learn, learning_curves
 from analysis.explanations import STAGES
@@ -57,18 +57,18 @@ def choosing(seed: int) -> Iterator[float]:
         yield accuracy(learner.partial_fit(X.iloc[[row]], y[[row]]), X, y)
 
 
-def logistic(seed: int, C: float, *, logs: bool, chooses: bool) -> Iterator[float]:
+def logistic(seed: int, model: LogisticRegression, logs: bool, chooses: bool) -> Iterator[float]:
     """If it chooses, it too takes the object that it is least sure of, from the same offers."""
     table, y = study(seed)
-    X, rows = np.log(table.to_numpy().clip(min=0.01)) if logs else table.to_numpy(), []
-    model, is_fitted = make_pipeline(StandardScaler(), LogisticRegression(C=C, max_iter=500)), False
+    X = scale(np.log(table.to_numpy().clip(min=0.01)) if logs else table.to_numpy())
+    rows, scores = [], np.zeros(len(X))
     for row in range(0, len(X) - TESTS, OFFERED) if chooses else range(MOST):
-        doubts = abs(model.decision_function(X[row : row + OFFERED])) if is_fitted else [0]
-        rows.append(row + (int(np.argmin(doubts)) if chooses else 0))
-        if is_fitted := len({*y[rows]}) > 1:
-            yield accuracy(model.fit(X[rows], y[rows]), X, y)
+        rows.append(row + (int(abs(scores[row : row + OFFERED]).argmin()) if chooses else 0))
+        if len({*y[rows]}) > 1:
+            scores = X @ model.fit(X[rows], y[rows]).coef_[0] + model.intercept_
         else:
-            yield float((y[-TESTS:] == y[rows[0]]).mean())
+            scores = np.full(len(X), 1 if y[rows[0]] else -1)
+        yield float(((scores > 0) == y)[-TESTS:].mean())
 
 
 def objects_needed(curve: Callable[[int], Iterator[float]], most: int = MOST) -> int | None:
@@ -77,29 +77,31 @@ def objects_needed(curve: Callable[[int], Iterator[float]], most: int = MOST) ->
     return next((count for count, mean in enumerate(means, 1) if mean >= GOAL), None)
 
 
-def best_logistic(*, logs: bool, chooses: bool) -> int | None:
-    """With the penalty that suits these very seeds. In logarithms, a ratio is a straight line."""
-    best = None
-    for C in 1000, 100, 10, 1:
-        curve = functools.partial(logistic, C=C, logs=logs, chooses=chooses)
-        best = objects_needed(curve, best or MOST) or best
-    return best
+def best_logistic(*, chooses: bool) -> tuple[int | None, str]:
+    """The fewest objects under any of 16 settings, picked on these very seeds, and that setting.
+
+    The L1 penalty can drop the colours, and in logarithms a ratio is a straight line.
+    """
+    best, setting = None, "no setting"
+    for l1, logs, C in itertools.product((1, 0), (True, False), (1000, 100, 10, 1)):
+        model = LogisticRegression(C=C, l1_ratio=l1, solver="liblinear", random_state=0)
+        curve = functools.partial(logistic, model=model, logs=logs, chooses=chooses)
+        if needed := objects_needed(curve, best - 1 if best else MOST):
+            best, setting = needed, f"L{2 - l1}, C={C}{', logarithms' * logs}"
+    return best, setting
 
 
 def speed_of_learning() -> Iterator[Result]:
     for way, curve, limit in ("watching", watching, 30), ("choosing", choosing, 18):
-        ours = objects_needed(curve)
-        for logs in False, True:
-            theirs = best_logistic(logs=logs, chooses=curve is choosing)
-            peer = f"logistic regression{' on logarithms' * logs}, {way}"
-            yield Result(
-                f"Learner, objects until 95% right, {way}",
-                str(ours or "not reached"),
-                f"{theirs or 'not reached'} ({peer})",
-                theirs / ours if ours and theirs else None,
-                f"{limit} at most",
-                ours is not None and ours <= limit,
-            )
+        ours, (theirs, setting) = objects_needed(curve), best_logistic(chooses=curve is choosing)
+        yield Result(
+            f"Learner, objects until 95% right, {way}",
+            str(ours or "not reached"),
+            f"{theirs or 'not reached'} (logistic regression, {setting})",
+            theirs / ours if ours and theirs else None,
+            f"{limit} at most",
+            ours is not None and ours <= limit,
+        )
 
 
 def stages() -> Iterator[Result]:
