@@ -24,7 +24,7 @@ from analysis.causal.priors import Prior
 
 # Within these two limits no term underflows: 2^−512 · e^−300 is about 1e-285.
 _MAX_CASES = 512
-_MAX_SPAN = 300
+MAX_SPAN = 300
 
 _SIZE = _MAX_CASES + 2  # p + q runs from 0 to one more than the cases, for the mean of w1
 _TERMS_IN_CACHE = 2**15
@@ -69,6 +69,17 @@ class Lookup:
         moment = float(self._sum(a, b, place, power=1)) if with_strength else math.nan
         return math.log(self._null[place]), math.log(graph1), moment / graph1
 
+    def supports(self, effects: int, others: int) -> Floats:
+        """The support of every table with a + c = effects and b + d = others, indexed by [a, b].
+
+        These tables all share the factors I₀, so their sums are one product of two matrices.
+        """
+        place, width = (effects + others) * _SIZE + others, (effects + 1) * self._peaks
+        terms = self._background[place, :width] * self._candidate[: others + 1, :width]
+        by_k = np.sum([terms[:, peak :: self._peaks] for peak in range(self._peaks)], axis=0)
+        graph1: Floats = _pascal()[: effects + 1, : effects + 1] @ by_k.T
+        return np.log(graph1) - math.log(self._null[place])
+
     def _sum(self, a: int, b: int | Counts, place: int | Counts, power: int) -> Floats:
         """Graph 1's likelihood times w1^power, integrated, for tables that share the count a."""
         width, shift = (a + 1) * self._peaks, power * self._peaks
@@ -82,7 +93,7 @@ lookup = functools.lru_cache(maxsize=12)(Lookup)  # up to 11 MB each
 
 def max_cases(prior: Prior) -> int:
     """The size of the largest table that can be looked up."""
-    return _MAX_CASES if prior.span <= _MAX_SPAN else -1
+    return _MAX_CASES if prior.span <= MAX_SPAN else -1
 
 
 def _batches(a: Counts) -> Iterator[tuple[int, NDArray[np.intp]]]:
@@ -110,6 +121,16 @@ def _integrals(slopes: Floats) -> Floats:
         table[n - 1, :n] = table[n, :n] + table[n, 1 : n + 1]
     normalised: Floats = table / table[0, 0]
     return normalised
+
+
+@functools.cache
+def _pascal() -> Floats:
+    """C(n, k), indexed by [n, k]."""
+    table = np.zeros((_SIZE, _SIZE))
+    table[:, 0] = 1
+    for n in range(1, _SIZE):
+        table[n, 1:] = table[n - 1, 1:] + table[n - 1, :-1]
+    return table
 
 
 @functools.cache

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.causal import named_prior
 from analysis.errors import InputError
 from analysis.explanations import words
 from analysis.explanations.causes import check_size
@@ -24,7 +23,7 @@ from analysis.learning.belief import Belief, log_priors
 from analysis.learning.encoding import Encoding
 from analysis.learning.hypotheses import Hypotheses
 from analysis.learning.reasons import NO_GUESS, Guess, Reasons
-from analysis.learning.support import supports
+from analysis.learning.support import learner_prior, supports
 from analysis.tables.gaps import spelling
 
 MAX_STAGE_COST = 100
@@ -53,7 +52,7 @@ class Memory:
             isinstance(stage_cost, int | float | np.number) and 0 <= stage_cost <= MAX_STAGE_COST
         ):
             raise InputError(f"stage_cost must be from 0 to {MAX_STAGE_COST}, not {stage_cost!r}")
-        self._stage_cost, self._prior = stage_cost, named_prior(prior)
+        self._stage_cost, self._prior = stage_cost, learner_prior(prior)
         self.encoding, self.target = encoding, "outcome"
         self.outcomes: list[Hashable] = []
         self.results: list[Hashable] = []

@@ -4,13 +4,24 @@ import functools
 
 import numpy as np
 
-from analysis.causal import Prior, weigh
+from analysis.causal import Prior, named_prior
+from analysis.causal.small_tables import MAX_SPAN, lookup
+from analysis.errors import InputError
 from analysis.features.candidates import Values
 from analysis.learning.hypotheses import Integers
 
 # Beyond this many examples, counts are scaled down to it. Every example still counts equally, but
-# the learner grows no surer. Larger tables would take about a hundred times as long to weigh.
+# the learner grows no surer. Larger tables would take far longer to weigh.
 MOST_EVIDENCE = 500
+
+
+def learner_prior(spelling: str) -> Prior:
+    """The named prior, unless it is too steep for its tables to be looked up."""
+    if (prior := named_prior(spelling)).span > MAX_SPAN:
+        raise InputError(
+            f"For a learner, 2 × alpha + beta must be from 0 to {MAX_SPAN}, not {prior.span:g}."
+        )
+    return prior
 
 
 def supports(hits: Integers, misses: Integers, effects: int, others: int, prior: Prior) -> Values:
@@ -29,25 +40,13 @@ def supports(hits: Integers, misses: Integers, effects: int, others: int, prior:
         hits = _scaled(hits, scaled / max(effects, 1))
         misses = _scaled(misses, (MOST_EVIDENCE - scaled) / max(others, 1))
         effects, others = scaled, MOST_EVIDENCE - scaled
-
-    known, places = _known_supports(effects, others, prior), hits * (others + 1) + misses
-    found: Values = known[places]
-    if (is_new := np.isnan(found)).any():
-        is_needed = np.zeros(len(known), dtype=bool)
-        is_needed[places[is_new]] = True
-        a, b = np.divmod(needed := np.flatnonzero(is_needed), others + 1)
-        tables = np.array([a, b, effects - a, others - b])
-        support, _ = weigh(tables, "generative", prior, with_strength=False)
-        # The last digits depend on which tables are weighed together, and must not break a tie.
-        known[needed] = support.round(8)
-        found = known[places]
-    return found
+    return support_surface(effects, others, prior).take(hits * (others + 1) + misses)
 
 
 @functools.lru_cache(maxsize=64)  # up to 0.5 MB each
-def _known_supports(effects: int, others: int, prior: Prior) -> Values:
-    """A place for each number of hits and misses, which is NaN until `supports` fills it."""
-    return np.full((effects + 1) * (others + 1), np.nan)
+def support_surface(effects: int, others: int, prior: Prior) -> Values:
+    """The support for every possible number of hits (a row) and of misses (a column)."""
+    return lookup(prior, False).supports(effects, others)
 
 
 def _scaled(counts: Integers, factor: float) -> Integers:

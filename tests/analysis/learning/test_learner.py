@@ -9,6 +9,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import InputError, Learner, causal_support
+from analysis.causal import named_prior
+from analysis.learning.hypotheses import Hypotheses
+from analysis.learning.support import support_surface
 from tests.analysis.features.tank import floating_trials
 
 TRIALS = floating_trials(400)
@@ -39,6 +42,23 @@ def test_belief_and_vote_follow_the_formula(cost, prior):
     learner = Learner(stage_cost=cost, prior=prior).fit(things, y)
     assert [*learner.belief_.values()] == pytest.approx(weights / weights.sum())
     assert learner.predict_proba(things)[0, 1] == pytest.approx(vote / weights.sum())
+
+
+@pytest.mark.parametrize(
+    ("effects", "others", "prior"),
+    [
+        (250, 250, "ns"),
+        (499, 1, "ns"),
+        (0, 9, "ss+"),
+        (30, 70, "uniform"),
+        (240, 260, "ns alpha=150"),
+    ],
+)
+def test_a_whole_surface_of_support_agrees_with_its_single_tables(effects, others, prior):
+    a, b = np.meshgrid(*(np.linspace(0, n, 7, dtype=int) for n in (effects, others)))
+    expected = causal_support(a, b, effects - a, others - b, "generative", prior)
+    surface = support_surface(effects, others, named_prior(prior))
+    assert surface[a, b] == pytest.approx(expected, abs=1e-9)
 
 
 def test_it_speaks_from_before_the_first_example():
@@ -146,8 +166,6 @@ def test_a_cause_that_needs_a_missing_value_has_no_say():
 
 
 def test_old_examples_are_counted_again_only_a_few_times(monkeypatch):
-    from analysis.learning.hypotheses import Hypotheses
-
     tested, holds = [], Hypotheses.holds
     monkeypatch.setattr(Hypotheses, "holds", lambda h, r: tested.append(r.shape[1]) or holds(h, r))
     sizes = np.random.default_rng(0).random((3000, 1))
@@ -183,6 +201,8 @@ def test_bad_settings_are_refused_with_what_is_allowed():
         Learner(stage_cost=-1).fit(X, SINKS)
     with pytest.raises(InputError, match="one of ns, uniform"):
         Learner(prior="flat").fit(X, SINKS)
+    with pytest.raises(InputError, match="from 0 to 300, not 400"):
+        Learner(prior="ns alpha=200").fit(X, SINKS)
 
 
 def test_it_shows_what_it_believes_and_text_stays_text():
