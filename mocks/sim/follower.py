@@ -37,7 +37,7 @@ class Follower:
 
     def start(self, lockstep: bool, barriers: bool = False) -> None:
         self.close()
-        self._backlog = Backlog(Frames.EACH if lockstep else Frames.NONE)
+        self._backlog = self._journal.author = Backlog(Frames.EACH if lockstep else Frames.NONE)
         self._journal.followers.append(self._backlog)
         self._frame = 0 if lockstep else None
         past = self._journal.past(self._setup)

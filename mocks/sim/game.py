@@ -12,7 +12,7 @@ from mocks.sim.journal import Entry, Journal
 from mocks.sim.mistakes import silent_mistakes
 from mocks.sim.reflexes import Reflexes, States, parse_condition
 from mocks.sim.remarks import FormatError, Remark, Remarks, ScriptError
-from mocks.sim.senses import Senses
+from mocks.sim.senses import Glance, Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Thing
 from mocks.sim.world_state import WorldState
@@ -27,6 +27,7 @@ from pagiclient.scenes import TaskSource, open_task
 
 MAX_QUEUE = 100_000
 MAX_QUEUE_BYTES = 2**25
+_WITHOUT_PITFALLS = {c.Sense, c.QueryItem, c.PushItem}  # nearly all traffic
 _NEED_AN_AMOUNT = EFFECTORS - SWITCHES | {"TEST"}
 
 
@@ -119,7 +120,6 @@ class Game:
         self.states = States(lambda: world.now)
         self.reflexes = Reflexes(self.states, senses.aspect)
         self._handlers: dict[type[c.Command], Callable[[Any], Message | None]] = {
-            c.Sense: senses.read,
             c.Find: senses.find,
             c.AddForce: Effectors(world, senses, self._remark).run,
             c.CreateItem: items.create,
@@ -151,16 +151,18 @@ class Game:
             The command that the game read it as.
         """
         command = self._codec.parse(to_ascii(request))
-        self._note(request.lstrip() if self._is_json else request)
+        if self._journal:
+            self._journal.add(request.lstrip() if self._is_json else request)
         if self.listener:
             self.listener.request(request, command)
-        for remark in silent_mistakes(command):
-            self._remark(remark)
-        if not self._is_json and self._is_badly_formatted(command):
-            self._outbox.append(Failure(Reason.BAD_FORMAT))
-        else:
-            self._queued_bytes += len(request)
-            self._enqueue(command, None)
+        if type(command) not in _WITHOUT_PITFALLS:
+            for remark in silent_mistakes(command):
+                self._remark(remark)
+            if not self._is_json and self._is_badly_formatted(command):
+                self._outbox.append(Failure(Reason.BAD_FORMAT))
+                return command
+        self._queued_bytes += len(request)
+        self._enqueue(command, None)
         return command
 
     def frame(self, seconds: float = FRAME) -> list[str]:
@@ -187,7 +189,8 @@ class Game:
 
     def take_lines(self) -> list[str]:
         """Return the lines that are ready to be sent, and let no time pass."""
-        lines = [self._codec.render(message).strip() for message in self._outbox]
+        render = self._codec.render
+        lines = [render(message).strip() for message in self._outbox]
         if self.listener:
             for line, message in zip(lines, self._outbox, strict=True):
                 self.listener.message(line, message)
@@ -241,7 +244,8 @@ class Game:
                 return command.failure.reason is Reason.BAD_FORMAT
             if isinstance(command, c.AddForce):
                 for amount in command.amounts:
-                    expressions.parse(amount, self._remark)
+                    if isinstance(amount, str):
+                        expressions.parse(amount, self._remark)
             elif isinstance(command, c.SetReflex):
                 for condition in command.conditions:
                     parse_condition(condition)
@@ -260,6 +264,7 @@ class Game:
     def run_queue(self) -> None:
         """Run the waiting commands, as each frame does."""
         self._queued_bytes = 0
+        glance: Glance = {}
         while self._queue:
             command, defined_at = self._queue.popleft()
             if isinstance(command, c.Ignored):
@@ -267,10 +272,14 @@ class Game:
                     return
                 continue
             try:
-                if defined_at is None:
-                    reply = self._handlers[type(command)](command)
+                if type(command) is c.Sense:
+                    reply: Message | None = self.senses.read(command, glance)
                 else:
-                    reply = self._run_action(command, defined_at)
+                    glance.clear()  # the command may move something
+                    if defined_at is None:
+                        reply = self._handlers[type(command)](command)
+                    else:
+                        reply = self._run_action(command, defined_at)
             except ScriptError as error:
                 self._remark(f"{command.verb} failed: {error}")
                 if error.after:

@@ -8,7 +8,7 @@ from pagiclient.protocol.messages import Failure, Reason
 def silent_mistakes(command: c.Command) -> list[str]:
     """A remark for each mistake of that kind in the command."""
     match command:
-        case c.Sense() | c.QueryItem() | c.PushItem() | c.AddForce():  # nearly all traffic
+        case c.AddForce():  # by far the commonest, and patterns with fields are slow
             return []
         case c.Malformed(request, Failure(Reason.BAD_FORMAT | Reason.CRASHED)):
             return [f"a field is missing, extra or unreadable in {request[:200]!r}"]

@@ -104,13 +104,16 @@ class Physics:
 
     def near(self, area: pymunk.BB, layers: int) -> list[Thing]:
         """The things on these layers whose bounding boxes reach into the area, oldest first."""
-        return self._oldest_first(self.space.bb_query(area, _query_filter(layers)))
+        shapes = self.space.bb_query(area, _query_filter(layers))
+        return self._oldest_first(shapes) if shapes else []
 
     def movers_overlapping(self, shape: pymunk.Shape) -> list[Thing]:
         things = self._oldest_first([hit.shape for hit in self.space.shape_query(shape)])
         return [thing for thing in things if thing in self._movers]
 
     def _oldest_first(self, shapes: list[pymunk.Shape]) -> list[Thing]:
+        if len(shapes) == 1:
+            return [self._owners[shapes[0]]]
         return sorted({self._owners[shape] for shape in shapes}, key=self.things.__getitem__)
 
     def step(self) -> list[Thing]:

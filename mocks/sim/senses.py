@@ -22,6 +22,7 @@ from pagiclient.protocol.sensors import (
     answering_code,
 )
 
+Glance = dict[str, bool]  # whether anything is near a part of him, by its letter
 _Box = tuple[float, float, float, float]  # left, bottom, right and top
 
 _BODY_POINTS = (
@@ -29,10 +30,15 @@ _BODY_POINTS = (
     *((0, -1.2), (-0.9, -0.9), (-1.2, 0), (-0.9, 0.9)),
 )
 _HAND_POINTS = ((0, 0.65), (0.6, 0), (0, -0.65), (-0.6, 0), (0, 0))
+_PART_POINTS = {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}
 TOUCH_POINTS: dict[str, Point] = {
     f"{letter}{n}": point
-    for letter, points in {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}.items()
+    for letter, points in _PART_POINTS.items()
     for n, point in enumerate(points)
+}
+_REACH = {  # with a margin for rounding
+    letter: max(math.hypot(*point) for point in points) + 0.001
+    for letter, points in _PART_POINTS.items()
 }
 _FIELDS = {"V": DETAILED, "P": PERIPHERAL}
 _SEARCHES = {"D": [DETAILED], "P": [PERIPHERAL], "PD": [DETAILED, PERIPHERAL]}
@@ -53,10 +59,13 @@ class Senses:
         self._physics = physics
         self._is_json = is_json
 
-    def read(self, command: Sense) -> m.Message:
+    def read(self, command: Sense, glance: Glance) -> m.Message:
+        """Readings may share a `glance`, which starts empty, as long as nothing has moved."""
         code = answering_code(command.code)
         if code in TOUCH_POINTS:
-            kind = self._felt(code)
+            if (letter := code[0]) not in glance:
+                glance[letter] = self._has_something_near(letter)
+            kind = self._felt(code) if glance[letter] else _BACKGROUND
             echo = command.code.strip() if self._is_json and code[0] == "B" else code
             touching = kind.name != _BACKGROUND.name
             return m.Touch(
@@ -124,6 +133,12 @@ class Senses:
         if code == "BP":
             return torso.body.position
         return torso.body.world_to_local(self._guy.parts[code[0]].body.position)
+
+    def _has_something_near(self, letter: str) -> bool:
+        """If not, none of this part's touch sensors can feel anything."""
+        (x, y), reach = self._guy.parts[letter].body.position, _REACH[letter]
+        around = pymunk.BB(x - reach, y - reach, x + reach, y + reach)
+        return bool(self._physics.near(around, SENSED))
 
     def _felt(self, code: str) -> Kind:
         return self._under(code[0], TOUCH_POINTS[code])

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections import deque
 from collections.abc import Iterator
 
 from mocks import timing
@@ -19,7 +20,7 @@ from mocks.sim.pause import Pause
 from pagiclient.constants import FRAME, STEP
 from pagiclient.errors import InputError
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
-from pagiclient.protocol.commands import QueryItem
+from pagiclient.protocol.commands import Command, QueryItem
 from pagiclient.protocol.housekeeping import BARRIER_PREFIX, PAUSE_NOTICE, is_barrier
 from pagiclient.protocol.json_requests import READ_SIZE
 from pagiclient.protocol.messages import Reward, Trigger
@@ -130,11 +131,11 @@ class Paced(Simulation):
             while data := await self.read(client):
                 self.outlet.note_write(client, len(data))
                 for request in self.requests(data):
-                    if follower.is_asked_by(request):
-                        follower.start(lockstep=False)
-                        continue
                     with follower:
-                        self.game.submit(request)
+                        if follower.is_asked_by(request):
+                            follower.start(lockstep=False)
+                        else:
+                            self.game.submit(request)
 
     def _split_off_events(self, lines: list[str]) -> tuple[list[str], list[str]]:
         """PAGI World's physics runs between two frames, so its events lead the next one's lines."""
@@ -156,15 +157,12 @@ class Lockstep(Simulation):
         with self.admit(client) as follower:
             frames = _LockstepFrames(self, follower)
             while data := await self.read(client):
-                lines: list[str] = []
-                for request in self.requests(data):
-                    if self.pause.holds:
-                        await self.send(lines)
-                        lines = []
-                        await self.wait_out_pause()
+                requests = deque(self.requests(data))
+                while requests:
+                    await self.wait_out_pause()
                     with follower:
-                        lines += frames.submit(request)
-                await self.send(lines)
+                        lines = frames.run_until_paused(requests)
+                    await self.send(lines)
 
 
 class _LockstepFrames:
@@ -172,21 +170,32 @@ class _LockstepFrames:
 
     def __init__(self, simulation: Simulation, follower: Follower) -> None:
         self._game, self._outlet, self._follower = simulation.game, simulation.outlet, follower
+        self._pause = simulation.pause
         self._rule = FrameRule(simulation.codec.dialect)
         self._last_barrier: str | None = None
         self._last_echo: list[str] = []
 
-    def submit(self, request: str) -> list[str]:
-        if self._last_echo and request.strip() == self._last_barrier:
-            return self._last_echo
-        if self._follower.is_asked_by(request):
-            self._follower.start(lockstep=True, barriers=self._rule.has_barriers)
-            return []
-        command = self._game.submit(request)
-        turn = self._rule.turn(request, command)
-        self._follower.is_mid_frame = turn is Turn.WAIT and bool(request)
-        if turn is not Turn.FRAME:
-            return self._game.frame(0) if turn is Turn.ANSWER else []
+    def run_until_paused(self, requests: deque[str]) -> list[str]:
+        """Take requests from the left, and return the lines that the game sends for them."""
+        follower, rule, game = self._follower, self._rule, self._game
+        lines: list[str] = []
+        while requests:
+            request = requests.popleft()
+            if request.strip() == self._last_barrier and self._last_echo:
+                lines += self._last_echo
+            elif follower.is_asked_by(request):
+                follower.start(lockstep=True, barriers=rule.has_barriers)
+            else:
+                turn = rule.turn(request, command := game.submit(request))
+                waits = turn is Turn.WAIT
+                follower.is_mid_frame = waits and request != ""
+                if not waits:
+                    lines += self._frame(request, command) if turn is Turn.FRAME else game.frame(0)
+                    if self._pause.holds:
+                        break
+        return lines
+
+    def _frame(self, request: str, command: Command) -> list[str]:
         stall = self._outlet.stall()
         lines = self._game.frame(stall or FRAME)
         self._follower.end_frame(stall)

@@ -15,6 +15,7 @@ DECIMAL_COMMAS = (
     "the world writes numbers with decimal commas, so its replies are ambiguous and it would "
     "read 1.5 as 15. Start it under an English locale (LC_ALL=C), or use its JSON build."
 )
+_TOUCH_OPENINGS = {f"{code}," for code in sensors.TOUCH}
 _DIGITS = re.compile(r"-?\d+(E[+-]\d+)?")
 _LOOSE_CELL = re.compile(r"[VP]\d[\d.]*")
 _SOURCE = re.compile(r"SOURCE:(live|sim|replay):(live|sim|replay)")
@@ -22,8 +23,10 @@ _SOURCE = re.compile(r"SOURCE:(live|sim|replay):(live|sim|replay)")
 
 def decode(line: str, failures: wording.FailureWording = wording.TEXT_FAILURES) -> m.Message:
     """Read one line. Raises `ProtocolError` only for numbers that could be misread."""
-    fields = line.split(",")
     try:
+        if line[:3] in _TOUCH_OPENINGS:  # most lines of a sweep
+            return m.Touch(*_touch_fields(line))
+        fields = line.split(",")
         message = _READERS.get(fields[0], _read_other)(fields, line)
     except (ValueError, IndexError):
         message = None
@@ -46,10 +49,6 @@ def _read_angle(fields: list[str], line: str) -> m.Message:
     _refuse_decimal_commas(fields[1:], 1)
     code, radians = fields
     return m.Angle(code, math.degrees(float(radians)))
-
-
-def _read_touch(fields: list[str], line: str) -> m.Message:
-    return m.Touch(*_touch_fields(line))
 
 
 @functools.lru_cache(maxsize=64)  # the skin mostly feels what it felt before
@@ -101,7 +100,6 @@ _Reader = Callable[[list[str], str], m.Message | None]
 _READERS: dict[str, _Reader] = {
     **dict.fromkeys(sensors.VECTORS, _read_vector),
     "A": _read_angle,
-    **dict.fromkeys(sensors.TOUCH, _read_touch),
     **dict.fromkeys(sensors.MAPS, lambda f, line: read_map(f[0], f[1:])),
     **dict.fromkeys(sensors.EFFECTORS, lambda f, line: m.Effect(f[0], bool(int(f[1])))),
     **dict.fromkeys(wording.ACKNOWLEDGING_FIELDS, lambda f, line: wording.read_done(f[0], line)),

@@ -106,7 +106,7 @@ def _parse(request: str) -> c.Command:
 
 def read_amount(field: str) -> c.Amount:
     field = field.strip()
-    return field if field.startswith("[") and field.endswith("]") else read_number(field)
+    return field if field[:1] == "[" and field[-1] == "]" else read_number(field)
 
 
 def created_item(

@@ -1,9 +1,11 @@
 """The little that a world takes from the files that requests name, in a form that JSON holds."""
 
 import base64
+import functools
+import io
 import re
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from pagiclient.errors import TaskFileError
 
@@ -14,6 +16,7 @@ None if it is missing. A task file is `{"bytes": base64}` or `{"error": why}`.""
 
 MAX_SIDE = 16_384  # Unity's largest texture
 UNKNOWN_COLOUR = [150, 150, 150, 255]
+_SMALL_FILE = 2**16  # bytes
 _MAX_DECODED = 4_000_000  # pixels; a larger image is only measured
 _PICTURE_NAME = re.compile(r"(?:^|[/\\])([1-9]\d{0,3})x([1-9]\d{0,3})-([0-9a-f]{8})\.png$")
 
@@ -67,25 +70,36 @@ def _task(path: str) -> Content:
 
 
 def _image(path: Path) -> Content:
-    # Slow to load. `Image.open` would load more formats still, and warn of large images.
-    from PIL import Image, JpegImagePlugin, PngImagePlugin
-
     if not path.is_file():  # opening a pipe would block
         return None
     with path.open("rb") as file:
-        is_png = file.read(4) == b"\x89PNG"
-        file.seek(0)
-        try:
-            image = (PngImagePlugin.PngImageFile if is_png else JpegImagePlugin.JpegImageFile)(file)
-            width, height = image.size
-            if max(width, height) > MAX_SIDE:
-                return []
-            if width * height > _MAX_DECODED:
-                return [width, height, *UNKNOWN_COLOUR]
-            pixels = image.convert("RGBA")
-            # Averaging would round a translucent colour, even if it is the only one.
-            method = Image.Resampling.NEAREST if pixels.getcolors(1) else Image.Resampling.BOX
-            mean = pixels.resize((1, 1), method)
-        except Exception:  # Pillow's decoders raise many kinds
+        start = file.read(_SMALL_FILE)
+        return [*_small_image(start)] if len(start) < _SMALL_FILE else _measure(file)
+
+
+@functools.lru_cache(maxsize=64)  # a task makes several items from each picture
+def _small_image(data: bytes) -> list[int]:
+    return _measure(io.BytesIO(data))
+
+
+def _measure(file: BinaryIO) -> list[int]:
+    # Slow to load. `Image.open` would load more formats still, and warn of large images.
+    from PIL import Image, JpegImagePlugin, PngImagePlugin
+
+    file.seek(0)
+    is_png = file.read(4) == b"\x89PNG"
+    file.seek(0)
+    try:
+        image = (PngImagePlugin.PngImageFile if is_png else JpegImagePlugin.JpegImageFile)(file)
+        width, height = image.size
+        if max(width, height) > MAX_SIDE:
             return []
+        if width * height > _MAX_DECODED:
+            return [width, height, *UNKNOWN_COLOUR]
+        pixels = image.convert("RGBA")
+        # Averaging would round a translucent colour, even if it is the only one.
+        method = Image.Resampling.NEAREST if pixels.getcolors(1) else Image.Resampling.BOX
+        mean = pixels.resize((1, 1), method)
+    except Exception:  # Pillow's decoders raise many kinds
+        return []
     return [width, height, *mean.tobytes()]
