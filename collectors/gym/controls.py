@@ -18,7 +18,8 @@ TURN_SPEED = 180.0  # degrees a second
 EXTRAS = {"grip": ("left_grip", "right_grip"), "jump": ("jump",), "turn": ("turn",)}
 _PUSHES = ("body_x", "body_y", "left_x", "left_y", "right_x", "right_y")
 _SIDES: tuple[Side, ...] = "left", "right"
-# What an action of 1 sends in a frame. A turn is paced as a force is, since both add up.
+# What an action of 1 sends in one frame. The turn is listed with the forces because, like them, it
+# must be larger when a step lasts longer.
 _SCALES: Forces = np.array([BODY_FORCE] * 2 + [HAND_FORCE] * 4 + [TURN_SPEED * FRAME])
 AT_REST = np.zeros(_SCALES.shape)
 
@@ -26,7 +27,10 @@ Action = dict[str, float]
 
 
 class Controls:
-    """An action is six pushes, and then the chosen `EXTRAS`, in the order of that table."""
+    """Reads actions, and remembers the state of his hands and his jump between steps.
+
+    An action is six forces, and then the chosen `EXTRAS` in the order of that table.
+    """
 
     def __init__(self, extras: Collection[str]) -> None:
         self.names = [*_PUSHES, *(n for e, names in EXTRAS.items() if e in extras for n in names)]
@@ -38,7 +42,7 @@ class Controls:
         self._has_just_jumped = False
 
     def read(self, given: ArrayLike) -> Action:
-        """Each number by its name, clipped. Raises `InputError` for what is no action."""
+        """Name each number of an action, and clip it. Raises `InputError` if it is malformed."""
         try:
             shares: NDArray[np.float64] = np.asarray(given, float)
         except (TypeError, ValueError):
@@ -53,19 +57,19 @@ class Controls:
         return dict(zip(self.names, clipped, strict=True))
 
     def switches(self, action: Action) -> list[Command]:
-        """The step's grips, releases and jump. `note` must be given their outcomes."""
+        """The grips, releases and jump to send in this frame. Pass their outcomes to `note`."""
         commands: list[Command] = []
         for side in _SIDES:
             if (closed := action.get(f"{side}_grip", 0) > 0) != self._closed[side]:
                 self._closed[side] = closed
                 commands.append(actions.grip(side) if closed else actions.release(side))
-        # Two short steps can fall within one step of the physics, and their jumps would add up.
+        # Two frames can share one step of the physics, and a jump in each would double the force.
         if action.get("jump", 0) > 0 and not self._has_just_jumped:
             commands.append(actions.jump())
         return commands
 
     def note(self, switches: Sequence[Command], outcomes: Sequence[Message | PagiError]) -> None:
-        """A jump whose reply was lost may have happened."""
+        """Remember whether he jumped. If the reply was lost, assume that he did."""
         self._has_just_jumped = any(
             command == actions.jump() and not (isinstance(outcome, Effect) and not outcome.ok)
             for command, outcome in zip(switches, outcomes, strict=False)
@@ -73,10 +77,12 @@ class Controls:
 
 
 def forces_of(action: Action) -> Forces:
+    """The six forces and the degrees of turn that an action asks for in one frame."""
     return _SCALES * [action.get(name, 0.0) for name in (*_PUSHES, "turn")]
 
 
 def pushes(forces: Forces) -> list[Command]:
+    """The commands that apply these forces."""
     x, y, left_x, left_y, right_x, right_y, degrees = forces.round(3).tolist()
     return [
         actions.push(x, y),

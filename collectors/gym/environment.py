@@ -1,4 +1,4 @@
-"""The environment. A step is one round trip, which in lockstep is one frame."""
+"""The Gymnasium environment: its episodes and its steps."""
 
 import contextlib
 import logging
@@ -43,41 +43,58 @@ from pagiclient.scenes.values import one_of
 Observation = dict[str, Any]
 _Result = TypeVar("_Result")
 
-_DROP_DISTANCES = 5.0, 12.0  # clear of his body, and within his peripheral vision
-_BOTTOM = -120.0  # a fall stops just below this
+_DROP_DISTANCES = 5.0, 12.0  # an item lands clear of his body, but where he can see it
+_BOTTOM = -120.0  # below this height he has fallen out of the world
 _LATE = (
-    f"A step came over {LONGEST_DELAY} s of the world's time later than usual, so an action "
-    "could not have its full effect, and the episode was truncated."
+    f"The episode was truncated, because one step lasted over {LONGEST_DELAY} s longer than usual "
+    "in the world's time. The action could not be held for all of that time."
 )
 _log = logging.getLogger(__name__)
 
 
 class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
-    """Sensors are the observations, forces the actions, and endorphins the reward.
+    """PAGI guy as a Gymnasium environment.
 
-    An action has the same effect for each second of the world's time in any world. A pickle holds
-    the arguments alone, so a copy starts afresh.
+    An observation is a dict of his sensors' readings. An action is the forces on his body and his
+    hands. The reward is the endorphins of what he eats. If you pickle an environment, the copy has
+    the same arguments but no episode, so reset it before you use it.
 
     Args:
-        host, port: A running world. With neither, an embedded simulator runs in lockstep.
-        task: What starts each episode: a `Scene`, a `.toml` or `.tsk` file, or the name of a
-            shipped scene. By default, the scene that PAGI World starts in.
-        drop: Stock items to drop at random on alternate sides of him, at each reset. By default
-            an apple, or nothing if there is a task.
-        meals: How many things eaten end an episode, or None for no limit.
-        sensors: The keys of an observation. Fewer make steps faster.
-        extra_actions: Any of "grip", "jump" and "turn". They follow the six forces, in that order.
-        record: A new `.jsonl` or `.jsonl.gz` file for the session. The lowest free number takes
-            the place of {} in its name, and a pickled copy always takes a number.
-        timeout: Seconds that a round trip may take.
-        render_mode: "rgb_array". A running world sends no pictures, so there it becomes None.
+        host: The machine of a running world. Without `host` and `port`, the environment runs a
+            simulator of its own, which waits for the agent.
+        port: The port of a running world.
+        task: The scene in which each episode starts: a `Scene`, a `.toml` or `.tsk` file, or the
+            name of a shipped scene. By default, it is the scene that PAGI World starts in.
+        drop: The stock items to drop at each reset. They land at random distances, on his left
+            and his right in turn. The default is an apple, or nothing if you give a `task`.
+        meals: The episode ends once he has eaten this many things. None means no limit.
+        frame_skip: For how many frames of 1/70 s a step holds its action, from 1 to 700.
+        sensors: The keys that an observation has. Steps are faster with fewer.
+        extra_actions: Any of "grip", "jump" and "turn". Their numbers follow the six forces, in
+            that order.
+        record: A new `.jsonl` or `.jsonl.gz` file in which to record the episodes. If its name
+            holds {}, the lowest free number is put there. A pickled copy always adds a number.
+        timeout: How many seconds the world may take to answer.
+        render_mode: "rgb_array" or None. A running world sends no pictures, so it ignores this.
+
+    Attributes:
+        metadata: Gymnasium's facts about rendering. `render_fps` is 70 divided by `frame_skip`.
+        action_names: The name of each number of an action, in order.
+        action_space: The actions: numbers from -1 to 1.
+        observation_space: The observations: a dict of `float32` arrays.
+        recording: The path of the file that is being recorded, or None.
+        world: The client that the environment uses, for commands of your own.
 
     Raises:
-        InputError: An argument or an action cannot be used.
+        InputError: An argument cannot be used.
         TaskFileError: The task cannot be read.
-        RecordingError: `record` exists, or cannot be written.
-        Interference: From `reset` and `step`, if another controller has changed the world.
-        PagiError: From `reset` and `step`, if steps on a running world are too slow.
+        RecordingError: The file `record` exists already, or cannot be written.
+        ConnectionFailed: No world answers at `host` and `port`.
+
+    Examples:
+        >>> with PagiWorldEnv(sensors=["angle"]) as env:
+        ...     env.reset(seed=0)
+        ({'angle': array([0.], dtype=float32)}, {'source': 'sim'})
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 70}  # noqa: RUF012 - as in the base
@@ -108,7 +125,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         self.metadata = self.metadata | {"render_fps": self.metadata["render_fps"] / frame_skip}
         if not embedded:
             self.metadata["render_modes"] = []
-        # Not refused, since Stable-Baselines3 asks every environment for pictures.
+        # Stable-Baselines3 asks every environment for pictures, so this must not be an error.
         self.render_mode = render_mode if embedded else None
         if task is not None and (embedded or is_scene(task)):
             task = open_task(task)
@@ -117,7 +134,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             drop = [] if task else ["apple"]
         self._drop = _among(STOCK, "stock item", drop)
         self._sensors = {name: SENSORS[name] for name in _among(SENSORS, "sensor", sensors)}
-        require(bool(self._sensors), "Choose at least one sensor.")
+        require(bool(self._sensors), f"Choose at least one of the sensors {', '.join(SENSORS)}.")
         codes = ["BP", *(code for sensor in self._sensors.values() for code in sensor.codes)]
         self._reads = {code: actions.Sense(code) for code in codes}
         extras = _among(EXTRAS, "extra action", extra_actions or ())
@@ -126,7 +143,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         self._episode = self._step = self._eaten = 0
         self.observation_space = spaces.Dict({k: s.space() for k, s in self._sensors.items()})
         self.action_space = spaces.Box(-1, 1, (len(self.action_names),))
-        self._pacer: Pacer | None = None  # the embedded simulator needs none: a step is a frame
+        self._pacer: Pacer | None = None  # only a running world has steps of uneven length
         self._timing = contextlib.AsyncExitStack()
         self._was_late = False
         chosen = {"task": task, "drop": self._drop, "meals": meals, "sensors": [*self._sensors]}
@@ -152,10 +169,37 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        """Start a new episode.
+
+        Args:
+            seed: A number that fixes where the items are dropped, in this and later episodes.
+            options: Ignored. Gymnasium requires this parameter.
+
+        Returns:
+            The first observation, and a dict whose "source" is "sim", "live" or "replay".
+
+        Raises:
+            Interference: Another controller has changed the world.
+            PagiError: A running world is too slow, or cannot be put back to its start.
+        """
         super().reset(seed=seed)
         return self._in_sole_control(self._begin_episode), self._info()
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Hold an action for `frame_skip` frames, and read the sensors in the last of them.
+
+        Args:
+            action: One number for each of `action_names`. Each is clipped to between -1 and 1.
+
+        Returns:
+            The observation, the sum of the frames' rewards, `terminated`, `truncated`, and the
+                same dict as `reset` gives.
+
+        Raises:
+            InputError: The action has the wrong length, or holds something that is not finite.
+            Interference: Another controller has changed the world.
+            PagiError: A running world is too slow, or a late step has truncated the episode.
+        """
         if self._was_late:
             raise PagiError(f"{_LATE} Call reset() to begin another.")
         shares = self._controls.read(action)
@@ -165,18 +209,25 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         return observation, reward, ended, self._was_late, self._info()
 
     def render(self) -> NDArray[np.uint8] | None:
+        """Draw the embedded simulator's world.
+
+        Returns:
+            The red, green and blue of 480 rows of 640 pixels. It is None on a running world, or
+                if `render_mode` is None.
+        """
         if self._simulator is None or self.render_mode is None:
             gymnasium.logger.warn('Only render_mode="rgb_array" draws the embedded simulator.')
             return None
         return np.array(view.paint(view.picture_of(self._simulator.game), size=(640, 480)))
 
     def close(self) -> None:
+        """Leave the world, and finish the recording if there is one."""
         self._connections.close()
 
     async def _begin_episode(self) -> Observation:
         world = self._world
         await world.tick()  # the last episode's last reward may still be on its way
-        world.check_sole_control()  # before another's episode is spoilt too
+        world.check_sole_control()  # or our reset would spoil another controller's episode
         if self._simulator:
             self._simulator.game.reset()
         else:
@@ -212,7 +263,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         return self._observation(readings), reward, ended
 
     async def _measure_pace(self) -> None:
-        if self._pacer is None:  # not before, so that making an environment changes no world
+        if self._pacer is None:  # only at a reset, since merely making one must change no world
             timing = stopwatch_for(self._world, self._task)
             self._pacer = Pacer(await self._timing.enter_async_context(timing))
             self._connections.callback(self._stop_timing)
@@ -225,7 +276,7 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
             self._loop.call(self._timing.aclose)
 
     def _empty_unused_recording(self) -> None:
-        """A vector of environments makes one only to look at its spaces."""
+        """Gymnasium's vector environments make one spare environment, only to see its spaces."""
         path = self.recording
         if path and not self._episode and path.stat().st_size == self._unused_size:
             path.write_bytes(b"")
@@ -241,20 +292,20 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         self, forces: Forces | None, switches: Sequence[Command], reads: Iterable[Command]
     ) -> dict[str, Reading]:
         if self._pacer:
-            forces = self._pacer.pay(AT_REST if forces is None else forces)
+            forces = self._pacer.scale(AT_REST if forces is None else forces)
         pushing = [] if forces is None else pushes(forces)
         changes = [*switches, *pushing]
         # A push always gets the same reply. A jump's reply varies, and a grip can cause events.
         outcomes = await self._world.attempt(*changes, *reads, may_lose=pushing)
         raise_unless_lost(outcomes[: len(changes)])
         self._controls.note(switches, outcomes)
-        if self._pacer and not await self._pacer.settle():
+        if self._pacer and not await self._pacer.measure():
             self._was_late = True
         readings = [expect(outcome, Reading) for outcome in outcomes[len(changes) :]]
         return {reading.code: reading for reading in readings}
 
     def _in_sole_control(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
-        """Another controller spoils the readings, and is the likely cause of any other error."""
+        """Do the work. If another controller has acted, report that in place of any error."""
         try:
             result = self._loop.call(work)
         except PagiError:

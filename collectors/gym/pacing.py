@@ -1,9 +1,9 @@
-"""Give an action the same effect for each second of a world's time, however long its steps last.
+"""Scale the forces, so that an action has the same effect however long a round trip lasts.
 
-A force acts for one physics step, so each command delivers a fixed impulse. In the embedded
-simulator there is one in every frame. A step that lasts three frames must deliver three times as
-much, but its length is known only two steps later. So it is paid for by its expected length, and
-the difference is settled then.
+Each force command acts for one step of the physics, so it gives a fixed impulse (force × time).
+The embedded simulator gets one command in every frame. On a running world, a round trip that lasts
+three frames must give three times that impulse. But we learn its length only afterwards. So we send
+the impulse for the length that we expect, and make up the difference in a later round trip.
 """
 
 import statistics
@@ -18,14 +18,14 @@ from pagiclient.constants import FRAME
 
 Forces = NDArray[np.float64]
 
-LONGEST_DELAY = 0.12  # seconds by which a step may outlast the mean of those before it
+LONGEST_DELAY = 0.12  # seconds by which a round trip may be longer than the recent mean
 FEWEST_STEPS_A_SECOND = 8
 STEPS_TO_MEASURE = 5
 _STEPS_IN_MEAN = 10
 
 
 class Pacer:
-    """Each step calls `pay`, sends those forces, and then calls `settle`."""
+    """For each round trip, call `scale`, send the forces that it returns, and call `measure`."""
 
     def __init__(self, stopwatch: Stopwatch) -> None:
         self._stopwatch = stopwatch
@@ -34,24 +34,27 @@ class Pacer:
 
     @property
     def knows_pace(self) -> bool:
+        """Whether enough round trips have been timed to predict the next."""
         return len(self._lengths) >= STEPS_TO_MEASURE
 
     def restart(self) -> None:
-        """Begin an episode, in which nothing is owed."""
+        """Begin an episode, with no impulse left over from the last one."""
         self._is_first = True
-        self._owed: Forces = np.zeros(1)  # in force × seconds
-        self._last = self._present = np.zeros(1), 0.0  # an action, and the seconds paid for it
+        self._missing: Forces = np.zeros(1)  # the impulse still to be sent, in force × seconds
+        # The forces of a round trip, and for how many seconds they have been sent.
+        self._last = self._present = np.zeros(1), 0.0
 
-    def pay(self, forces: Forces) -> Forces:
-        """The forces to send for a step that holds `forces`."""
+    def scale(self, forces: Forces) -> Forces:
+        """What to send in the next round trip, so that `forces` seem to act in every frame."""
         expected = self._expected()
         self._last, self._present = self._present, (forces, expected)
-        # All at the start would carry him too far. Half of all beyond a frame waits for the end.
+        # The whole impulse at the start would move him further than a steady force does. So half
+        # of the impulse for the extra frames is kept for the next round trip.
         later = forces * (expected - FRAME) / 2
-        due, self._owed = self._owed + forces * expected - later, later
+        due, self._missing = self._missing + forces * expected - later, later
         return due / FRAME
 
-    async def settle(self) -> bool:
+    async def measure(self) -> bool:
         """Learn how long the last action was held, and return whether it had its full effect.
 
         Raises `PagiError` if steps are too slow on average.
@@ -66,13 +69,14 @@ class Pacer:
             self._lengths.clear()
             raise PagiError(
                 f"The world and the agent make fewer than {FEWEST_STEPS_A_SECOND} steps in a "
-                "second of the world's time, which is too few for forces to act evenly. Choose "
-                "fewer sensors, or make the agent faster. `pagi doctor` shows the world's own pace."
+                "second of the world's time. That is too slow for a force to act steadily. Choose "
+                "fewer sensors, or make the agent faster. `pagi doctor` shows how fast the world "
+                "answers."
             )
-        forces, paid = self._last
-        if seconds > longest:  # so late a payment would be a kick
+        forces, sent_for = self._last
+        if seconds > longest:  # making up for so long a time at once would be a violent kick
             return not forces.any()
-        self._owed = self._owed + forces * (seconds - paid)
+        self._missing = self._missing + forces * (seconds - sent_for)
         return True
 
     def _expected(self) -> float:

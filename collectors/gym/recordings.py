@@ -1,4 +1,4 @@
-"""Give each environment a recording of its own, even among several processes."""
+"""Give each environment its own recording file, even if several processes make environments."""
 
 import contextlib
 import itertools
@@ -44,7 +44,7 @@ def _create(wanted: Path) -> Path:
         for number in numbers:
             path = wanted.parent / wanted.name.replace(NUMBER, str(number))
             with contextlib.suppress(FileExistsError):
-                path.touch(exist_ok=False)  # of several processes, only one succeeds
+                path.touch(exist_ok=False)  # if several processes try this name, only one gets it
                 return path.absolute()
     except OSError as error:
         raise RecordingError(f"{wanted} cannot be written: {error.strerror}.") from error

@@ -1,4 +1,4 @@
-"""Start an episode on a running world, which has no command for that."""
+"""Put a running world back to the start of an episode. PAGI World has no command for that."""
 
 import logging
 
@@ -10,11 +10,12 @@ _log = logging.getLogger(__name__)
 
 
 def can_load_scenes(world: World) -> bool:
+    """A scene is sent as files, so the world must see this machine's disk, or need no files."""
     return world.is_local or world.source == "replay"
 
 
 async def restore(world: World, task: TaskSource | None, episodes_so_far: int) -> None:
-    """With no task, the first episode takes the world as its operator has set it up."""
+    """Load the task. With no task, leave the world as it is for the first episode."""
     if task is None:
         if not episodes_so_far:
             return
@@ -26,7 +27,8 @@ async def restore(world: World, task: TaskSource | None, episodes_so_far: int) -
         if episodes_so_far == 1:
             _log.warning("With no task=, episodes after the first start in the default scene.")
         task = default_scene()
-    # A task stores no velocities, so he first loses his own: if possible, on a bare floor.
+    # Loading a task moves him but does not stop him. So he brakes first, on an empty floor if we
+    # can load one, and then the task is loaded.
     await world.load_task(Scene() if is_scene(task) else task)
     await world.guy.settle()
     await world.load_task(task)

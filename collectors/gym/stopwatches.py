@@ -1,7 +1,8 @@
-"""How much of a running world's time passes from one step to the next.
+"""Measure how much of a running world's time passes from one round trip to the next.
 
-PAGI World reports no time. A task's clock needs ordinary gravity, and an episode may have any, so
-the time is read from a hidden item that was thrown sideways.
+PAGI World never reports its time. So we throw a hidden item sideways at a known speed, and see how
+far it has flown. A task's clock drops an item instead, but that needs normal gravity, and an
+episode may have any gravity.
 """
 
 import asyncio
@@ -23,8 +24,8 @@ from pagiclient.pictures import scratch_folder
 from pagiclient.protocol.commands import Command, CreateItem, DestroyItem, PushItem, QueryItem
 
 _NAME = "pagi-stopwatch"
-_START_X, _SPEED = 150.0, 20.0  # far from the scene, and on the way out of the world
-_LONGEST_FLIGHT = 0.25  # seconds: too short for even strong gravity to take the item away
+_START_X, _SPEED = 150.0, 20.0  # it starts far from the scene, and flies away from it
+_LONGEST_FLIGHT = 0.25  # seconds, in which even strong gravity cannot pull it out of the world
 _log = logging.getLogger(__name__)
 
 
@@ -34,7 +35,7 @@ class Stopwatch(Protocol):
 
 
 class ItemStopwatch:
-    """Right at any speed of the world, in lockstep and under replay."""
+    """Times the thrown item. This works at any speed of the world, in lockstep and in a replay."""
 
     def __init__(self, world: World, creation: CreateItem) -> None:
         self._world = world
@@ -43,7 +44,7 @@ class ItemStopwatch:
         self._lap = self._last_trip = 0.0
 
     async def lap(self) -> float:
-        if self._flown == math.inf:  # throw it at once, or the next lap could not be timed
+        if self._flown == math.inf:  # there is no item, and the next lap needs one
             await self._world.tick()
         seconds, self._lap = self._lap, 0.0
         return seconds
@@ -51,7 +52,7 @@ class ItemStopwatch:
     def commands(self) -> Sequence[Command]:
         if self._flown < _LONGEST_FLIGHT:
             return [QueryItem(_NAME)]
-        # No later reading could make up for a flight's last one, so that is asked for twice.
+        # Ask twice before the item is replaced. If this reading were lost, so would its time be.
         return QueryItem(_NAME), QueryItem(_NAME), *self._throw
 
     def read(self, outcomes: Sequence[Message | PagiError]) -> None:
@@ -59,18 +60,19 @@ class ItemStopwatch:
         raise_unless_lost(thrown)
         if self._flown == math.inf:
             seconds = 0.0
-        elif isinstance(item, ReplyLost):  # a guess, for which the next reading makes up
+        elif isinstance(item, ReplyLost):  # guess, and let the next reading correct the total
             seconds = self._last_trip
-        elif isinstance(item, ItemInfo) and item.vx > -_SPEED:  # gravity may pull sideways
+        elif isinstance(item, ItemInfo) and item.vx > -_SPEED:
+            # Gravity may pull sideways, so divide the distance by the mean of the two speeds.
             seconds = self._last_trip = 2 * (item.x - _START_X) / (_SPEED + item.vx) - self._flown
-        else:  # it has left the world, during a long pause or with the old scene
+        else:  # the item is gone: it flew off during a long pause, or a scene was loaded
             seconds = math.inf
         self._lap += seconds
         self._flown = 0.0 if thrown else self._flown + seconds
 
 
 class WallStopwatch:
-    """For a world in which no item can be made. Right only while it runs at speed 1."""
+    """Uses this computer's clock, if no item can be made. The world must run at speed 1."""
 
     def __init__(self) -> None:
         self._last = time.perf_counter()
@@ -82,7 +84,7 @@ class WallStopwatch:
 
 @contextlib.asynccontextmanager
 async def stopwatch_for(world: World, task: object) -> AsyncIterator[Stopwatch]:
-    """The best stopwatch that this world allows. Raises `InputError` if none would be right."""
+    """The best stopwatch that this world allows. Raises `InputError` if none would work."""
     with scratch_folder() as scratch:
         # Any file that the world can read will do as the image of a hidden item.
         image = PICTURE.write(Path(scratch)) if world.is_local else task
@@ -94,7 +96,7 @@ async def stopwatch_for(world: World, task: object) -> AsyncIterator[Stopwatch]:
                     with world.every_trip(stopwatch.commands, stopwatch.read, may_lose=True):
                         yield stopwatch
                 finally:
-                    with contextlib.suppress(PagiError):  # or it leaves the world by itself
+                    with contextlib.suppress(PagiError):  # if this fails, the item flies away
                         await world.attempt(DestroyItem(_NAME))
                 return
     if world.source == "sim" and await _is_in_lockstep(world):
@@ -117,7 +119,7 @@ async def _can_run(world: World, creation: CreateItem) -> bool:
 
 
 async def _is_in_lockstep(world: World) -> bool:
-    """There, a state outlasts its lifetime while nothing is sent."""
+    """In lockstep no time passes while we are silent, so a short-lived state does not expire."""
     await world.states.set(_NAME, 0.5)
     await asyncio.sleep(0.6)
     return _NAME in await world.states.active()

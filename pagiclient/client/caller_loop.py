@@ -6,17 +6,15 @@ handing each call to another thread and back.
 
 import asyncio
 import contextlib
-import signal
 import threading
 from collections.abc import Callable, Coroutine
-from types import FrameType
 from typing import Any, TypeVar
 
+from pagiclient.client.interrupts import HeldInterrupts
 from pagiclient.client.loop_thread import LoopThread
 from pagiclient.client.world import World
 
 _Result = TypeVar("_Result")
-_INTERRUPTS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 class CallerLoop(LoopThread):
@@ -30,77 +28,69 @@ class CallerLoop(LoopThread):
         super().__init__(connection)
         self._running = threading.Lock()  # held by whichever thread runs the loop
         self._handed_over = False
-        known = (getattr(signal, name) for name in _INTERRUPTS if hasattr(signal, name))
-        self._signals = [number for number in known if callable(signal.getsignal(number))]
+        self._task: asyncio.Task[Any] | None = None  # the call that is running the loop
+        self._interrupts = HeldInterrupts(self._cancel_soon)
 
     def _start(self) -> None:
         opened = asyncio.Event()
         self._connected.add_done_callback(lambda _: opened.set())
         self._session.add_done_callback(lambda _: opened.set())
-        if self._may_run_here():
-            self._run_here(opened.wait)
-            if self._session.done():
-                self._finish()
+        if self._run_here(opened.wait) is None:
+            self._hand_over()
+        elif self._session.done():
+            self._finish()
 
     def _outcome_of(self, work: Callable[[], Coroutine[object, None, _Result]]) -> _Result:
-        if self._stopped or not self._may_run_here():
-            return super()._outcome_of(work)
-        return self._run_here(work)
+        if not self._stopped and (finished := self._run_here(work)) is not None:
+            return finished.result()
+        self._hand_over()
+        return super()._outcome_of(work)
 
     def _finish(self) -> None:
-        if self._may_run_here():
+        if self._handed_over or _is_in_a_loop() or self._running.locked():
+            self._hand_over()
+            super()._finish()
+        else:
+            self._run()
+
+    def _run(self) -> None:
+        with self._running:
             try:
                 if not self._ended.done():
                     super()._run()
             finally:
-                self._running.release()
-        else:
-            super()._finish()
+                if not self._ended.done():  # closing was interrupted
+                    self._ended.set_result(None)
 
-    def _run(self) -> None:
-        with self._running:
-            if not self._ended.done():
-                super()._run()
-
-    def _may_run_here(self) -> bool:
-        """Take the loop for this thread, or else see to it that the loop has a thread."""
-        if not (self._handed_over or _is_in_a_loop()) and self._running.acquire(blocking=False):
-            return True
+    def _hand_over(self) -> None:
         with self._gate:
             if not self._handed_over:
                 self._handed_over = True
                 self._thread.start()
-        return False
 
-    def _run_here(self, work: Callable[[], Coroutine[object, None, _Result]]) -> _Result:
-        """Run the loop until `work` is done, and then give the loop up.
-
-        Ctrl+C would raise wherever the loop happens to be, even half way through a frame. So it
-        cancels the work instead, and is raised afterwards. A second Ctrl+C raises at once.
-        """
-        loop, interruptions, handlers = self._loop, list[BaseException](), dict[int, Any]()
-
-        def interrupt(number: int, frame: FrameType | None) -> None:
-            signal.signal(number, handlers.pop(number))
+    def _run_here(
+        self, work: Callable[[], Coroutine[object, None, _Result]]
+    ) -> "asyncio.Task[_Result] | None":
+        """Run the loop until `work` is done. Returns None if this thread cannot run it."""
+        if self._handed_over or _is_in_a_loop():
+            return None
+        with self._interrupts:
+            if not self._running.acquire(blocking=False):
+                return None
+            task = self._task = self._loop.create_task(work())
             try:
-                signal.raise_signal(number)
-            except BaseException as error:
-                interruptions.append(error)
-                loop.call_soon_threadsafe(task.cancel)
+                if self._interrupts.held is not None:  # it came before there was a task to cancel
+                    task.cancel()
+                self._loop.run_until_complete(task)
+            finally:
+                self._task = None
+                task.cancel()  # after a second Ctrl+C, so that a helper stops steering
+                self._running.release()
+        return task
 
-        task = loop.create_task(work())
-        try:
-            if threading.current_thread() is threading.main_thread():
-                for number in self._signals:
-                    handlers[number] = signal.signal(number, interrupt)
-            return loop.run_until_complete(task)
-        finally:
-            task.cancel()
-            self._running.release()
-            while handlers:
-                signal.signal(*handlers.popitem())
-            if interruptions:
-                raise interruptions[0] from None
+    def _cancel_soon(self) -> None:
+        if self._task is not None:
+            self._loop.call_soon_threadsafe(self._task.cancel)
 
 
 def _is_in_a_loop() -> bool:

@@ -181,7 +181,7 @@ def test_a_world_on_another_machine_needs_a_task_file_of_its_own(monkeypatch):
     [
         ({"render_mode": "human"}, "only render_mode"),
         ({"sensors": ["smell"]}, "no sensor 'smell'"),
-        ({"sensors": []}, "at least one sensor"),
+        ({"sensors": []}, "at least one of the sensors position"),
         ({"drop": "aple"}, "no stock item 'aple'. Did you mean 'apple'"),
         ({"extra_actions": ["grab"]}, "no extra action 'grab'"),
         ({"meals": 0}, "at least 1"),

@@ -121,5 +121,5 @@ def test_a_pause_truncates_the_episode_if_a_force_was_held(frames):
         _, _, terminated, truncated, _ = env.step(STILL)
         assert (terminated, truncated) == (False, True)
         assert abs(env.world.guy.velocity().y) < 1  # no kick made up for the pause
-        with pytest.raises(PagiError, match=r"later than usual.*reset"):
+        with pytest.raises(PagiError, match=r"longer than usual.*reset"):
             env.step(STILL)
