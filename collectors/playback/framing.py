@@ -1,24 +1,30 @@
 """Choose a camera that shows the action, and mark a trial's own items."""
 
 import functools
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from mocks import view
 from mocks.view.pen import WHITE, rounded, stroke
 from mocks.view.shapes import Bounds, bounds_of
 
-_SMALL = 9.0  # a thing that is longer is scenery, such as the floor
-_NEAR = 5.0  # to what moves; small things within it are shown too
-_REACH = 45.0  # from PAGI guy; what is further off has been thrown, or hidden by a task
-_BELOW = 4.0  # the lowest fixed thing; what is lower is falling out of the world
+_SAMPLED = 200  # pictures that are looked at, besides those in which something is furthest out
+_LEAST_STEP = 8
+_SMALL = 9.0  # units; anything longer is scenery, such as the floor
+_NEAR = 5.0  # units; small things this near to the action are shown too
+_REACH = 45.0  # units; anything further from PAGI guy was thrown away, or hidden by a task
+_BELOW = 4.0  # units; anything this far under the lowest fixed thing is falling out of the world
 _MARGIN = 1.2
 _LEAST_WIDTH, _LEAST_HEIGHT = 10.0, 7.5
 _MARK = (213, 0, 110)
 
 
-def frame_action(pictures: Sequence[view.Picture], looked_at: int = 200) -> view.Camera:
-    """One that holds PAGI guy, all that moves or comes or goes, and the small things near them."""
-    sample = [*pictures[:: len(pictures) // looked_at + 1], max(pictures, key=len), pictures[-1]]
+def frame_action(pictures: Sequence[view.Picture]) -> view.Camera:
+    """A camera that holds PAGI guy, all that moves, comes or goes, and small things near those."""
+    step = max(len(pictures) // _SAMPLED + 1, _LEAST_STEP)
+    sample = [*pictures[::step], max(pictures, key=len), pictures[-1], *_at_extremes(pictures)]
+    sample = [*{id(picture): picture for picture in sample}.values()]
     poses = [{_rough(f) for f in picture if not f.look.layer} for picture in sample]
     fixed = set.intersection(*poses)
     lowest = min((figure.y for figure in fixed), default=-_REACH) - _BELOW
@@ -68,8 +74,20 @@ def _ring(look: view.Look) -> view.Look:
     return view.Look(tuple(lines), layer=mark_layer(look.name))
 
 
+def _at_extremes(pictures: Sequence[view.Picture]) -> Iterator[view.Picture]:
+    """For each thing, the pictures in which it is furthest left, right, down and up."""
+    paths: defaultdict[view.Look, list[tuple[float, float, view.Picture]]] = defaultdict(list)
+    for picture in pictures:
+        for figure in picture:
+            paths[figure.look].append((figure.x, figure.y, picture))
+    for path in paths.values():
+        for axis in itemgetter(0), itemgetter(1):
+            yield min(path, key=axis)[2]
+            yield max(path, key=axis)[2]
+
+
 def _rough(figure: view.Figure) -> view.Figure:
-    """Resting things creep."""
+    """The figure with its place rounded, since things at rest still creep a little."""
     look, x, y, angle, _ = figure
     return view.Figure(look, round(x, 1), round(y, 1), round(angle, 1))
 

@@ -21,24 +21,32 @@ _STILL_SIZE = 880, 495
 
 
 class Choice(NamedTuple):
-    """One entry of the player's chooser."""
+    """A trial that can be played: its number, its clip, and the layers that ring its items."""
 
     trial: int
     clip: int
-    text: str
     layers: Sequence[str]
 
 
 class Player:
-    """Add clips, and any choices among them. A page needs `markup`, `script` and `style`."""
+    """Add clips, and any choices among them. A page needs `markup`, `script` and `style`.
+
+    Attributes:
+        choices: The trials that can be played.
+        numbers: The numbers of all trials, which can be chosen even if they cannot be played.
+        texts: The values of each trial in words, by its number.
+        options: Those of `pagi.Player`, in player.js.
+        characters: How much room the clips take in a page.
+    """
 
     def __init__(self, **options: Any) -> None:
-        """The options are those of `pagi.Player`."""
         self.choices: list[Choice] = []
+        self.numbers = range(0)
+        self.texts: dict[int, str] = {}
+        self.options = options
         self.characters = 0
-        self.script = view.stage_script() + static_text("player.js")
+        self.script = view.stage_script() + static_text("trial_links.js") + static_text("player.js")
         self.style = view.stage_style() + static_text("player.css")
-        self._options = options
         self._encoder = view.Encoder()
         self._clips: list[str] = []
         self._still = ""
@@ -50,7 +58,7 @@ class Player:
         marked: Collection[str] = (),
         still_marks: Collection[str] = (),
     ) -> int:
-        """Returns the clip's number. Each `marked` item gets a layer that marks it."""
+        """Add a clip and return its number. Each `marked` item gets a layer with a ring on it."""
         frames = [self._encoder.encode(with_marks(picture, marked)) for picture in clip.pictures]
         data = {
             "times": [round(seconds * 1000) for seconds in clip.times],
@@ -61,7 +69,7 @@ class Player:
         self._clips.append(_json(data))
         self.characters += len(self._clips[-1])
         if not self._still:
-            shot = images.Shot(camera, _STILL_SIZE, self._options.get("follow", False))
+            shot = images.Shot(camera, _STILL_SIZE, self.options.get("follow", False))
             file, picture = io.BytesIO(), with_marks(clip.fullest(), still_marks)
             images.paint(picture, shot, images.tags_of(clip)).save(file, "PNG")
             self._still = base64.b64encode(file.getvalue()).decode()
@@ -73,12 +81,15 @@ class Player:
         return f"'{view.script_hash(self.script)}'"
 
     def first_trial_in_words(self) -> str:
-        return f"Trial {self.choices[0].trial}. {self.choices[0].text}"
+        trial = self.choices[0].trial
+        return f"Trial {trial}: {self.texts.get(trial, '')}"
 
     def markup(self, still_caption: str) -> Markup:
-        """A still of the first clip stands in for it in print, and where scripts do not run."""
-        choices = [choice._replace(text=printable(choice.text)) for choice in self.choices]
-        data = f"[{_json(self._options)},{_json(choices)},[{','.join(self._clips)}]]"
+        """The player. In print, and where scripts do not run, a still picture takes its place."""
+        texts = {trial: printable(text) for trial, text in self.texts.items()}
+        trials = {"first": self.numbers.start, "last": self.numbers.stop - 1, "texts": texts}
+        settings = ",".join(map(_json, (self.options, self.choices, trials)))
+        data = f"[{settings},[{','.join(self._clips)}]]"
         return Markup(
             _template("player.html").render(
                 still=self._still,
@@ -98,7 +109,7 @@ class Player:
 
 
 def _json(data: object) -> str:
-    """Without a "<", nothing can end the element that holds it."""
+    """JSON without any "<", so that no text in it can close the script element around it."""
     return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 

@@ -1,5 +1,7 @@
 """From a recording to a page, a GIF or a still."""
 
+import base64
+import html
 import math
 import os
 from collections.abc import Collection
@@ -25,15 +27,16 @@ MOST_GIF_FRAMES = 3000
 USUAL_GIF_SECONDS = 60  # a longer one is sped up, unless a speed is given
 _SIZES = {".gif": (720, 405), ".png": (1280, 720)}
 _FOLLOWING = view.Camera(0, 0, 24, 13.5)
-_STILL_PICTURES = 200  # only to find the action
+_STILL_PICTURES = 200  # a still needs these only to place its camera
+_MOST_BYTES_IN_A_NOTEBOOK = 10_000_000
 
 
 class Rendered(NamedTuple):
-    """What `render` made.
+    """What `render` made. A notebook shows the picture, the film or the player itself.
 
     Attributes:
         path: The file.
-        seconds: The world's time that it covers.
+        seconds: How many seconds of the world's time it covers.
         speed: How many times faster than the world it plays.
         doubt: Why it is labelled a reconstruction, or None if it is exact.
     """
@@ -42,6 +45,23 @@ class Rendered(NamedTuple):
     seconds: float
     speed: float
     doubt: str | None
+
+    def __repr__(self) -> str:
+        kind = f"a reconstruction, since {self.doubt}" if self.doubt else "exact"
+        return f"<Rendered {self.path}: {self.seconds:.2f} s of the world's time, {kind}>"
+
+    def _repr_html_(self) -> str | None:
+        """None makes a notebook print the `repr`, which is better than a huge cell."""
+        if not self.path.is_file() or self.path.stat().st_size > _MOST_BYTES_IN_A_NOTEBOOK:
+            return None
+        kind, name = self.path.suffix.lower(), html.escape(self.path.name)
+        if kind in _SIZES:
+            data = base64.b64encode(self.path.read_bytes()).decode()
+            return f'<img src="data:image/{kind[1:]};base64,{data}" alt="{name}">'
+        page = html.escape(self.path.read_text(encoding="utf-8"))
+        look = "width: 100%; height: 480px; border: 0; background: white"
+        frame = f'title="{name}" sandbox="allow-scripts" style="{look}"'
+        return f'<iframe {frame} srcdoc="{page}"></iframe>'
 
 
 def render(
@@ -61,19 +81,22 @@ def render(
     """Show a recording, or one of its trials, by running it again in the simulator.
 
     Args:
-        recording: Any recording. No file that it names is opened.
+        recording: Any recording. The images and task files that it names are not needed.
         out: A `.html` page with a timeline, a `.gif`, or a `.png` still.
         trial: The one trial to show.
         start: Where to start, in the world's seconds since the recording or the trial began.
         end: Where to end, in the same seconds. A still shows this moment.
-        speed: How many times faster than the world to play, from 0.01 to 1,000. By default 1, or
-            what makes a long GIF last a minute.
+        speed: How many times faster than the world to play, from 0.01 to 1,000. The default is 1,
+            but a long GIF is sped up so that it lasts a minute at most.
         size: The width and height of a GIF or a still, in pixels.
         camera: The x and y of the centre, then the width and height, in world units. By default
-            it holds the action.
+            it shows PAGI guy and all that moves near him.
         follow: Keep the camera on PAGI guy.
         senses: Which sensors to show: any of "detailed", "peripheral" and "touch".
-        force: Replace a file that pagi did not write, unless it is a recording.
+        force: Replace `out` even if pagi did not write it. A recording is never replaced.
+
+    Returns:
+        The file's path, how long it plays, and whether it is exact.
 
     Raises:
         InputError: An option is impossible, there is no such trial, or `out` must not be replaced.
@@ -126,10 +149,12 @@ def render(
 
 
 def _check_times(start: float, end: float, speed: float | None) -> None:
-    require(isinstance(start, Real) and 0 <= start < math.inf, "The start is 0 seconds or later.")
+    require(
+        isinstance(start, Real) and 0 <= start < math.inf, "The start must be 0 seconds or more."
+    )
     require(isinstance(end, Real) and end >= start, "The end must not come before the start.")
     is_speed = speed is None or (isinstance(speed, Real) and 0.01 <= speed <= 1000)
-    require(is_speed, "The speed lies between 0.01 and 1,000.")
+    require(is_speed, f"The speed must lie between 0.01 and 1,000, not {speed!r}.")
 
 
 def _find(source: Path, trial: int | None) -> tuple[Contents, TrialSpan]:

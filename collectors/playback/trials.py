@@ -21,7 +21,6 @@ MOST_CHARACTERS = 3_500_000  # of pictures
 MOST_SECONDS = 1200  # of the world's time, that are run again
 _INTERVAL = 0.04
 _MOST_PICTURES = 1500  # of one trial
-_LOOKED_AT = 12  # pictures of a trial, to find its action
 _WORTH_A_PROCESS = 2**21  # bytes of a recording, which take half a second to run again
 _GZIP_RATIO = 8
 
@@ -29,7 +28,7 @@ GetPlayer = Callable[[Progress], Player]
 
 
 def trial_player(path: Path, progress: Progress) -> Player:
-    """It plays the first trials, up to the limits. Its choices have no text yet."""
+    """A player of the first trials, as many as the limits allow. It has no texts yet."""
     contents = read_contents(path, range(1, MOST_TRIALS + 1))
     together: defaultdict[Span, list[int]] = defaultdict(list)
     for number in sorted(contents.trials)[:MOST_TRIALS]:
@@ -40,11 +39,9 @@ def trial_player(path: Path, progress: Progress) -> Player:
         trials = {number: contents.trials[number] for number in together[clip.span]}
         clip.end_with({name for trial in trials.values() for name in trial.items})
         marked = {name for trial in trials.values() for name in trial.marked}
-        place = player.add(
-            clip, frame_action(clip.pictures, _LOOKED_AT), marked, trials[min(trials)].marked
-        )
+        place = player.add(clip, frame_action(clip.pictures), marked, trials[min(trials)].marked)
         for number, trial in trials.items():
-            player.choices.append(Choice(number, place, "", [*map(mark_layer, trial.marked)]))
+            player.choices.append(Choice(number, place, [*map(mark_layer, trial.marked)]))
         clip.pictures.clear()
         if player.characters > MOST_CHARACTERS or clip.began + clip.seconds > MOST_SECONDS:
             break

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from collectors.reports.words import counted, value_in_words
+
 _BINS = 20
 _MOST_LABELS = 6
 _POINTS_IN_TRACE = 120
 
 
 class Summary(NamedTuple):
-    """Heights and lengths are percentages.
+    """What the report shows of one column. Heights and lengths are percentages.
 
     Attributes:
         about: The column's name, unit, role and description.
@@ -37,7 +39,10 @@ def summarise(trials: pd.DataFrame) -> list[Summary]:
 def _summary(about: Mapping[str, Any], cells: pd.Series) -> Summary:
     if about["type"] in ("text", "boolean"):
         tally = cells.value_counts()
-        labels = [(str(k), n, 100 * n / len(cells)) for k, n in tally.head(_MOST_LABELS).items()]
+        labels = [
+            (k if isinstance(k, str) else value_in_words(k), n, 100 * n / len(cells))
+            for k, n in tally.head(_MOST_LABELS).items()
+        ]
         more = f"{len(tally):,} different values." if len(tally) > _MOST_LABELS else ""
         return Summary(about, more + _missing(len(cells) - tally.sum()), labels, [], [])
 
@@ -63,4 +68,4 @@ def _summary(about: Mapping[str, Any], cells: pd.Series) -> Summary:
 
 
 def _missing(count: int) -> str:
-    return f" Missing in {count:,} trial{'' if count == 1 else 's'}." if count else ""
+    return f" Missing in {counted(count, 'trial')}." if count else ""

@@ -24,13 +24,14 @@ _PIXELS_PER_INCH = 110
 
 
 def plot_trials(axes: Axes, trials: pd.DataFrame, x: str, y: str, **look: Any) -> None:
-    """Draw a mark for each of the first 1,000 trials. In a report, choosing one plays its trial.
+    """Draw a mark for each of the first 1,000 trials. In a report, a click on one plays it.
 
     Args:
         axes: Where to draw.
         trials: Rows of the `trials` table.
-        x, y: Two of its columns.
-        look: Passed to matplotlib's `scatter`.
+        x: The name of the column that runs across.
+        y: The name of the column that runs up.
+        **look: Passed to matplotlib's `scatter`, such as `color` or `marker`.
     """
     drawn = trials[pd.to_numeric(trials["trial"], errors="coerce") <= MOST_DRAWN]
     drawn = drawn.dropna(subset=[x, y])

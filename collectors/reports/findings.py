@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,26 +13,31 @@ import pandas as pd
 import analysis
 from analysis.causal import COUNTS, DATA_PRIOR, PERSON_PRIOR
 from collectors.reports import provenance
-from collectors.reports.section import Section
+from collectors.reports.notebook import summary_html
+from collectors.reports.section import Section, findings_in_words
+from collectors.reports.words import counted
 from collectors.tables.counts import count_rows
 from collectors.task import Task
+from pagiclient.text import printable
 
 PRIORS = (DATA_PRIOR, PERSON_PRIOR)
 
 
-@dataclass
+@dataclass(repr=False)
 class Findings:
-    """What `study` and `report` return, and what a task makes its sections from.
+    """What a study found. `study` and `report` return it, and tasks build their sections from it.
 
-    A model's table has no rows if the columns' roles, or the trials, do not allow that model.
+    Printing it gives the answers in words, and a notebook adds the first plot. Each model is run
+    when its table is first asked for. That table has no rows if the trials do not suit the model.
 
     Attributes:
-        recording: The file.
-        provenance: Its source, seed, settings and versions.
-        trials: The `trials` table.
-        task: The task with the recording's settings, or as much of it as the recording tells.
-        sections: The report's sections: the task's own, and then the models'.
-        refusals: Why a model could not be run, under the name of its table.
+        recording: The path of the recording.
+        provenance: Where the data came from: the source, seed, settings and versions.
+        trials: The `trials` table, with a row for each finished trial.
+        task: The task with the recording's settings. If its file was not named, this is a stand-in
+            that knows only what the recording tells.
+        sections: The report's sections. The task's own come first.
+        refusals: Why a model could not be run, under the name of its table, such as "wins".
     """
 
     recording: Path
@@ -47,18 +53,25 @@ class Findings:
         return self.task.report_title or f"The {self.provenance['task']} task"
 
     def columns(self, role: str) -> list[dict[str, Any]]:
-        """The description of each column of the trials that has this role."""
+        """Describe the columns of the trials that have one role.
+
+        Args:
+            role: "feature", "outcome" or "bookkeeping".
+
+        Returns:
+            A dictionary for each column, with its name, type, unit and description.
+        """
         return [about for about in self.trials.attrs["about"]["columns"] if about["role"] == role]
 
     @functools.cached_property
     def counts(self) -> pd.DataFrame:
-        """A row for each of the task's contingencies."""
+        """For each possible cause, how often the effect came with it and without it."""
         rows = count_rows(self.task, self.trials)
         return pd.DataFrame(rows, columns=None if rows else ["cause", "effect", *COUNTS])
 
     @functools.cached_property
     def support(self) -> pd.DataFrame:
-        """`causal_table` of the counts under `uniform`, and then under `ns`."""
+        """`analysis.causal_table` of the counts, under the prior `uniform` and then under `ns`."""
         if self.counts.empty:
             return self.counts.reindex(columns=[*self.counts, "prior", "support", "strength"])
         tables = [analysis.causal_table(self.counts, prior=prior) for prior in PRIORS]
@@ -66,7 +79,7 @@ class Findings:
 
     @functools.cached_property
     def wins(self) -> pd.DataFrame:
-        """`feature_wins` of the trials."""
+        """How often each feature predicted the outcome best, from `analysis.feature_wins`."""
         with self._noting_refusal("wins"):
             if arguments := self._model_arguments:
                 return analysis.feature_wins(self.trials, **arguments)
@@ -74,7 +87,7 @@ class Findings:
 
     @functools.cached_property
     def explanations(self) -> pd.DataFrame:
-        """The pairs that `explain` finds in the trials."""
+        """The causes and effects that `analysis.explain` finds in the trials."""
         with self._noting_refusal("explanations"):
             if arguments := self._model_arguments:
                 return analysis.explain(self.trials, **arguments).pairs
@@ -82,22 +95,44 @@ class Findings:
 
     @functools.cached_property
     def target(self) -> str | None:
-        """The first outcome that holds classes and not measurements, if anything may explain it."""
+        """The outcome that the models explain: the first that is text or yes/no, or else None."""
         classes = (c["name"] for c in self.columns("outcome") if c["type"] in ("text", "boolean"))
         return next(classes, None) if self.columns("feature") else None
 
     def in_words(self) -> list[str]:
-        """The finding of each section."""
-        return [section.finding for section in self.sections if section.finding]
+        """Say what was found.
+
+        Returns:
+            The report's headline, and then each section's question followed by its answer.
+        """
+        return findings_in_words(self.sections)
 
     def label(self) -> str:
-        """What kind of data this is, in a few words."""
+        """Name the kind of data.
+
+        Returns:
+            A few words, such as "Simulated data".
+        """
         return provenance.label(self.provenance)
 
     def where_from(self) -> str:
-        """The data's source, and what else a reader must know to trust it."""
+        """Say where the data came from.
+
+        Returns:
+            A paragraph on the source, and on anything else that a reader needs to judge the data.
+        """
         said = provenance.sentences(self.provenance, len(self.trials))
         return " ".join(filter(None, [*said, self.task.report_note]))
+
+    def __repr__(self) -> str:
+        heading = f"{self.title} ({self.label().lower()}, {counted(len(self.trials), 'trial')})"
+        return "\n\n".join(
+            textwrap.fill(printable(text), 88) for text in (heading, *self.in_words())
+        )
+
+    def _repr_html_(self) -> str:
+        note = f"{self.label()}, {counted(len(self.trials), 'trial')}, from {self.recording.name}."
+        return summary_html(self.title, self.sections, note)
 
     @functools.cached_property
     def _model_arguments(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from collectors.reports.layout import lay_out, template
-from collectors.reports.section import Section
+from collectors.reports.section import Section, findings_in_words
 
 
 def summary_html(title: str, sections: Sequence[Section], note: str = "") -> str:
@@ -13,7 +13,7 @@ def summary_html(title: str, sections: Sequence[Section], note: str = "") -> str
     figures = [part for section in sections for part in section.parts if isinstance(part, Figure)]
     return template("notebook_summary.html").render(
         title=title,
-        findings=[section.finding for section in sections if section.finding],
+        findings=findings_in_words(sections),
         blocks=lay_out(figures[:1], title),
         note=note,
     )

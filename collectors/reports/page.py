@@ -8,6 +8,7 @@ from collectors.reports.findings import Findings
 from collectors.reports.layout import Block, lay_out, template
 from collectors.reports.repeat import repeat
 from collectors.reports.section import Section
+from collectors.reports.words import counted
 
 
 def sections_page(
@@ -34,8 +35,7 @@ def sections_page(
 
 def report_page(findings: Findings, get_player: Callable[[], Player | None]) -> str:
     """One recording's report. The player is asked for last, since it may still be in the making."""
-    facts, count = findings.provenance, len(findings.trials)
-    trials = f"{count:,} trial{'' if count == 1 else 's'}"
+    facts, trials = findings.provenance, counted(len(findings.trials), "trial")
     return template("report.html").render(
         title=findings.title,
         sections=_laid_out(findings.sections),

@@ -24,7 +24,7 @@ def repeat(provenance: Mapping[str, Any], task: Task) -> Repeat:
     words = ["pagi", "study"]
     if type(task) not in TASKS.values():
         file = provenance["task_file"] if isinstance(task, UnknownTask) else file_name(type(task))
-        words.append(_word(file) or "YOUR_TASK.py")
+        words.append(shell_word(file) or "YOUR_TASK.py")
     elif name != DEFAULT_TASK:
         words.append(name)
     words += ["--out", "again", "--seed", str(provenance["seed"])]
@@ -37,7 +37,7 @@ def repeat(provenance: Mapping[str, Any], task: Task) -> Repeat:
         flag = setting.replace("_", "-")
         if setting in defaults and value == defaults[setting]:
             continue
-        if not setting.isidentifier() or not (word := _word(value)):
+        if not setting.isidentifier() or not (word := shell_word(value)):
             left_out.append(setting)
         elif isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
@@ -46,7 +46,8 @@ def repeat(provenance: Mapping[str, Any], task: Task) -> Repeat:
     return Repeat(words, left_out)
 
 
-def _word(value: object) -> str | None:
+def shell_word(value: object) -> str | None:
+    """The value as one word of a command, or None if some shell would misread it."""
     if not isinstance(value, str | int | float) or not _QUOTABLE.fullmatch(text := str(value)):
         return None
     return text if _BARE.fullmatch(text) else f'"{text}"'

@@ -73,3 +73,12 @@ def checked_sections(method: str, given: Iterable[Section]) -> list[Section]:
     sections = [*given]
     require(all(isinstance(s, Section) for s in sections), f"{method}() must give only Sections.")
     return sections
+
+
+def findings_in_words(sections: Iterable[Section]) -> list[str]:
+    """The headline, and then each other finding after the question that it answers."""
+    answered = [section for section in sections if section.finding]
+    return [section.finding for section in answered[:1]] + [
+        f"{section.title}{'' if section.title.endswith('?') else ':'} {section.finding}"
+        for section in answered[1:]
+    ]

@@ -7,10 +7,10 @@ from pathlib import Path
 from collectors.playback.player import Player
 from collectors.playback.trials import GetPlayer, making_player
 from collectors.reports.findings import Findings
-from collectors.reports.model_sections import model_sections
+from collectors.reports.general_sections import general_sections
 from collectors.reports.page import report_page
 from collectors.reports.section import checked_sections
-from collectors.reports.trial_words import described
+from collectors.reports.trial_words import describe_trials
 from collectors.tables import make_table
 from collectors.tables.trials import misfit
 from collectors.task import require
@@ -34,9 +34,12 @@ def report(
 
     Args:
         recording: A file that `collect` or `study` wrote.
-        out: The page. It is written whole or not at all.
-        task: Your own task's class or file, which adds its counts and sections.
-        force: Replace a file that pagi did not write, unless it is a recording.
+        out: Where to write the page. Its name must end in `.html`.
+        task: If the task is your own, its class or file. The report then has its own sections too.
+        force: Replace `out` even if pagi did not write it. A recording is never replaced.
+
+    Returns:
+        The findings in words, with the tables behind them.
 
     Raises:
         InputError: `out` must not be replaced, or `task` did not make the recording.
@@ -57,7 +60,7 @@ def write_report(
 
         def player() -> Player | None:
             made = get_player(status)
-            made.choices = described(made.choices, findings)
+            describe_trials(made, findings)
             return made if made.choices else None
 
         write_output(page, report_page(findings, player).encode(), force=force)
@@ -77,5 +80,5 @@ def examine(recording: str | os.PathLike[str], task: TaskChoice | None = None) -
         maker = UnknownTask(header)
     findings = Findings(Path(recording), table.about["recordings"][0], table.frame(), maker)
     findings.sections += checked_sections("report_sections", maker.report_sections(findings))
-    findings.sections += [*model_sections(findings)]
+    findings.sections += general_sections(findings)
     return findings

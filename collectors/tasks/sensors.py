@@ -4,12 +4,16 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from collectors import Column, Row, Session, Task, draws, reading_columns, require, setting
 from pagiclient import Angle, Command, Reading, Vector, actions, check, expect, sensors
 from pagiclient.actions import Sense
+
+if TYPE_CHECKING:
+    from collectors import Findings, Section
 
 _BODY = (Sense("BP"), Sense("S"), Sense("A"))
 _ROAMING_RANGE = 5.0  # units either side of where he began, so that he stays on the floor
@@ -105,6 +109,11 @@ class Sensors(Task):
         """Readings are asked for again if one is lost, and a sample has the last request's time."""
         self._asked_at = time.monotonic() - self._start, round(time.time(), 4)
         return ()
+
+    def report_sections(self, findings: "Findings") -> Iterable["Section"]:
+        from collectors.tasks.sensor_sections import sections  # collecting needs no matplotlib
+
+        return sections(findings)
 
     def _next_moves(self, seed: int, sample: int, body: Mapping[str, Reading]) -> list[Command]:
         # By the sample's number and not by the time, so that the run replays.

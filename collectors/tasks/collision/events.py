@@ -41,18 +41,19 @@ def read_round(events: str | Sequence[str]) -> list[str]:
         )
         names += [name] * int(count or 1)
     require(bool(names), f"Name at least one event, from {', '.join(EVENTS)}.")
-    return sorted(names, key=[*EVENTS].index)  # so that only the mix decides a run
+    return sorted(names, key=[*EVENTS].index)  # the order of typing must not change the run
 
 
 def event_of(seed: int, trial: int, one_round: Sequence[str], habituation: int) -> str:
-    """Pairs of a launch and a miss for `habituation` trials, and then shuffled rounds.
+    """Which event a trial shows.
 
+    The first `habituation` trials are shuffled pairs of a launch and a miss. Rounds follow.
     The first round shows every kind before it repeats any, so that a short run has them all.
     """
     habituating = trial <= habituation
     kinds, start = (ORDINARY, 1) if habituating else (one_round, habituation + 1)
     number, place = divmod(trial - start, len(kinds))
-    rng = draws(seed, -(trial - place))  # no trial has a negative number
+    rng = draws(seed, -(trial - place))  # negative, to stay apart from any trial's own draws
     order = sorted(kinds, key=lambda _: rng.random())
     if number == 0:
         firsts = sorted(dict.fromkeys(kinds), key=lambda _: rng.random())

@@ -1,7 +1,7 @@
 """What the blocks did, from the places and speeds that the world reported and from nothing else.
 
-A moment of interest falls between two readings. A block slides almost evenly before and after it,
-so it lies where those two stretches of its path meet.
+The moment at which a block arrives or leaves falls between two readings. The block's speed is
+almost constant before that moment and after it, so the moment is where those two lines cross.
 """
 
 from typing import NamedTuple
@@ -11,10 +11,10 @@ from collectors.tasks.collision.track import SIDE
 from pagiclient import ItemInfo
 
 TOUCHING = 0.05  # units; Box2D keeps a skin of about 0.02 between boxes that touch
-AT_ONCE = 0.1  # seconds, within which a movement is not late
-LONGEST_UNSEEN = 0.1  # seconds between the two readings around a moment of interest
-_JOLT = 0.4  # units/s; friction takes less between two readings, and any impact takes more
-_STIRRED = 0.01  # units
+AT_ONCE = 0.1  # seconds; a block that leaves later than this is late
+LONGEST_UNSEEN = 0.1  # seconds that may pass between the readings around an arrival or departure
+_JOLT = 0.4  # units/s; a greater loss of speed between two readings cannot be friction
+_STIRRED = 0.01  # units; a block that has shifted further than this has moved
 
 
 class Sample(NamedTuple):
@@ -46,7 +46,7 @@ class Departure(NamedTuple):
 
 
 class Measurement:
-    """Takes a trial's readings in order, and finds its two moments."""
+    """Takes a trial's readings in order, and finds the arrival and the departure."""
 
     def __init__(self, start: Sample) -> None:
         self._start = self.last = start

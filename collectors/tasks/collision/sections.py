@@ -1,19 +1,36 @@
 """What the report says about the events, and about the model's surprise at them."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from analysis import style
-from collectors import Section, plot_trials
-from collectors.tasks.collision.events import EVENTS
+from collectors import Details, Section, TrialPlayer, plot_trials
+from collectors.reports.parts import Part
+from collectors.reports.words import counted, listed, percent
+from collectors.tasks.collision.events import EVENTS, ORDINARY
 from collectors.tasks.collision.measuring import AT_ONCE
 from collectors.tasks.collision.surprise import PRIORS, surprises
+from collectors.tasks.collision.track import SIDE
 
 _COLOURS = dict(zip(EVENTS, style.PALETTE, strict=False))
 _MARKERS = dict(zip(EVENTS, style.MARKERS, strict=False))
+_STORIES = {
+    "launch": "The first block hits the second, which slides away.",
+    "miss": "The first block stops short, and the second stays.",
+    "delay": "The second block is hit, but leaves late.",
+    "gap": "The second block leaves without being touched.",
+    "no_reaction": "The second block is hit, but stays.",
+    "swerve": "The first block turns back without touching anything.",
+}
+_ODD = {
+    (True, False): "a block that is hit does not set off at once",
+    (False, True): "a block sets off or turns back without being touched",
+}
+_PRIOR_NAMES = dict(zip(PRIORS, ("Surprise to a person", "Surprise without bias"), strict=True))
 _LINES = {(True, True): "-", (False, False): ":", (True, False): "-.", (False, True): "--"}
 _MOST_ON_AN_EVEN_SCALE = 100  # trials, beyond which the first few would be too narrow to see
 
@@ -21,22 +38,50 @@ _MOST_ON_AN_EVEN_SCALE = 100  # trials, beyond which the first few would be too 
 def sections(trials: pd.DataFrame) -> Iterator[Section]:
     trials = trials[trials["event"].isin(EVENTS)]  # a task derived from this one may have others
     if len(trials):
+        curves = surprises(trials)
+        seen = int(curves["seen"].max())
+        last = curves[curves["seen"] == seen]
+        person = last[last["prior"] == PRIORS[0]]
+        title = "Which collisions are surprising?"
+        yield Section(title, finding=_answer(person, seen), replaces=["explanations"])
         yield _events(trials)
-        yield _surprise(surprises(trials))
+        yield _surprise(curves, last, finding=_chances_in_words(person, seen))
+
+
+def _answer(person: pd.DataFrame, seen: int) -> str:
+    if not seen:
+        return (
+            "This run cannot tell, since it has no ordinary events for our model of an infant to "
+            "get used to. Add launches and misses with --habituation or --events."
+        )
+    after = f"After {counted(seen, 'ordinary event')}, our model of an infant"
+    odd = person[~person["event"].isin(ORDINARY)]
+    if odd.empty:
+        return f"{after} has nothing to be surprised at, since this run showed no odd event."
+    unexpected = odd[odd["surprise"] > math.log(2)].sort_values("surprise", ascending=False)
+    cells = dict.fromkeys(zip(unexpected["cause"], unexpected["effect"], strict=True))
+    if not (said := [_ODD[cell] for cell in cells if cell in _ODD]):
+        return f"{after} is not yet surprised by the odd events of this run."
+    return f"{after} is surprised when {', and when '.join(said)}."
 
 
 def _events(trials: pd.DataFrame) -> Section:
     counts = trials["event"].value_counts()
-    shown = _listed(f"{event} ({counts[event]:,})" for event in EVENTS if event in counts)
+    rows = [(event, _STORIES[event], int(counts[event])) for event in EVENTS if event in counts]
+    ordinary = int(trials["event"].isin(ORDINARY).sum())
     return Section(
         "What happened on the track?",
-        "One block slid towards another above PAGI guy. In a launch it hit the second, which slid "
-        "away. In a miss it stopped short, and the second stayed. The rest are anomalies: the "
-        "second left late (delay), left untouched (gap) or stayed when it was hit (no_reaction), "
-        "or the first turned back before contact (swerve). Each gap and delay is measured from "
-        "the places and speeds that the world reported.",
-        f"This run showed {shown}.",
+        "A launch and a miss are the ordinary events. The others are odd, because real blocks "
+        "could not behave like that.",
+        pd.DataFrame(rows, columns=["Event", "What happens", "Trials"]),
+        TrialPlayer(),
+        "Each mark below is one trial. The gap is the space left between the blocks when the first "
+        f"arrived, and a block is {SIDE:g} units wide. The delay is how long the second block then "
+        "waited before it moved. The upper strip holds the trials in which it stayed.",
         _plot_events(trials),
+        finding=f"One block slid towards another {counted(len(trials), 'time')}. The event was "
+        f"ordinary in {ordinary:,} of these trials, and physically impossible in "
+        f"{len(trials) - ordinary:,}.",
     )
 
 
@@ -66,71 +111,68 @@ def _plot_events(trials: pd.DataFrame) -> Figure:
     return figure
 
 
-def _surprise(curves: pd.DataFrame) -> Section:
-    seen = int(curves["seen"].max())
-    last = curves[curves["seen"] == seen]
-    parts: list[str | pd.DataFrame | Figure] = [
-        "Infants who have grown used to ordinary collisions look longer at odd ones. Here the "
-        "causal model of Lu, Yuille, Liljeholm, Cheng and Holyoak (2006) is habituated on this "
-        "run's launches and misses, in their order, and learns nothing from the anomalies. Its "
-        "surprise at an event stands in for looking time. It is minus the natural log of the "
-        "chance that the model gave to what the blocks did, so 0.7 is an even chance and 3 "
-        "is one in 20. This is our model, and no infant data was fitted.",
-        f"The cause is contact. The effect is that a block sets off within {AT_ONCE:g} s: the "
-        "second moves, or the first turns back. Both come from the measured columns. A late "
-        "movement is not the effect that contact predicts, so a delay counts as contact without "
-        "the effect, like no_reaction. A gap and a swerve are the effect without contact. The "
-        "sections below ask only whether the second block moved, early or late.",
+def _surprise(curves: pd.DataFrame, last: pd.DataFrame, finding: str) -> Section:
+    parts: list[Part] = [
+        "Infants who have grown used to ordinary collisions look longer at odd ones. Growing used "
+        "to something is called habituation. Here the causal model of Lu, Yuille, Liljeholm, Cheng "
+        "and Holyoak (2006) learns from this run's launches and misses, in their order. It learns "
+        "nothing from the odd events. This is our model, and no infant data was fitted.",
+        "The model's surprise stands in for looking time. It is minus the natural logarithm of "
+        "the chance that the model gave to what the blocks did. So 0.7 means an even chance, and "
+        "3 means one in 20. “To a person” is the model with a human bias: it expects a cause to "
+        "be needed for its effect, and to be enough for it. “Without bias” lacks that expectation.",
         _surprise_table(last),
+        f"The model sees only whether the blocks touched, and whether a block set off within "
+        f"{AT_ONCE:g} seconds. A first block that turns back counts as setting off. So a delay "
+        "looks the same to it as no_reaction, and a gap looks the same as a swerve. The sections "
+        "below ask only whether the second block moved, early or late.",
     ]
-    if seen:
+    if curves["seen"].max():
+        person, unbiased = (_plot_surprise(curves, prior) for prior in PRIORS)
         parts += [
-            "The table gives the surprise at the end of habituation, and the curves show how it "
-            "came about. The ns prior models a person, who expects causes to be necessary and "
-            "sufficient. The uniform prior expects nothing.",
-            *(_plot_surprise(curves, prior) for prior in PRIORS),
+            "The curves show how the surprise changed during habituation.",
+            person,
+            Details("The same curves without bias", unbiased),
         ]
-    return Section("Which events surprise the model?", *parts, finding=_in_words(last, seen))
+    return Section("How surprising is each event?", *parts, finding=finding)
 
 
 def _surprise_table(last: pd.DataFrame) -> pd.DataFrame:
     table = last.pivot_table("surprise", ["event", "cause", "effect"], "prior", sort=False)
     table = table.map("{:.2f}".format).reset_index().rename_axis(columns=None)
     words = {name: table[name].map({True: "yes", False: "no"}) for name in ("cause", "effect")}
-    names = {"event": "Event", "cause": "Contact", "effect": "Set off at once"}
-    return table.assign(**words).rename(columns=names)
+    names = {"event": "Event", "cause": "Touched", "effect": "Set off at once"}
+    return table.assign(**words).rename(columns=names | _PRIOR_NAMES)
 
 
-def _in_words(last: pd.DataFrame, seen: int) -> str:
-    if not seen:
-        return (
-            "The model could not be habituated, since the run has no launch and no miss. Add them "
-            "with --habituation or --events."
-        )
-    person = last[last["prior"] == PRIORS[0]].sort_values(
-        "surprise", ascending=False, kind="stable"
-    )
+def _chances_in_words(person: pd.DataFrame, seen: int) -> str:
+    chances = (-person["surprise"]).map(math.exp)
+    is_ordinary = person["event"].isin(ORDINARY)
     said = [
-        f"{rows['surprise'].iloc[0]:.2f} at {_listed(rows['event'], 'or')}"
-        for _, rows in person.groupby(["cause", "effect"], sort=False)
+        f"{listed(dict.fromkeys(map(percent, (shares.min(), shares.max()))), 'to')} in {kind} event"
+        for kind, shares in (
+            ("an ordinary", chances[is_ordinary]),
+            ("an odd", chances[~is_ordinary]),
+        )
+        if len(shares)
     ]
     return (
-        f"After {seen:,} ordinary event{'' if seen == 1 else 's'}, our model's surprise under "
-        f"{PRIORS[0]} is {_listed(said)}. It stands in for looking time, and no infant data was "
-        "fitted."
+        f"{'By the end' if seen else 'With nothing to learn from'}, the chance that the model "
+        f"gives to what the blocks do is {', and '.join(said)}. The lower that chance, the "
+        "greater its surprise."
     )
 
 
 def _plot_surprise(curves: pd.DataFrame, prior: str) -> Figure:
     figure = style.new_figure(4.2, 3.6)
-    figure.set_label(f"The surprise at each event under {prior}, as habituation goes on")
+    figure.set_label(f"{_PRIOR_NAMES[prior]} at each event, as habituation goes on")
     axes = figure.subplots()
     for _, rows in curves[curves["prior"] == prior].groupby(["cause", "effect"], sort=False):
         event, cause, effect = rows[["event", "cause", "effect"]].iloc[0]
         curve, label = rows[rows["event"] == event], ", ".join(rows["event"].unique())
         line = _LINES[cause, effect]
         axes.plot(curve["seen"], curve["surprise"], line, color=_COLOURS[event], label=label)
-    axes.set(xlabel="Launches and misses seen", ylabel=f"Surprise under {prior}")
+    axes.set(xlabel="Launches and misses seen", ylabel=_PRIOR_NAMES[prior])
     if (seen := curves["seen"].max()) > _MOST_ON_AN_EVEN_SCALE:
         axes.set_xscale("symlog", linthresh=1, linscale=0.3)
         axes.xaxis.set_major_formatter("{x:,.0f}")
@@ -140,8 +182,3 @@ def _plot_surprise(curves: pd.DataFrame, prior: str) -> Figure:
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure
-
-
-def _listed(words: Iterable[str], joint: str = "and") -> str:
-    *most, last = words
-    return f"{', '.join(most)} {joint} {last}" if most else last

@@ -15,7 +15,7 @@ from pagiclient.constants import STEP
 
 _STILL = 0.1  # seconds for which the blocks stand before the push
 _LONGEST_APPROACH = 2.0  # seconds; the slowest takes 1.2
-_FOLLOWED = 0.35  # seconds of the second block's movement, after which the fastest nears the end
+_FOLLOWED = 0.35  # seconds for which the second block is watched, before it can reach the end
 _QUERIES = QueryItem(FIRST.name), QueryItem(SECOND.name)
 
 
@@ -59,7 +59,7 @@ class Staging:
         await session.clock.align()
         await session.do(*self._blocks())
         await session.watch({FIRST.name: trial, SECOND.name: trial})
-        # A plain reading that is lost is asked again in a later trip, whose time may be unknown.
+        # An ordinary read would be repeated if its reply were lost, and so get the wrong time.
         with session.world.every_trip(lambda: _QUERIES, self._keep_replies):
             measurement = await self._play()
         await session.do(DestroyItem(FIRST.name), DestroyItem(SECOND.name))
@@ -100,7 +100,7 @@ class Staging:
         )
 
     def _intervention(self, measurement: Measurement) -> Sequence[Command]:
-        """The anomaly's commands, if the next round trip is the nearest to their moment."""
+        """The commands that stage the event, if they are due in the next round trip."""
         choice, trip = self._choice, self._trip_seconds()
         start_second = _push(SECOND.name, choice.second_mass, choice.launch_speed)
         if choice.chosen_delay:
@@ -123,7 +123,7 @@ class Staging:
         return statistics.fmean(sorted(self._session.clock.recent)[:-1] or [1]) * STEP
 
     async def _round_trip(self, start: int, *commands: Command) -> Sample | None:
-        """Gives no reading unless both blocks and the time were heard."""
+        """Send the commands and read both blocks. Returns None if a reply was lost."""
         clock = self._session.clock
         steps, readings = clock.steps, clock.readings
         await self._session.do(*commands)

@@ -49,7 +49,7 @@ def surprises(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def _amounts_to_show(total: int) -> list[int]:
-    """All of a short run. A long run's curves bend early, so fewer late points are needed."""
+    """After how many trials to compute the surprise. Late points are few, as curves flatten."""
     if total <= _MOST_POINTS:
         return [*range(total + 1)]
     return sorted({0, *np.geomspace(1, total, _MOST_POINTS).round().astype(int).tolist()})

@@ -16,7 +16,7 @@ from pagiclient.constants import STEP
 if TYPE_CHECKING:
     from collectors import Findings, Section
 
-_TOLERANCE = 3 * STEP  # by which an uneven world may miss a chosen moment
+_TOLERANCE = 3 * STEP  # seconds by which a trial may miss the moment that was chosen for it
 _MASS_RATIO = 3
 _MOST_GRAVITY = 20
 
@@ -24,7 +24,7 @@ _feature = functools.partial(Column, type="number", role="feature")
 _bookkeeping = functools.partial(Column, type="number", role="bookkeeping")
 _COLUMNS = {
     "event": _bookkeeping("chosen", "", f"One of {', '.join(EVENTS)}.", type="text"),
-    "speed": _feature("chosen", "units/s", "How fast the first block was to arrive."),
+    "speed": _feature("chosen", "units/s", "The speed of arrival that the task aimed for."),
     "first_mass": _feature("chosen", "mass units", "The mass of the block that slides in."),
     "second_mass": _feature("chosen", "mass units", "The mass of the block that waits."),
     "contact": _feature("sensed", "", "Whether the blocks touched.", type="boolean"),
@@ -38,8 +38,10 @@ _COLUMNS = {
     ),
     "first_speed": _bookkeeping("sensed", "units/s", "How fast the first block arrived."),
     "second_speed": _bookkeeping("sensed", "units/s", "How fast the second left, if it did."),
-    "chosen_delay": _bookkeeping("chosen", "s", "The delay to be, if the second was to move."),
-    "chosen_gap": _bookkeeping("chosen", "units", "The gap to be."),
+    "chosen_delay": _bookkeeping(
+        "chosen", "s", "The delay that the task aimed for, if the second was to move."
+    ),
+    "chosen_gap": _bookkeeping("chosen", "units", "The gap that the task aimed for."),
 }
 
 
@@ -51,60 +53,62 @@ class Collision(Task):
     default_trials = 60
     report_title = "Which collisions are surprising?"
     report_note = (
-        "A launch is the world's own physics. The controller staged every other event, and chose "
-        "the mix of events, the speeds and the masses."
+        "When one block knocks the other away, that is the world's own physics. The task staged "
+        "every other event, and chose the mix of events, the speeds and the masses."
     )
 
     events: str = setting(
         "launch=4,miss=4,delay,gap,no_reaction,swerve",
         "The events of each shuffled round, with a count for any that comes more than once.",
     )
-    habituation: int = setting(0, "How many trials of only launches and misses come first.")
-    min_speed: float = setting(1.5, "The first block's least speed on arrival, in units a second.")
-    max_speed: float = setting(2.5, "Its greatest speed.")
-    min_mass: float = setting(1.0, "The least mass of a block.")
-    max_mass: float = setting(2.0, "The greatest mass.")
-    min_delay: float = setting(0.3, "The shortest delay, in seconds.")
-    max_delay: float = setting(0.7, "The longest delay.")
-    min_gap: float = setting(0.3, "The least gap of a miss, a gap or a swerve, in units.")
-    max_gap: float = setting(0.8, "The greatest gap.")
+    habituation: int = setting(
+        0, "How many trials of only launches and misses come first: 0 or more."
+    )
+    min_speed: float = setting(
+        1.5, "The first block's least speed on arrival: 1.5 to 3 units a second."
+    )
+    max_speed: float = setting(2.5, "Its greatest speed: up to 3.")
+    min_mass: float = setting(1.0, "The least mass of a block: 0.01 to 1,000.")
+    max_mass: float = setting(2.0, "The greatest mass: up to 3 times the least.")
+    min_delay: float = setting(0.3, "The shortest delay: 0.2 to 5 seconds.")
+    max_delay: float = setting(0.7, "The longest delay: up to 5 seconds.")
+    min_gap: float = setting(0.3, "The least gap of a miss, a gap or a swerve: 0.25 to 1 units.")
+    max_gap: float = setting(0.8, "The greatest gap: up to 1 unit.")
 
     def __post_init__(self) -> None:
         self._round = read_round(self.events)
         require(
             isinstance(self.habituation, int) and self.habituation >= 0,
-            "The habituation is a whole number of trials, from 0.",
+            f"The habituation must be a whole number of trials, 0 or more, not {self.habituation}.",
         )
-        require(
-            1.5 <= self.min_speed <= self.max_speed <= 3,
-            "Speeds must lie between 1.5 and 3, with the least first. A slower block might not "
-            "bounce, and a faster one leaves no time to stop it.",
+        self._require_range(
+            "speed", 1.5, 3, "A slower block might not bounce, and a faster one cannot be stopped."
         )
-        require(
-            0.01 <= self.min_mass <= self.max_mass <= 1000,
-            "Masses must lie between 0.01 and 1,000, with the least first.",
-        )
+        self._require_range("mass", 0.01, 1000)
         require(
             round(self.max_mass / self.min_mass, 9) <= _MASS_RATIO,
-            f"The greatest mass can be {_MASS_RATIO} times the least. Beyond that, a launch might "
-            "hardly move the second block, or hardly slow the first.",
+            f"The greatest mass can be at most {_MASS_RATIO} times the least, so max_mass must lie "
+            f"between {self.min_mass:g} and {min(_MASS_RATIO * self.min_mass, 1000):g}, not "
+            f"{self.max_mass:g}. Otherwise a launch might hardly move or slow a block.",
         )
-        require(
-            2 * AT_ONCE <= self.min_delay <= self.max_delay <= 5,
-            f"Delays must lie between {2 * AT_ONCE:g} and 5 seconds, with the shortest first. A "
-            "shorter one could not be told from a launch.",
+        self._require_range("delay", 2 * AT_ONCE, 5, "A shorter delay would look like a launch.")
+        self._require_range(
+            "gap", 0.25, 1, "A smaller gap looks like contact, and a greater one leaves no run-up."
         )
+
+    def _require_range(self, name: str, lowest: float, highest: float, why: str = "") -> None:
+        least, most = getattr(self, f"min_{name}"), getattr(self, f"max_{name}")
         require(
-            0.25 <= self.min_gap <= self.max_gap <= 1,
-            "Gaps must lie between 0.25 and 1, with the least first. A smaller one could not be "
-            "told from contact, and a greater one leaves no room to approach.",
+            lowest <= least <= most <= highest,
+            f"min_{name} and max_{name} must lie between {lowest:g} and {highest:,g}, with the "
+            f"least first, but they are {least:g} and {most:g}. {why}".strip(),
         )
 
     def columns(self) -> Mapping[str, Column]:
         return _COLUMNS
 
     def choice(self, seed: int, trial: int) -> Choice:
-        """Speed and masses do not depend on the event, so they never give it away."""
+        """Draw a trial's event and values. The speed and masses do not depend on the event."""
         rng = draws(seed, trial)
 
         def draw(least: float, most: float) -> float:
@@ -126,7 +130,7 @@ class Collision(Task):
             require(
                 session.clock.gravity <= _MOST_GRAVITY,
                 f"In a gravity of {session.clock.gravity:g}, friction could not be told from an "
-                f"impact. Set it to {_MOST_GRAVITY} or less.",
+                f"impact. Set the gravity to {_MOST_GRAVITY} or less.",
             )
             self._track = Track.above(session, guy)
             await session.do(*self._track.fixtures())

@@ -8,7 +8,7 @@ from pagiclient import Material, Style, Vector
 from pagiclient.actions import CreateItem
 from pagiclient.constants import PIXELS_PER_UNIT
 
-FRICTION = 0.1  # of both materials used here, and the least that the world has
+FRICTION = 0.1  # of both materials used here; no material in the world has less
 BOUNCE = 0.75
 
 
@@ -41,7 +41,7 @@ class Track(NamedTuple):
 
     @classmethod
     def above(cls, session: Session, guy: Vector) -> Self:
-        """Rounded, since he creeps by millionths while at rest, and a run must repeat exactly."""
+        """His place is rounded, since he creeps while at rest and a run must repeat exactly."""
         return cls(session, round(guy.x, 3), round(guy.y, 3))
 
     def create(self, part: Part, style: Style, mass: float = 1, bouncy: bool = False) -> CreateItem:

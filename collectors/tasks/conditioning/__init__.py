@@ -1,4 +1,4 @@
-"""Cues, or none, and then food, or none: the experiments that causal support is about."""
+"""Experiments in which a cue may bring food or stop it, which causal support was made for."""
 
 from collectors.tasks.conditioning.task import Conditioning
 

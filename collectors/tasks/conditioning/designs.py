@@ -5,6 +5,7 @@ from typing import NamedTuple
 A, B = "cue", "second_cue"  # their columns
 
 Cues = tuple[str, ...]
+KINDS: dict[Cues, str] = {(): "No cue", (A,): "A", (B,): "B", (A, B): "A and B"}
 _INDEPENDENT: tuple[Cues, ...] = (A, B), (A,), (B,), ()
 _A_ALONE: tuple[Cues, ...] = (A,), ()
 _TOGETHER: tuple[Cues, ...] = (A, B), ()
@@ -26,7 +27,7 @@ class Design(NamedTuple):
 
 
 DESIGNS = {
-    "single": Design((_A_ALONE,), "There is one cue."),
+    "single": Design((_A_ALONE,), "It is the only cue."),
     "blocking": Design((_A_ALONE, _TOGETHER), "First A comes alone, and then A and B together."),
     "backward": Design((_TOGETHER, _A_ALONE), "First A and B come together, and then A alone."),
     "overshadowing": Design((_TOGETHER,), "A and B always come together."),

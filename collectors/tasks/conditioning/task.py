@@ -1,4 +1,4 @@
-"""The settings, columns and trials."""
+"""The conditioning task: its settings, columns and trials."""
 
 import contextlib
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
@@ -48,7 +48,9 @@ class Conditioning(Task):
     name = "conditioning"
     report_title = "Does the cue predict food?"
 
-    direction: str = setting("generative", "Whether a cue is generative or preventive of food.")
+    direction: str = setting(
+        "generative", "generative if a cue brings food, or preventive if it stops it."
+    )
     strength: float = setting(0.7, "The chance that cue A brings food, or stops it.")
     background: float = setting(0.4, "The chance of food without a cue.")
     design: str = setting("single", f"How cue B comes with cue A: {', '.join(DESIGNS)}.")
@@ -58,26 +60,26 @@ class Conditioning(Task):
     def __post_init__(self) -> None:
         known = self.direction in ("generative", "preventive")
         require(known, f"The direction is generative or preventive, not {self.direction!r}.")
-        chances = (self.strength, self.second_strength, self.background)
-        require(
-            all(0 <= chance <= 1 for chance in chances),
-            "The strengths and the background are chances from 0 to 1.",
-        )
+        for name in "strength", "second_strength", "background":
+            chance = getattr(self, name)
+            require(0 <= chance <= 1, f"The {name} must be a chance from 0 to 1, not {chance:g}.")
         require(
             self.design in [*DESIGNS],
             f"The design is one of {', '.join(DESIGNS)}, not {self.design!r}.",
         )
         require(
             B in self._cues or not self.second_strength,
-            "A second strength needs a design with two cues, such as blocking.",
+            "A second strength needs a design with two cues. Leave it at 0, or choose one of "
+            f"{', '.join(name for name, design in DESIGNS.items() if B in design.cues)}.",
         )
         require(
             self.first_phase >= 1 and self.first_phase % 1 == 0,
-            "The first phase has a whole number of trials, and at least one.",
+            f"first_phase must be a whole number of trials, at least one, not {self.first_phase}.",
         )
         require(
             self._has_phases or self.first_phase == type(self).first_phase,
-            f"The {self.design} design has only one phase, so the first has no length to set.",
+            f"The {self.design} design has only one phase, so leave first_phase out. It is for "
+            f"{' and '.join(name for name, design in DESIGNS.items() if design.phases[1:])}.",
         )
 
     @property
@@ -116,7 +118,11 @@ class Conditioning(Task):
             yield
 
     def plan(self, seed: int, trial: int) -> tuple[Cues, bool]:
-        """The cues to show, and whether to give food: noisy-OR, or noisy-AND-NOT."""
+        """Draw which cues a trial shows, and whether it gives food.
+
+        Each cue that is shown works by its own chance. Generative cues bring food if any of them
+        works, or if the background does. Preventive ones stop the background's food if any works.
+        """
         rng = draws(seed, trial)
         kinds = DESIGNS[self.design].phases[self._phase(trial) - 1]
         shown, by_background = kinds[int(rng.random() * len(kinds))], rng.random() < self.background
@@ -167,8 +173,6 @@ class Conditioning(Task):
         return contingencies(trials, DESIGNS[self.design], self.direction)
 
     def report_sections(self, findings: "Findings") -> Iterable["Section"]:
-        if B not in self._cues:
-            return ()
         from collectors.tasks.conditioning.sections import sections  # slow to import
 
-        return sections(findings.trials, self)
+        return sections(findings, self)

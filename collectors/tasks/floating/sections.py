@@ -1,14 +1,29 @@
 """What the report says about the tank."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from analysis import style
 from analysis.papers.licato import COLOURS
-from collectors import Findings, Section, plot_trials
+from collectors import Findings, Section, TrialPlayer, plot_trials
+from collectors.reports.explanation_section import explanation_section
+from collectors.reports.support_section import established_links, support_section
+from collectors.reports.wins_section import win_shares, wins_section
+from collectors.reports.words import counted, listed, percent, sentence, value_in_words
+from collectors.tasks.floating.tank import DEPTH
 
+if TYPE_CHECKING:
+    from collectors.tasks.floating.task import Floating
+
+_PAPERS_SHARE = 0.001  # of the wins, which the paper says that a colour stays under
+_STAGES = {
+    "one property": "A single property does.",
+    "two properties": "Two properties together do.",
+    "relation": "A relation between two properties does.",
+}
 # Each outcome has its own shape as well as its own colour, so that it survives grey print.
 _LOOKS = {
     "float": (style.BLUE, "^"),
@@ -17,17 +32,49 @@ _LOOKS = {
 }
 
 
-def sections(findings: Findings, water_density: float) -> Iterator[Section]:
-    yield Section(
-        "What happened in the tank?",
-        "Squares of random mass, area and colour were released half way down a tank of water "
-        "above PAGI guy. Each outcome is read from the heights that the world reported. On the "
-        "dashed line, an object is as dense as the water.",
-        _plot_outcomes(findings.trials, water_density),
-        finding=_count_outcomes(findings.trials["outcome"]),
+def sections(findings: Findings, task: "Floating") -> Iterator[Section]:
+    general = "explanations", "support", "wins"  # they follow below, in the tank's own words
+    yield Section("What floats, and why?", finding=_answer(findings), replaces=general)
+    yield _tank(findings.trials, task)
+    yield explanation_section(findings, finding=_best_stage(findings.explanations))
+    yield _single_properties(findings)
+    yield wins_section(findings)
+    if not findings.wins.empty and COLOURS[0] in set(findings.wins["feature"]):
+        yield _compare_with_the_paper(win_shares(findings.wins))
+
+
+def _answer(findings: Findings) -> str:
+    """The best explanations of floating and of sinking that the trials themselves give."""
+    pairs, outcomes = findings.explanations, findings.trials["outcome"]
+    best = pairs.sort_values("support").groupby("effect").last()
+    said = [best["sentence"][outcome] for outcome in ("float", "sink") if outcome in best.index]
+    if said:
+        names_a_colour = pairs["cause"].str.contains("|".join(COLOURS)).any()
+        colour = "" if names_a_colour else " There is no sign that colour matters."
+        return sentence(", and ".join(said)) + colour
+    if len(outcomes) > 1 and outcomes.nunique() == 1:
+        return "Every object did the same, so this run cannot show what makes a thing float."
+    return (
+        f"With {counted(len(outcomes), 'object')}, this run cannot yet show what makes a thing "
+        "float. More trials would help."
     )
-    if not findings.wins.empty:
-        yield _compare_with_the_paper(findings.wins)
+
+
+def _tank(trials: pd.DataFrame, task: "Floating") -> Section:
+    return Section(
+        "What happened in the tank?",
+        "In each trial, a square of random mass, area and colour was released half way down a "
+        "tank of water. Several are released together, and a ring marks the chosen trial's.",
+        f"An object floated if it rose by more than {task.threshold:g} units in {task.seconds:g} "
+        "seconds, and sank if it fell by more than that. Any other “stayed where it was” "
+        f"(stationary), so it may still drift a little. The water is {DEPTH:g} units deep.",
+        TrialPlayer(),
+        "Each mark below is one object. Point at it to see its values, or click it to watch it. "
+        "On the dashed line, an object is as dense as the water, with a mass of "
+        f"{task.water_density:g} for each square unit. Above the line it is heavier for its size.",
+        _plot_outcomes(trials, task.water_density),
+        finding=_count_outcomes(trials["outcome"]),
+    )
 
 
 def _count_outcomes(outcomes: pd.Series) -> str:
@@ -35,13 +82,13 @@ def _count_outcomes(outcomes: pd.Series) -> str:
     floated, stayed, sank = (int((outcomes == outcome).sum()) for outcome in _LOOKS)
     others = total - floated - sank - stayed
     return (
-        f"Of {total:,} object{'' if total == 1 else 's'}, {floated:,} floated, {sank:,} sank "
+        f"Of {counted(total, 'object')}, {floated:,} floated, {sank:,} sank "
         f"and {stayed:,} stayed where {'it was' if stayed == 1 else 'they were'}."
     ) + (f" The other {others:,} had an outcome that the task does not know." if others else "")
 
 
 def _plot_outcomes(trials: pd.DataFrame, water_density: float) -> Figure:
-    figure = style.new_figure(5.6, 4.2)
+    figure = style.new_figure(4.6, 3.9)
     figure.set_label("Each trial's outcome, by its area and mass")
     axes = figure.subplots()
     outcomes = trials["outcome"].where(trials["outcome"].isin(_LOOKS), "other")
@@ -55,23 +102,57 @@ def _plot_outcomes(trials: pd.DataFrame, water_density: float) -> Figure:
     return figure
 
 
-def _compare_with_the_paper(wins: pd.DataFrame) -> Section:
-    winner = wins["feature"].where(~wins["feature"].isin(COLOURS), "colour")
-    cells = wins.groupby(["epochs", "n_examples", winner])["wins"].sum().unstack()
-    cells = cells.reindex(columns=["mass", "area", "colour"], fill_value=0).reset_index()
-    told = [
-        f"With {examples} examples and {epochs} epochs, mass won {mass:,} times in "
-        f"{mass + area + colour:,}, area {area:,} and a colour {colour:,}."
-        for epochs, examples, mass, area, colour in cells.iloc[[0, -1]].to_numpy()
+def _best_stage(pairs: pd.DataFrame) -> str:
+    if pairs.empty:
+        return ""
+    ranked = pairs.sort_values("support", ascending=False)
+    stage, simplest = ranked["stage"].iloc[0], ranked[ranked["stage"] == "one property"]
+    if stage == "one property" or simplest.empty:
+        return _STAGES[stage]
+    rule = simplest["sentence"].iloc[0]
+    return f"{_STAGES[stage]} A simpler rule, such as “{rule}”, fits less well."
+
+
+def _single_properties(findings: Findings) -> Section:
+    medians = findings.counts.groupby("feature")["median"].first().map(value_in_words)
+    links = established_links(findings)
+    said = [
+        f"{listed(rows['cause'] + ' things')} {effect} more often"
+        for effect, rows in links.groupby("effect")
     ]
+    objects = counted(len(findings.trials), "object")
+    return support_section(
+        findings,
+        "Each property is split at its median, the middle value of this run. “Heavy” means a mass "
+        f"above {medians['mass']}, and “large” an area above {medians['area']}. The other objects "
+        "are “light” or “small”. The medians of the colours, on a scale from 1 to 255, are "
+        f"{listed(f'{medians[colour]} for {colour}' for colour in COLOURS)}.",
+        title="Does any property matter by itself?",
+        finding=f"Yes. Compared with the rest, {', while '.join(said)}."
+        if said
+        else f"None stands out from chance among {objects}.",
+    )
+
+
+def _compare_with_the_paper(shares: pd.DataFrame) -> Section:
+    """The colours are averaged, since their sum would look like one property that wins."""
+    each = shares.filter(COLOURS).mean(axis=1)
+    (_, fewest), (_, most) = each.index[[0, -1]]
+    if each.max() < _PAPERS_SHARE:
+        verdict = "Hardly ever."
+    else:
+        verdict = "Mostly at first." if each.iloc[-1] < each.iloc[0] / 2 else "Yes."
     return Section(
-        "How does this compare with the paper?",
-        "Licato, Marton, Dong, Sun and Bringsjord (Modeling the Creation and Development of "
-        "Cause-Effect Pairs for Explanation Generation in a Cognitive Architecture) report that a "
-        "colour wins their Algorithm 1, described below, less than once in 1,000 iterations. Here "
-        f"the colours win between {cells['colour'].min():,} and {cells['colour'].max():,} times, "
-        "although colour does nothing in this tank. Our default departs from the paper's letter: "
-        "it scales each feature from 0 to 1 and scores the squared error. The command pagi "
-        "replicate floating sets it beside the literal reading.",
-        finding=" ".join(["Algorithm 1 picks the feature that best predicts the outcome.", *told]),
+        "Is that child misled by colour?",
+        "Colour does nothing in this tank, so any win of a colour is luck. The amounts of red, "
+        "green and blue count as three separate properties.",
+        "The paper behind the model reports that a colour wins less than once in 1,000 tries. It "
+        "is “Modeling the Creation and Development of Cause-Effect Pairs for Explanation "
+        "Generation in a Cognitive Architecture”. We depart from its wording in two ways: each "
+        "property is scaled from 0 to 1, and a network is scored by its squared error. The "
+        "command “pagi replicate floating” compares our version with the literal one.",
+        finding=f"{verdict} After {fewest} examples and little practice, the average colour is "
+        f"picked in {percent(each.iloc[0])} of the tries, where guessing gives "
+        f"{percent(1 / shares.shape[1])}. After {most} examples and more practice, it is picked in "
+        f"{percent(each.iloc[-1])}.",
     )

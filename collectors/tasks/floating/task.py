@@ -86,7 +86,7 @@ class Floating(TankTask):
     def report_sections(self, findings: "Findings") -> Iterable["Section"]:
         from collectors.tasks.floating.sections import sections  # collecting needs no matplotlib
 
-        return sections(findings, self.water_density)
+        return sections(findings, self)
 
     def sweep_sections(self, sweep: "SweepFindings") -> Iterable["Section"]:
         from collectors.tasks.floating.sweep_sections import sweep_sections

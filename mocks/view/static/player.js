@@ -1,6 +1,7 @@
 // Play recorded clips on a stage: a timeline, and a chooser if there are trials to choose from.
 {
   const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10];
+  const UNDER_BUTTONS = 1 / 6; // the share of the stage's height that its buttons may cover
 
   /**
    * Fills an element. The options:
@@ -8,28 +9,36 @@
    *   senses         the sense layers that the pictures hold
    *   layers         those that are switched on at first
    *   embedded       it is part of a longer page, and waits to be started
-   * A choice is [trial, clip, text, layers], and a clip is {times, frames, camera, doubt}.
+   *   recording      the file's name, for the command that shows a trial which has no clip
+   * A choice is [trial, clip, layers], and a clip is {times, frames, camera, doubt}. `trials` is
+   * {first, last, texts}, where `texts` gives a trial's values by its number.
    */
   pagi.Player = class {
     stage;
     #clips;
     #choices;
+    #trials;
+    #trial;
+    #recording;
     #clip;
     #time = 0; // in milliseconds of the world's
     #request = 0; // for the next animation frame, while it plays
     #parts = {};
 
-    constructor(element, options, choices, clips) {
+    constructor(element, options, choices, trials, clips) {
       const { speed = 1, follow = false, senses = [], layers = [], embedded = false } = options;
       const decoder = new pagi.Decoder();
       this.#clips = clips.map(({ frames, ...clip }) => ({
         ...clip,
         pictures: frames.map((frame) => decoder.decode(frame)),
       }));
-      this.#choices = choices;
+      this.#choices = new Map(choices.map(([trial, ...choice]) => [trial, choice]));
+      this.#trials = trials;
+      this.#recording = options.recording;
       element.classList.add("pagi-playable");
       if (choices.length) this.#addChooser(element);
       const screen = pagi.add(element, "div", { className: "pagi-screen" });
+      this.#parts.absent = pagi.add(screen, "p", { className: "pagi-absent", hidden: true });
       this.stage = new pagi.Stage(screen, { layers: senses, embedded });
       this.#parts.tag = pagi.add(screen, "b", { className: "pagi-tag", textContent: "Reconstruction" });
       this.#addTimeline(element, speed);
@@ -42,11 +51,15 @@
 
       for (const button of screen.querySelectorAll(".pagi-bar div:first-child button")) button.click();
       for (const layer of layers) this.stage.layers.add(layer);
-      if (choices.length) this.#choose(0);
+      if (choices.length) this.#choose(choices[0][0]);
       else this.#load(this.#clips[0]);
       this.stage.follow(follow);
-      if (embedded) this.#followLinks(element);
-      else this.#start();
+      if (!embedded) return void this.#start();
+      const open = (trial) => {
+        this.#open(trial);
+        element.scrollIntoView({ block: "center" });
+      };
+      pagi.followTrialLinks(open, (trial) => this.#describe(trial));
     }
 
     play(on) {
@@ -55,7 +68,7 @@
       const [button, { times }] = [this.#parts.play, this.#clip];
       button.ariaLabel = button.title = on ? "Pause" : "Play";
       button.classList.toggle("pagi-playing", on);
-      if (!on) return;
+      if (!on || button.disabled) return void button.classList.remove("pagi-playing");
       if (this.#time >= times.at(-1)) this.seek(times[0]);
       let last;
       const tick = (now) => {
@@ -85,44 +98,71 @@
 
     #load(clip) {
       const { slider, tag, note } = this.#parts;
+      const [x, y, width, height] = clip.camera;
+      const headroom = height / (1 - UNDER_BUTTONS) - height;
       this.#clip = clip;
       slider.max = clip.times.length - 1;
       tag.hidden = !clip.doubt;
       note.textContent = clip.doubt
         ? `A reconstruction: ${clip.doubt}. Each body is put where the world reported it.`
-        : "Exact: run again in the simulator, it gave every reply that was recorded.";
-      this.stage.fit(clip.camera);
+        : "Exact: these pictures come from running the recording again, and every reading matched.";
+      this.stage.fit([x, y + headroom / 2, width, height + headroom]);
       this.seek(0);
       this.play(false);
     }
 
-    #choose(place) {
-      const { chooser, back, forward, about } = this.#parts;
-      const [, clip, text, layers] = this.#choices[place];
-      chooser.selectedIndex = place;
-      about.textContent = text;
-      back.disabled = place === 0;
-      forward.disabled = place === this.#choices.length - 1;
-      this.stage.layers = new Set(layers);
-      this.#load(this.#clips[clip]);
+    #describe(trial) {
+      const text = this.#trials.texts[trial];
+      return text ? `Trial ${trial}: ${text}` : `Trial ${trial}`;
+    }
+
+    #open(trial) {
+      this.#choose(trial);
+      this.#start();
+    }
+
+    #choose(trial) {
+      const { number, back, forward, about, absent, play, slider, clock, note } = this.#parts;
+      const { first, last } = this.#trials;
+      const exists = Number.isInteger(trial) && first <= trial && trial <= last;
+      const choice = this.#choices.get(trial);
+      if (exists) number.value = this.#trial = trial;
+      about.textContent = exists ? this.#describe(trial) : `Type a whole number from ${first} to ${last}.`;
+      back.disabled = this.#trial === first;
+      forward.disabled = this.#trial === last;
+      absent.hidden = Boolean(choice);
+      play.disabled = slider.disabled = !choice;
+      if (choice) {
+        this.stage.layers = new Set(choice[1]);
+        this.#load(this.#clips[choice[0]]);
+        return;
+      }
+      this.play(false);
+      note.textContent = clock.textContent = "";
+      absent.textContent = exists
+        ? `This page has no pictures of trial ${trial}. To watch it, type this in a terminal:`
+        : "There is no such trial.";
+      const command = `pagi render ${this.#recording} trial-${trial}.html --trial ${trial}`;
+      if (exists) pagi.add(absent, "code", { textContent: command });
     }
 
     #addChooser(element) {
       const row = pagi.add(element, "div", { className: "pagi-controls" });
-      const go = (by) => () => {
-        this.#choose(this.#parts.chooser.selectedIndex + by);
-        this.#start();
+      const button = (textContent, title, by) => {
+        const onclick = () => this.#open(this.#trial + by);
+        return pagi.add(row, "button", { type: "button", textContent, title, ariaLabel: title, onclick });
       };
-      const button = (textContent, title, by) =>
-        pagi.add(row, "button", { type: "button", textContent, title, ariaLabel: title, onclick: go(by) });
       const back = button("\u2039", "Previous trial", -1);
-      const chooser = pagi.add(row, "select", { className: "pagi-chooser", ariaLabel: "Trial", onchange: go(0) });
-      for (const [trial, , text] of this.#choices) {
-        pagi.add(chooser, "option", { textContent: `Trial ${trial}${text && ": "}${text}` });
-      }
+      pagi.add(row, "span", { textContent: "Trial" });
+      // A text box, since the wheel would change the value of a number box.
+      const number = pagi.add(row, "input", { className: "pagi-number", inputMode: "numeric", ariaLabel: "Trial" });
+      number.style.width = `${String(this.#trials.last).length + 4}ch`;
+      number.onfocus = () => number.select();
+      number.onchange = () => this.#open(Number(number.value.replace(/[\s,](?=\d{3})/g, "")));
+      pagi.add(row, "span", { textContent: `of ${this.#trials.last.toLocaleString("en")}` });
       const forward = button("\u203a", "Next trial", 1);
-      const about = pagi.add(element, "p", { className: "pagi-about" });
-      Object.assign(this.#parts, { back, chooser, forward, about });
+      const about = pagi.add(element, "p", { className: "pagi-about", role: "status" });
+      Object.assign(this.#parts, { back, number, forward, about });
     }
 
     #addTimeline(element, first) {
@@ -134,35 +174,17 @@
         this.play(false);
         this.seek(this.#clip.times[slider.value]);
       };
+      // A finger that lands on the slider may only mean to scroll. The browser then cancels it.
+      slider.onpointerdown = () => {
+        const before = this.#time;
+        slider.onpointercancel = () => this.seek(before);
+      };
       const clock = pagi.add(row, "span", { className: "pagi-clock" });
       const speed = pagi.add(row, "select", { ariaLabel: "Speed", title: "Speed" });
       for (const value of [...new Set([...SPEEDS, first])].sort((a, b) => a - b)) {
         pagi.add(speed, "option", { value, textContent: `${value}\u00d7`, selected: value === first });
       }
       Object.assign(this.#parts, { play, slider, clock, speed });
-    }
-
-    /** A link to #trial-N, anywhere in the page or in its address, plays that trial. */
-    #followLinks(element) {
-      const open = (link) => {
-        const trial = /^#trial-(-?\d+)$/.exec(link)?.[1];
-        if (!trial) return false;
-        const place = this.#choices.findIndex(([number]) => number === Number(trial));
-        element.scrollIntoView({ block: "center" });
-        if (place < 0) {
-          this.play(false);
-          this.#parts.note.textContent = `Trial ${trial} is not in this page. pagi render --trial ${trial} shows it.`;
-        } else {
-          this.#choose(place);
-          this.#start();
-        }
-        return true;
-      };
-      document.addEventListener("click", (event) => {
-        const href = event.target.closest("a")?.href;
-        if (href && open(href.baseVal ?? new URL(href).hash)) event.preventDefault();
-      });
-      for (const event of ["load", "hashchange"]) addEventListener(event, () => open(location.hash));
     }
   };
 
