@@ -1,4 +1,5 @@
 """Show a recording by running its requests again in the simulator.
 
-`rerun` makes the world of one segment, `filming` takes its pictures, and `rendering` writes them.
+A recording has one segment for each connection, and a segment has one batch for each round trip.
+`rerun` rebuilds a segment's world, `filming` takes pictures of it, and `rendering` saves them.
 """

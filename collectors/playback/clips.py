@@ -11,12 +11,12 @@ from mocks.sim.game import Game
 from pagiclient.constants import STEP
 
 MOST_FIGURES = 600_000  # in all the pictures of a clip
-_HAIR = 1e-6  # seconds
+_ROUNDING = 1e-6  # seconds
 
 
 @dataclass(eq=False)
 class Clip:
-    """Holds a picture for each `interval`, which doubles whenever there would be too many.
+    """One picture every `interval` seconds. The interval doubles if there would be too many.
 
     Times are the world's seconds since the span began. Only those from `start` to `end` are kept.
     """
@@ -30,19 +30,20 @@ class Clip:
     times: list[float] = field(default_factory=list)
     pictures: list[view.Picture] = field(default_factory=list)
     doubt: str | None = None  # why it is a reconstruction
-    began: float = 0.0  # when its span did, among the recording's seconds
-    seconds: float = 0.0  # of the span, as far as it was played
+    began: float = 0.0  # when its span began, in the world's seconds since the recording did
+    seconds: float = 0.0  # how much of the span has been played
     _figures: int = 0
 
     @property
     def is_over(self) -> bool:
-        return bool(self.times) and self.seconds > self.end - _HAIR
+        return bool(self.times) and self.seconds > self.end - _ROUNDING
 
     def offer(self, now: float, game: Game, is_last: bool = False) -> None:
+        """Take a picture of the game, if one is due."""
         if self.is_over:
             return
         self.seconds = seconds = now - self.began
-        if seconds < self.start - _HAIR:
+        if seconds < self.start - _ROUNDING:
             return
         if self.times and self._slot(seconds) == self._slot(self.times[-1]):
             if not (is_last or self.is_over):
@@ -60,7 +61,7 @@ class Clip:
             self.thin_to(2 * self.interval)
 
     def fullest(self) -> view.Picture:
-        """The last of those with the most things in them. A trial often clears up as it ends."""
+        """The last picture with the most things in it, since a trial often ends by clearing up."""
         return max(reversed(self.pictures), key=len)
 
     def end_with(self, items: Collection[str]) -> None:
@@ -71,9 +72,10 @@ class Clip:
                 return
 
     def _slot(self, seconds: float) -> int:
-        return math.floor((seconds + _HAIR) / self.interval)
+        return math.floor((seconds + _ROUNDING) / self.interval)
 
     def thin_to(self, interval: float) -> None:
+        """Keep only one picture every `interval` seconds, and the last."""
         self.interval = max(self.interval, interval)
         slots = [*map(self._slot, self.times)]
         kept = [

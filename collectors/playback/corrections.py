@@ -36,7 +36,7 @@ def correct(game: Game, messages: Iterable[m.Message]) -> None:
 
 
 def remove_eaten(game: Game, amount: float) -> None:
-    """The recorded PAGI guy ate something that this one has missed."""
+    """Remove the nearest food worth this reward, which he ate in the recording but not here."""
     here = game.world.guy.torso.body.position
     food = [thing for thing in game.things() if amount and thing.kind.endorphins == amount]
     nearest = min(food, key=lambda thing: math.dist(thing.body.position, here), default=None)

@@ -12,8 +12,8 @@ from pagiclient.errors import RecordingError
 from pagiclient.recording import Batch, Header, Mark, Record, read_records
 
 Progress = Callable[[int, int], None]
-_OPENING = 60  # records, from which a segment's pace is judged
-_BETWEEN_REPORTS = 200  # batches
+_OPENING = 60  # how many records are read to judge whether a segment ran in lockstep
+_BETWEEN_REPORTS = 200  # batches between two reports of progress
 
 
 def film(
@@ -49,7 +49,7 @@ def film(
 
 
 def _batches(path: Path, contents: Contents, first: int) -> Iterator[tuple[int, Rerun, Batch]]:
-    """Each batch with its number and its world, from the segment that holds the `first`."""
+    """Each batch with its number and its world. Segments before batch `first` are skipped."""
     number, rerun = 0, None
     skipped = max(start for start in contents.segment_starts if start <= first)
     for header, records in _segments(read_records(path)):

@@ -15,7 +15,7 @@ RECONSTRUCTION = "Reconstruction"
 GIF_INTERVAL = 0.04  # seconds
 _TAG_COLOUR = (255, 214, 102)
 _COLOURS = 127  # of one frame; the next index stands for a pixel that has not changed
-_SHORTEST, _LONGEST, _LAST_PAUSE = 2, 60_000, 100  # hundredths of a second
+_SHORTEST, _LONGEST, _LAST_PAUSE = 2, 60_000, 100  # how long a frame stays, in 1/100 s
 
 
 class Shot(NamedTuple):
@@ -25,11 +25,11 @@ class Shot(NamedTuple):
 
 
 def paint(picture: view.Picture, shot: Shot, tags: list[str]) -> Image.Image:
-    """The tags stand in the top left corner."""
+    """Paint one picture, with the tags written in its top left corner."""
     camera = shot.camera
     if shot.follows:
         camera = camera.following(picture)
-        camera = camera._replace(y=camera.y + camera.height / 6)  # he stands on something
+        camera = camera._replace(y=camera.y + camera.height / 6)  # little to see below his feet
     image = view.paint(picture, camera, shot.size)
     if tags:
         size = max(min(image.width / 40, image.height / 12), 11)
@@ -45,7 +45,7 @@ def tags_of(clip: Clip, speed: float = 1) -> list[str]:
 
 
 def write_gif(file: BinaryIO, clip: Clip, shot: Shot, speed: float, progress: Progress) -> None:
-    """Frame by frame, since Pillow's `save` would hold them all in memory."""
+    """Write it frame by frame, since Pillow's `save` would hold them all in memory."""
     shown, tags = None, tags_of(clip, speed)
     frames = [*_frames(clip, speed)]
     for number, (picture, hundredths) in enumerate(frames):

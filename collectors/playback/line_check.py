@@ -9,7 +9,7 @@ _MOST_WAITING = 20_000  # lines on either side
 
 
 class LineCheck:
-    """Each recorded line must be made again, in order. Others may have been lost on the way."""
+    """Every recorded reply must come again, in order. Extra ones may have been lost before."""
 
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
@@ -22,7 +22,7 @@ class LineCheck:
             del self._made[:-_MOST_WAITING]
 
     def agrees(self, batch: Batch) -> bool:
-        """Call it once the batch's requests have run."""
+        """Whether the batch's replies came again. Call it once its requests have run."""
         self._heard += batch.recv
         if self._heard == self._made:
             self._made, self._heard = [], []

@@ -1,4 +1,4 @@
-"""The files that requests name, as a recording tells of them. None is ever opened."""
+"""What a recording says about the images and task files that it names. None is ever opened."""
 
 import base64
 from pathlib import PureWindowsPath
@@ -16,7 +16,7 @@ _STAND_IN_SIDE = 50  # pixels
 
 
 class RecordedFiles:
-    """`missing` is the name of the latest file for which something else had to stand in."""
+    """Stands in for the disk. `missing` names the latest file that the recording lacked."""
 
     def __init__(self) -> None:
         self.missing: str | None = None

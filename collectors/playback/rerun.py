@@ -1,4 +1,4 @@
-"""The world of one segment, made again."""
+"""Rebuild the world of one segment of a recording, by sending it the same requests again."""
 
 import contextlib
 import statistics
@@ -25,7 +25,7 @@ from pagiclient.scenes import Setup
 LONGEST_WAIT = 600.0  # seconds without a request; any more are left out
 _QUICK_TRIP = 0.004  # seconds; a world that keeps its own pace takes half a frame at least
 
-_LIVE = "PAGI World ran it, and the simulator fills in what was not read"
+_LIVE = "it was recorded from PAGI World, so the simulator guesses whatever was not read"
 _PACED = "the simulator kept its own pace, and its frames were not recorded"
 _UNTOLD = "the recording does not say how its world began, or whether it ran in lockstep"
 _GAP = "not all that happened in its world is in the recording"
@@ -37,7 +37,10 @@ class DamagedJournal(Exception):
 
 
 class Rerun:
-    """Give it each record of a segment in turn.
+    """A segment's world. Give it each mark with `note` and each batch with `play`, in order.
+
+    The journal is the simulator's own account of what else happened in its world, such as a stall
+    or another client's commands. A recording holds it as marks.
 
     Attributes:
         game: The world as it is now.
@@ -49,10 +52,10 @@ class Rerun:
     _header: Header
 
     def __init__(self, header: Header, opening: Sequence[Batch], earlier: "Rerun | None") -> None:
-        """Unless a journal says more, its pace is judged from the `opening` batches."""
+        """Without a journal, the `opening` batches show whether the world ran in lockstep."""
         self.began: float = earlier.began + earlier.now if earlier else 0.0
         if earlier and (header.task or earlier._header.dialect != header.dialect):
-            earlier = None  # a resumed task most likely met a new world, and a proxy the same
+            earlier = None  # a resumed task most likely met a new world; a proxy keeps its own
         self._header, self._codec = header, CODECS[header.dialect]
         self._files: RecordedFiles = earlier._files if earlier else RecordedFiles()
         self._check = LineCheck(self._codec)
@@ -69,7 +72,7 @@ class Rerun:
         self._stall = self._wall_time = self._owed = self.now = 0.0
         self.game: Game = earlier.game if earlier else self._new_game(None)
         if not earlier:
-            self.game.frame()  # that of our client's handshake, or of the proxy's
+            self.game.frame()  # the handshake took one frame
 
     @property
     def doubt(self) -> str | None:
@@ -80,7 +83,7 @@ class Rerun:
         return self._doubt
 
     def note(self, mark: Mark) -> None:
-        """Raises `DamagedJournal`."""
+        """Take in a mark, which may be part of the journal. Raises `DamagedJournal`."""
         if mark.is_a(marks.JOURNAL):
             note = mark.data
             if "lockstep" in note:
@@ -168,7 +171,7 @@ class Rerun:
             yield
 
     def _apply_now(self, entries: list[Any]) -> None:
-        """What came before the segment takes none of its time."""
+        """Apply what happened before the segment began, without moving the segment's clock."""
         now = self.now
         for _ in self._apply(entries):
             pass

@@ -1,4 +1,4 @@
-"""Which batches of a recording belong to which trial. Batches are numbered from 0, throughout."""
+"""Which batches of a recording belong to which trial. Batches count from 0, across segments."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ class Span(NamedTuple):
 class TrialSpan(NamedTuple):
     span: Span
     items: tuple[str, ...] = ()  # those that the task watches for this trial
-    is_alone: bool = True
+    is_alone: bool = True  # no other trial ran at the same time
 
     @property
     def marked(self) -> tuple[str, ...]:
@@ -31,7 +31,7 @@ class Contents:
 
 
 def read_contents(path: Path, until: Collection[int] = ()) -> Contents:
-    """Stops early once it has found all the trials in `until`, if there are any.
+    """Find where each trial lies. If `until` names trials, stop once all of those are found.
 
     A trial lasts from the release of its items, or else from the end of the trial before it.
     """

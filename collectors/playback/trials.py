@@ -52,7 +52,8 @@ def trial_player(path: Path, progress: Progress) -> Player:
 def making_player(path: Path) -> Iterator[GetPlayer]:
     """Start on a long recording's player in a second process, while this one runs the models.
 
-    Yields the call that gets it. Should that process fail, the work is done here, and says why.
+    Yields the function that gets the player. If that process fails, the function does the work
+    itself, so that the caller sees the error.
     """
     with contextlib.ExitStack() as stack:
         process = None

@@ -5,12 +5,12 @@ import re
 import pandas as pd
 
 from collectors.reports.findings import Findings
-from collectors.reports.parts import Details
+from collectors.reports.parts import Definition, Details
 from collectors.reports.section import Section
 from collectors.reports.support_section import WHAT_SUPPORT_IS, with_and_without
 from collectors.reports.words import counted, sentence
 
-STAGES_IN_WORDS = (
+WHAT_STAGES_ARE = Definition(
     "Children's explanations go through three stages. The youngest name one property, such as "
     "weight. Older ones name two properties. The oldest name a relation, such as weight for size."
 )
@@ -20,23 +20,27 @@ def explanation_section(findings: Findings, *, finding: str = "") -> Section:
     """A task may give the section its own finding."""
     title, pairs = "What explains the outcome best?", findings.explanations
     method = (
-        f"{STAGES_IN_WORDS} A search tried explanations of all three kinds. It kept those that "
-        "did better than the best that it finds when the outcomes are shuffled."
+        WHAT_STAGES_ARE,
+        "A search through all the trials tried explanations of each stage. It kept only those "
+        "that did better than the best that it finds when the outcomes are shuffled.",
     )
     if refusal := findings.refusals.get("explanations"):
         return Section(title, sentence(refusal), finding="No explanation could be looked for.")
     if pairs.empty:
         trials = counted(len(findings.trials), "trial")
-        return Section(title, method, finding=f"No explanation stands out from chance in {trials}.")
+        return Section(
+            title, *method, finding=f"No explanation stands out from chance in {trials}."
+        )
     pairs = pairs.assign(sentence=pairs["sentence"].map(_about_trials), **with_and_without(pairs))
     best = pairs.sort_values("support").iloc[-1]
     leaders = pairs.sort_values("support").groupby("stage").tail(1).sort_index()
     return Section(
         title,
-        method,
+        *method,
         "The table has the best explanation of each stage. Its rule says exactly which trials it "
         "speaks of. “With” says how often the outcome came in those trials, and “Without” how "
-        f"often it came in the others. {WHAT_SUPPORT_IS}",
+        "often it came in the others.",
+        WHAT_SUPPORT_IS,
         _table(leaders),
         Details(f"All {len(pairs):,} explanations that were kept", _table(pairs))
         if len(pairs) > len(leaders)

@@ -16,6 +16,7 @@ from pagiclient.text import printable
 
 MOST_ROWS = 200  # of one table
 MOST_ENTRIES, _OPEN_ENTRIES = 3000, 30  # of one transcript
+_NUMBER = re.compile(r"([-−+\d.,e%]| of |inf|under |over )*")
 _CELL_PADDING = 2  # characters
 _SHORTEST_LINE = 14  # characters, to which the text of a cell may be wrapped
 
@@ -71,14 +72,18 @@ def _left_out(count: int, things: str) -> Iterator[Block]:
 
 def _table(frame: pd.DataFrame) -> dict[str, Any]:
     names = [*map(str, frame.columns)]
-    kinds = [
-        "trial" if name.lower() == "trial" and kind in "iu" else "number" if kind in "iuf" else ""
-        for name, kind in zip(names, (dtype.kind for dtype in frame.dtypes), strict=True)
-    ]
     rows = [[*map(_cell, row)] for row in frame.itertuples(index=False)]
-    columns = zip(names, *rows, strict=True)
+    columns = [*zip(names, *rows, strict=True)]
+    kinds = [_kind(name, cells) for name, *cells in columns]
     width = sum(_least_width(name, cells) + _CELL_PADDING for name, *cells in columns)
     return {"names": names, "kinds": kinds, "rows": rows, "width": width}
+
+
+def _kind(name: str, cells: list[str]) -> str:
+    """Trials become links. They and other numbers, such as "8 of 10", are aligned on the right."""
+    if name.lower() == "trial" and all(re.fullmatch(r"[\d,]+", cell) for cell in cells):
+        return "trial"
+    return "number" if all(_NUMBER.fullmatch(cell) for cell in cells) else ""
 
 
 def _least_width(name: str, cells: list[str]) -> int:

@@ -6,6 +6,7 @@ from collectors.playback.player import Player
 from collectors.reports.column_summaries import summarise
 from collectors.reports.findings import Findings
 from collectors.reports.layout import Block, lay_out, template
+from collectors.reports.parts import Definition, Part, TrialPlayer
 from collectors.reports.repeat import repeat
 from collectors.reports.section import Section
 from collectors.reports.words import counted
@@ -50,8 +51,15 @@ def report_page(findings: Findings, get_player: Callable[[], Player | None]) -> 
 
 
 def _laid_out(sections: Sequence[Section]) -> list[tuple[Section, list[Block]]]:
-    laid_out = [(section, lay_out(section.parts, section.title)) for section in sections]
-    players = [blocks for _, blocks in laid_out for block in blocks if block.kind == "player"]
-    for blocks in players[1:]:
-        blocks.remove(Block("player", None))
-    return laid_out
+    """The player and each definition stand only in the first section that has them."""
+    shown: set[str | type] = set()
+
+    def is_new(part: Part) -> bool:
+        if not isinstance(part, Definition | TrialPlayer):
+            return True
+        if (key := part if isinstance(part, Definition) else TrialPlayer) in shown:
+            return False
+        shown.add(key)
+        return True
+
+    return [(s, lay_out(filter(is_new, s.parts), s.title)) for s in sections]

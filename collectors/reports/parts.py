@@ -9,6 +9,10 @@ from matplotlib.figure import Figure
 from collectors.task import require
 
 
+class Definition(str):
+    """A paragraph that explains a term. A page shows it only where it first comes."""
+
+
 class Entry(NamedTuple):
     """One step of a `Transcript`.
 

@@ -6,16 +6,22 @@ import pandas as pd
 
 from analysis.causal import DATA_PRIOR, PERSON_PRIOR
 from collectors.reports.findings import Findings
-from collectors.reports.parts import Details, Part
+from collectors.reports.parts import Definition, Details, Part
 from collectors.reports.section import Section
 from collectors.reports.words import counted
 
 ODDS_OF_A_LINK = 20  # to 1, over all of a task's links together
 _MOST_NAMED, _MOST_OPEN_ROWS = 2, 6
 
-WHAT_SUPPORT_IS = (
+WHAT_SUPPORT_IS = Definition(
     "Support measures the evidence that a link is real. It is the natural logarithm of the odds, "
     "so 0 is even, 3 is about 20 to 1 in favour, and a negative value is evidence against."
+)
+WHAT_A_PRIOR_IS = Definition(
+    f"A prior is what a model expects before it sees any data. The {DATA_PRIOR} prior favours no "
+    f"strength of cause over another. The {PERSON_PRIOR} prior of Lu, Yuille, Liljeholm, Cheng and "
+    "Holyoak (2006) models a person. It expects a cause to be necessary and sufficient: needed for "
+    "its effect, and enough for it."
 )
 
 
@@ -32,16 +38,15 @@ def support_section(
         title or "Which causes do the counts support?",
         *opening,
         "A link joins a possible cause to an effect. “With” says how often the effect came in "
-        "the trials that had the cause, and “Without” how often it came in the others. "
-        f"{WHAT_SUPPORT_IS} Here a link counts as shown if its support is above "
-        f"{_bar(links):.1f}."
+        "the trials that had the cause, and “Without” how often it came in the others.",
+        WHAT_SUPPORT_IS,
+        f"Here a link counts as shown if its support is above {_bar(links):.1f}."
         + " That is more than 3, because one of many links may look good by luck."
         * (len(links) > 1),
         *tables,
-        "A prior is what a model expects before it sees any data. “Support” uses the "
-        f"{DATA_PRIOR} prior, which favours no strength of cause over another. “To a person” "
-        f"uses the {PERSON_PRIOR} prior of Lu, Yuille, Liljeholm, Cheng and Holyoak (2006). It "
-        "expects causes to be necessary and sufficient, as people tend to.",
+        WHAT_A_PRIOR_IS,
+        f"The column “Support” uses {DATA_PRIOR}, and so says what the data show. “To a person” "
+        f"is the support under {PERSON_PRIOR}.",
         finding=finding or _in_words(established, len(findings.trials)),
     )
 
@@ -88,7 +93,8 @@ def _in_words(established: pd.DataFrame, trials: int) -> str:
         return f"No cause stands out from chance in {counted(trials, 'trial')}."
     named = established.head(_MOST_NAMED).assign(**with_and_without(established.head(_MOST_NAMED)))
     return " ".join(
-        f"“{link['effect']}” came {'less' if link['direction'] == 'preventive' else 'more'} often "
+        f"The effect “{link['effect']}” came "
+        f"{'less' if link['direction'] == 'preventive' else 'more'} often "
         f"with “{link['cause']}” ({link['With']} trials) than without it ({link['Without']})."
         for link in named.to_dict("records")
     )

@@ -293,8 +293,8 @@ def test_the_surprise_follows_the_measurements_and_not_the_names(run):
 def test_the_report_gives_the_surprise_and_says_whose_model_it_is(run, tmp_path):
     findings = collectors.report(run, tmp_path / "report.html")
     ns, uniform = (f"{surprise_by_quadrature(p, 4, 4, True, False):.2f}" for p in ("ns", "uniform"))
-    assert f"{ns} at delay or no_reaction" in findings.in_words()[0]
-    (table,) = findings.sections[1].tables()
+    assert "surprised when a block that is hit does not set off" in findings.in_words()[0]
+    (table,) = findings.sections[2].tables()
     assert [*table.set_index("Event").loc["delay"]] == ["yes", "no", ns, uniform]
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "This is our model, and no infant data was fitted." in page
@@ -303,4 +303,4 @@ def test_the_report_gives_the_surprise_and_says_whose_model_it_is(run, tmp_path)
 def test_a_run_without_launches_and_misses_says_so(path, tmp_path):
     collect(path, events="swerve", trials=1)
     said = collectors.report(path, tmp_path / "report.html").in_words()
-    assert "could not be habituated" in said[0]
+    assert "it has no ordinary events" in said[0]

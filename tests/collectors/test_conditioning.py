@@ -7,6 +7,7 @@ import pytest
 import collectors
 import mocks
 from collectors.tasks import Conditioning
+from collectors.tasks.conditioning.two_cues import weigh_two_cues
 from pagiclient import InputError
 
 CUES = ["cue", "second_cue"]
@@ -25,11 +26,6 @@ def planned(task, trials):
 
 def kinds(trials):
     return {"A" * a + "B" * b for a, b in trials[CUES].to_numpy().tolist()}
-
-
-def last_section(task, trials):
-    findings = collectors.Findings(None, {}, trials, task)
-    return [*task.report_sections(findings)][-1]
 
 
 @pytest.mark.parametrize(
@@ -122,10 +118,9 @@ def test_nothing_calls_the_blocked_cue_a_cause(pagi, tmp_path):
     assert [*trials.second_cue] == [*(trials.cue & (trials.phase == 2))]
     assert [*trials.reward] == [*trials.cue]
 
-    ours, *others = findings.in_words()
-    assert "do not show that B has an effect" in ours
-    assert "cue (without second_cue) → reward" in others[0]
-    assert not any("second_cue (" in said for said in others)
+    headline, *_, comparisons = findings.in_words()
+    assert headline == "Cue A brings food. This run does not show that cue B adds anything."
+    assert comparisons.endswith("The counts show an effect of A (without B).")
     assert [*findings.explanations.cause] == ["cue == True"]
     both, alone = trials.second_cue.sum(), (trials.cue & ~trials.second_cue).sum()
     assert [*findings.counts.iloc[1][["e1_c1", "e0_c1", "e1_c0", "e0_c0"]]] == [both, 0, alone, 0]
@@ -138,26 +133,26 @@ def test_nothing_calls_the_blocked_cue_a_cause(pagi, tmp_path):
 
 def test_the_report_gives_the_known_figures_of_a_blocking_table():
     trials = pd.DataFrame([(0, 0, 0), (1, 0, 1), (1, 1, 1)] * 8, columns=[*CUES, "reward"])
-    section = last_section(Conditioning(design="blocking"), trials.astype(bool))
+    section = weigh_two_cues(trials.astype(bool), Conditioning(design="blocking")).section
     results = section.tables()[0].set_index(["Prior", "Cue"])
     assert [*results.loc["uniform", "B, allowing for A"]] == [0.31, 0.55]
     assert [*results.loc["ns", "B, allowing for A"]] == [0.01, 0.03]
     assert results.loc["uniform", "B, ignoring A"].Support > 2
-    assert "gives B support 0.0, strength 0.03" in section.finding
+    assert "Allowing for cue A, the odds are about 1.4 to 1 in favour" in section.finding  # e^0.31
 
 
 @pytest.mark.parametrize(
     ("settings", "trials", "words"),
     [
-        ({"design": "independent", "second_strength": 0.9}, 200, "data show that B has an effect"),
-        ({"design": "blocking", "direction": "preventive"}, 60, "do not show that B"),
-        ({"design": "overshadowing"}, 10, "cannot tell B from A"),
+        ({"design": "independent", "second_strength": 0.9}, 200, "shows that each cue brings food"),
+        ({"design": "blocking", "direction": "preventive"}, 60, "does not show that"),
+        ({"design": "overshadowing"}, 10, "cannot tell cue B from cue A"),
         ({"design": "blocking"}, 30, "The first phase lasts 50 trials"),
     ],
 )
 def test_the_finding_says_what_the_trials_can_show(settings, trials, words):
     task = Conditioning(**settings)
-    assert words in last_section(task, planned(task, trials)).finding
+    assert words in weigh_two_cues(planned(task, trials), task).answer
 
 
 def test_two_cues_keep_the_contract():

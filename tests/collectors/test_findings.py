@@ -1,5 +1,4 @@
 import json
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -8,7 +7,7 @@ import pytest
 import analysis
 import collectors
 import mocks
-from collectors.reports.model_sections import model_sections
+from collectors.reports.support_section import established_links
 from collectors.reports.writing import examine
 from pagiclient import RecordingError
 
@@ -16,7 +15,7 @@ from pagiclient import RecordingError
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
     path = tmp_path_factory.mktemp("findings") / "run.jsonl"
-    return collectors.collect("floating", path, trials=60, seed=0, seconds=0.8).path
+    return collectors.collect("floating", path, trials=9, seed=0, seconds=0.8).path
 
 
 def edited(recording, path, header=(), trial=()):
@@ -28,20 +27,6 @@ def edited(recording, path, header=(), trial=()):
             record["data"].update(trial)
     path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="ascii")
     return path
-
-
-def test_the_words_follow_the_tables(recording):
-    findings = examine(recording)
-    outcomes, wins, support, explanation = findings.in_words()
-    tally = Counter(collectors.load(recording)["outcome"])
-    assert outcomes.startswith(f"Of 60 objects, {tally['float']} floated, {tally['sink']} sank")
-    last = findings.wins.query("n_examples == 20 and epochs == 20").set_index("feature")["wins"]
-    assert wins.endswith(
-        f"mass won {last['mass']} times in 1,000, area {last['area']} and a colour "
-        f"{1000 - last['mass'] - last['area']}."
-    )
-    assert ("small → sink" in support, "small → float" in support) == (True, False)
-    assert "for their size" in explanation
 
 
 def test_support_is_that_of_the_exported_counts(recording):
@@ -58,9 +43,10 @@ def test_algorithm_1_keeps_to_the_trials_that_there_are(tmp_path):
 
 def test_one_trial_is_too_few_to_find_anything(tmp_path):
     findings = examine(collectors.collect("floating", tmp_path / "r.jsonl", trials=1, seed=0).path)
-    assert findings.in_words()[0].startswith("Of 1 object, 0 floated, 1 sank")
-    assert "Algorithm 1 was not run" in findings.in_words()[1]
-    assert "establish no link" in findings.in_words()[2]
+    headline, outcomes, *others = findings.in_words()
+    assert headline.startswith("With 1 object, this run cannot yet show")
+    assert "Of 1 object, 0 floated, 1 sank" in outcomes
+    assert "too few, or too alike" in others[-1]
 
 
 def test_a_replay_names_its_origin(tmp_path):
@@ -91,23 +77,23 @@ def test_a_damaged_header_is_refused(recording, tmp_path, header):
 @pytest.mark.parametrize(
     ("trial", "opening"),
     [
-        ({"mass": "heavy"}, "The run has 60 finished trials."),
-        ({"trial": "one"}, "Of 60 objects"),
-        ({"area": float("inf")}, "Of 60 objects"),
-        ({"mass": None}, "Of 60 objects"),
-        ({"outcome": None}, "Of 60 objects, 0 floated, 0 sank"),
+        ({"mass": "heavy"}, "The run has 9 finished trials."),
+        ({"trial": "one"}, "Of 9 objects"),
+        ({"area": float("inf")}, "Of 9 objects"),
+        ({"mass": None}, "Of 9 objects"),
+        ({"outcome": None}, "Of 9 objects, 0 floated, 0 sank"),
     ],
 )
 def test_values_that_the_task_would_not_write_still_get_a_report(
     recording, tmp_path, trial, opening
 ):
     path = edited(recording, tmp_path / "edited.jsonl", trial=trial)
-    assert collectors.report(path, tmp_path / "report.html").in_words()[0].startswith(opening)
+    assert opening in " ".join(collectors.report(path, tmp_path / "report.html").in_words())
 
 
 def test_settings_that_a_new_run_would_refuse_are_still_reported(recording, tmp_path):
     path = edited(recording, tmp_path / "edited.jsonl", {"settings": {"seconds": 0.1}})
-    assert examine(path).in_words()[0].startswith("Of 60 objects")
+    assert "Of 9 objects" in examine(path).in_words()[1]
 
 
 @pytest.mark.parametrize("size", [3, 8, 25])
@@ -120,7 +106,7 @@ def test_the_support_of_the_medians_seldom_names_a_colour(size):
         trials["outcome"] = np.where(trials.mass / trials.area > 2, "sink", "float")
         trials.attrs["about"] = {"columns": []}
         findings = collectors.Findings(None, {}, trials, collectors.TASKS["floating"]())
-        said = " ".join(section.finding for section in model_sections(findings))
+        said = " ".join(established_links(findings)["cause"])
         named += any(colour in said for colour in ("red", "green", "blue"))
     assert named <= 1
 

@@ -58,10 +58,13 @@ def test_with_no_code_of_its_own_it_gets_the_models_and_its_command(pagi, tmp_pa
     options = ["--trials", 16, "--seed", 3, "--force", 2.5, "--label", "x, y", "--no-lit"]
     assert pagi("collect", "plain lamps.py", "--out", "run.jsonl", *options).exit_code == 0
     findings = collectors.report("run.jsonl")
-    assert "switch → light (8.0; 17.8)" in findings.in_words()[1]  # Lu et al.'s 0/8 → 8/8
+    assert findings.in_words()[0].startswith("Trials with switch have light.")
     assert findings.wins.groupby("feature")["wins"].sum().idxmax() == "switch"
 
     text = text_of(tmp_path / "report.html")
+    assert "switch → light 8 of 8 0 of 8 8.0 17.8" in text  # Lu et al.'s 0/8 → 8/8
+    assert "The lux depended on the switch. It averaged 10 for “yes”, and 0 for “no”." in text
+    assert "greater the noise" not in text
     for said in "Source: sim", "lux (lx)", "How bright it was. From 0 to 10, with a mean of 5.":
         assert said in text
     command = shlex.split(re.search("in a terminal. pagi (.*) The seed", text)[1])
@@ -75,7 +78,7 @@ def test_with_no_code_of_its_own_it_gets_the_models_and_its_command(pagi, tmp_pa
 def test_its_counts_and_sections_reach_the_study(pagi, tmp_path, words):
     printed = pagi("study", *words.split(), "--trials", 2, "--label", "b").stdout
     assert printed.startswith("Label b.")
-    assert re.search(r"any trial prevents dark +1/2 +0/0", printed)
+    assert re.search(r"any trial prevents dark +1 of 2 +0 of 0", printed)
     text = text_of(tmp_path / "it/report.html")
     assert "Brightness Label b. &lt;b&gt;Text&lt;/b&gt; switch lux False 0.0 True 10.0" in text
 

@@ -32,7 +32,7 @@ def commands(markup):
 
 
 def drawn(markup):
-    return sorted(map(int, re.findall(r'href="#trial-(\d+)"', markup)))
+    return sorted(map(int, re.findall(r'xlink:href="#trial-(\d+)"', markup)))
 
 
 def test_it_says_where_the_data_came_from_and_names_no_folder(recording, tmp_path):

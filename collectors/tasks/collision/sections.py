@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from analysis import style
-from collectors import Details, Section, TrialPlayer, plot_trials
+from collectors import Details, Findings, Section, TrialPlayer, plot_trials
 from collectors.reports.parts import Part
+from collectors.reports.support_section import established_links, support_section, with_and_without
 from collectors.reports.words import counted, listed, percent
 from collectors.tasks.collision.events import EVENTS, ORDINARY
 from collectors.tasks.collision.measuring import AT_ONCE
@@ -35,7 +36,8 @@ _LINES = {(True, True): "-", (False, False): ":", (True, False): "-.", (False, T
 _MOST_ON_AN_EVEN_SCALE = 100  # trials, beyond which the first few would be too narrow to see
 
 
-def sections(trials: pd.DataFrame) -> Iterator[Section]:
+def sections(findings: Findings) -> Iterator[Section]:
+    trials = findings.trials
     trials = trials[trials["event"].isin(EVENTS)]  # a task derived from this one may have others
     if len(trials):
         curves = surprises(trials)
@@ -43,9 +45,22 @@ def sections(trials: pd.DataFrame) -> Iterator[Section]:
         last = curves[curves["seen"] == seen]
         person = last[last["prior"] == PRIORS[0]]
         title = "Which collisions are surprising?"
-        yield Section(title, finding=_answer(person, seen), replaces=["explanations"])
+        yield Section(title, finding=_answer(person, seen), replaces=["explanations", "support"])
         yield _events(trials)
         yield _surprise(curves, last, finding=_chances_in_words(person, seen))
+        if not findings.counts.empty:
+            yield _contact(findings)
+
+
+def _contact(findings: Findings) -> Section:
+    verdict = "Yes." if len(established_links(findings)) else "This run does not show it."
+    touched, untouched = (cells[0] for cells in with_and_without(findings.counts).values())
+    return support_section(
+        findings,
+        "This counts every trial, so it depends on the mix of events that was chosen.",
+        title="Was the second block more likely to move when it was touched?",
+        finding=f"{verdict} It moved in {touched} trials with contact, and in {untouched} without.",
+    )
 
 
 def _answer(person: pd.DataFrame, seen: int) -> str:
@@ -157,9 +172,9 @@ def _chances_in_words(person: pd.DataFrame, seen: int) -> str:
         if len(shares)
     ]
     return (
-        f"{'By the end' if seen else 'With nothing to learn from'}, the chance that the model "
-        f"gives to what the blocks do is {', and '.join(said)}. The lower that chance, the "
-        "greater its surprise."
+        f"{'By the end' if seen else 'With nothing to learn from'}, the model expects what the "
+        f"blocks do with a chance of {', and of '.join(said)}. The lower that chance, the greater "
+        "its surprise."
     )
 
 

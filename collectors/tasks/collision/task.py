@@ -146,7 +146,7 @@ class Collision(Task):
     def report_sections(self, findings: "Findings") -> Iterable["Section"]:
         from collectors.tasks.collision.sections import sections  # collecting needs no matplotlib
 
-        return sections(findings.trials)
+        return sections(findings)
 
 
 def _spoil_unless_as_chosen(choice: Choice, measured: Row) -> None:

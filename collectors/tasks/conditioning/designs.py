@@ -27,7 +27,7 @@ class Design(NamedTuple):
 
 
 DESIGNS = {
-    "single": Design((_A_ALONE,), "It is the only cue."),
+    "single": Design((_A_ALONE,), "There is one cue."),
     "blocking": Design((_A_ALONE, _TOGETHER), "First A comes alone, and then A and B together."),
     "backward": Design((_TOGETHER, _A_ALONE), "First A and B come together, and then A alone."),
     "overshadowing": Design((_TOGETHER,), "A and B always come together."),

@@ -12,7 +12,7 @@ from collectors.reports.support_section import (
     support_section,
     weighed_links,
 )
-from collectors.reports.words import listed, odds_in_words, percent
+from collectors.reports.words import counted, listed, odds_in_words, percent
 from collectors.tasks.conditioning.counts import are_of_kind
 from collectors.tasks.conditioning.designs import DESIGNS, KINDS, A, B
 from collectors.tasks.conditioning.two_cues import weigh_two_cues
@@ -31,8 +31,8 @@ def sections(findings: Findings, task: "Conditioning") -> Iterator[Section]:
         yield weighing.section
         yield support_section(
             findings,
-            "Each row compares two kinds of trial that differ in one cue alone, where there are "
-            f"such. Cue A is named “{A}”, cue B “{B}”, and food “reward”.",
+            "Each row compares two kinds of trial. They differ in just one cue, unless the cues "
+            f"always come together. Here cue A is named “{A}”, and cue B “{B}”.",
             title="Does each cue matter when the other is held the same?",
             finding=_comparisons_in_words(findings),
         )
@@ -68,23 +68,30 @@ def _comparisons_in_words(findings: Findings) -> str:
 def _food(trials: pd.DataFrame, task: "Conditioning") -> Section:
     design, table = DESIGNS[task.design], _food_by_kind(trials)
     verb = "bring" if task.direction == "generative" else "stop"
-    chances = f"Cue A was set to {verb} food with a chance of {percent(task.strength)}"
     if B in design.cues:
-        chances += f", and cue B with a chance of {percent(task.second_strength)}"
+        names = "no cue", "cue A alone", "cue B alone", "both cues"
+        cues = (
+            f"Cue A is orange, and cue B is pink. {design.description} Some trials have no cue. "
+            f"Cue A was set to {verb} food with a chance of {percent(task.strength)}, and cue B "
+            f"with a chance of {percent(task.second_strength)}."
+        )
+    else:
+        names = "no cue", "the cue", "", ""
+        cues = f"The cue was set to {verb} food with a chance of {percent(task.strength)}."
+    table["Cues"] = table["Cues"].map(dict(zip(KINDS.values(), names, strict=True)))
     shares = [
-        f"{fed:,} of the {count:,} with {'no cue' if cues == KINDS[()] else f'cue {cues}'}"
-        for cues, count, fed, _ in table.itertuples(index=False)
+        f"{fed:,} of {counted(count, 'trial')} with {name}"
+        for name, count, fed, _ in table.itertuples(index=False)
     ]
     return Section(
-        "In how many trials did food come?",
-        "A cue is a coloured square above PAGI guy, and food is an apple that drops on him. Cue A "
-        f"is orange{', and cue B is pink' * (B in design.cues)}. {design.description} Some trials "
-        "have no cue.",
-        f"{chances}. Without any cue, the chance of food was {percent(task.background)}. The "
-        "models below are not told these settings.",
+        "How often did food come?",
+        "A cue is a coloured square above PAGI guy. Food is an apple that drops on him, which the "
+        "tables call a reward.",
+        f"{cues} Without any cue, the chance of food was {percent(task.background)}. The models "
+        "below are not told these chances.",
         table,
         TrialPlayer(),
-        finding=f"It came in {listed(shares).replace('cue A and B', 'both cues')}.",
+        finding=f"It came in {listed(shares)}.",
     )
 
 

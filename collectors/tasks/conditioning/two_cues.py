@@ -11,7 +11,7 @@ import analysis
 from analysis import style
 from analysis.causal import DATA_PRIOR, PERSON_PRIOR
 from collectors import Section
-from collectors.reports.support_section import ODDS_OF_A_LINK, WHAT_SUPPORT_IS
+from collectors.reports.support_section import ODDS_OF_A_LINK, WHAT_A_PRIOR_IS, WHAT_SUPPORT_IS
 from collectors.reports.words import odds_in_words
 from collectors.tasks.conditioning.counts import are_of_kind
 from collectors.tasks.conditioning.designs import DESIGNS, KINDS, A, B
@@ -59,10 +59,9 @@ def weigh_two_cues(trials: pd.DataFrame, task: "Conditioning") -> Weighing:
         "Cue B may predict food only because it comes with A. “Allowing for” weighs both cues in "
         "one model, which is the fair test. “Ignoring A” sets B against all trials without B, and "
         "so gives B the credit for whatever A does beside it.",
-        f"{WHAT_SUPPORT_IS} Strength is the chance that a cue works, supposing that it has a link.",
-        f"A prior is what a model expects before it sees any data. The {DATA_PRIOR} prior favours "
-        f"no strength over another. The {PERSON_PRIOR} prior (“necessary and sufficient”) models a "
-        "person, who expects one cause to do all the work.",
+        WHAT_SUPPORT_IS,
+        "Strength is the chance that a cue works, supposing that its link is real.",
+        WHAT_A_PRIOR_IS,
         _plot(course, task.first_phase if len(design.phases) > 1 else None),
         final.round(2),
         "The model of two causes is our own extension of that of Lu and others (2006). It ignores "

@@ -13,6 +13,7 @@ from collectors.reports.explanation_section import explanation_section
 from collectors.reports.support_section import established_links, support_section
 from collectors.reports.wins_section import win_shares, wins_section
 from collectors.reports.words import counted, listed, percent, sentence, value_in_words
+from collectors.tasks.floating.story import story
 from collectors.tasks.floating.tank import DEPTH
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def sections(findings: Findings, task: "Floating") -> Iterator[Section]:
     general = "explanations", "support", "wins"  # they follow below, in the tank's own words
     yield Section("What floats, and why?", finding=_answer(findings), replaces=general)
     yield _tank(findings.trials, task)
+    yield story(findings)
     yield explanation_section(findings, finding=_best_stage(findings.explanations))
     yield _single_properties(findings)
     yield wins_section(findings)
