@@ -23,6 +23,7 @@ nav:
       - docs/conditioning.md
       - docs/collision.md
       - docs/own-tasks.md
+      - docs/reports.md
       - docs/playback.md
       - docs/recording.md
   - Models:

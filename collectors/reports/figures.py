@@ -12,9 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from analysis import style
-from collectors.playback.trials import MOST_TRIALS
 
-MOST_DRAWN = MOST_TRIALS  # trials are random, so the first ones are a fair sample
+MOST_DRAWN = 1000  # trials are random, so the first ones are a fair sample
 _MOST_LABELS = 30
 _MARKS: dict[str, Any] = {"color": style.BLUE, "s": 24, "alpha": 0.85, "linewidths": 0}
 # Text stays text, and the same figure gives the same bytes.

@@ -12,7 +12,7 @@ from analysis import style
 from collectors.reports.figures import axis_label, plot_trials
 from collectors.reports.findings import Findings
 from collectors.reports.section import Section
-from collectors.reports.words import counted, value_in_words
+from collectors.reports.words import counted, listed, value_in_words
 
 _MOST_PLOTS, _MOST_NAMED = 12, 2
 _RISK = 0.05  # of naming any trend, if there is none
@@ -20,7 +20,7 @@ _RISK = 0.05  # of naming any trend, if there is none
 About = Mapping[str, Any]
 
 
-class _Trend(NamedTuple):
+class Trend(NamedTuple):
     p_value: float
     words: str
 
@@ -33,8 +33,10 @@ def measured_pairs(findings: Findings) -> list[tuple[About, About]]:
 
 def measurement_section(findings: Findings) -> Section:
     trials, pairs = findings.trials, measured_pairs(findings)[:_MOST_PLOTS]
-    trends = sorted(_trend(trials[str(f["name"])], trials[str(o["name"])]) for f, o in pairs)
-    clear = [trend.words for trend in trends if trend.p_value < _RISK / len(pairs)]
+    trends = sorted(trend(trials[str(f["name"])], trials[str(o["name"])]) for f, o in pairs)
+    clear = [found.words for found in trends if found.p_value < _RISK / len(pairs)]
+    features = [*dict.fromkeys(feature["name"] for feature, _ in pairs)]
+    outcomes = listed(dict.fromkeys(outcome["name"] for _, outcome in pairs), "or the")
     return Section(
         "What do the measurements depend on?",
         "Each mark is one trial. Point at it to see its values, or click it to watch it.",
@@ -43,23 +45,24 @@ def measurement_section(findings: Findings) -> Section:
         "fewer than 1 run in 20. That test misses a curve that rises and falls again, so look at "
         "the plots too.",
         finding=" ".join(clear[:_MOST_NAMED])
-        or f"No steady trend stands out from chance in {counted(len(trials), 'trial')}.",
+        or f"With {counted(len(trials), 'trial')}, this run does not show that the {outcomes} "
+        f"depends on {'the ' + features[0] if len(features) == 1 else 'anything tested'}.",
     )
 
 
-def _trend(feature: pd.Series, outcome: pd.Series) -> _Trend:
+def trend(feature: pd.Series, outcome: pd.Series) -> Trend:
     """Spearman's test for a feature that is a number, and Kruskal and Wallis's for any other."""
     measured = outcome.astype(float)
     known = feature.notna() & np.isfinite(measured)
     x, y = feature[known], measured[known]
     if x.nunique() < 2 or y.nunique() < 2:
-        return _Trend(1.0, "")
+        return Trend(1.0, "")
     ranks = y.rank()
     if x.dtype.kind in "iuf":
         correlation = ranks.corr(x.rank())
         cut = x.median() if x.median() < x.max() else x[x < x.max()].max()
         above, below = (value_in_words(y[side].mean()) for side in (x > cut, x <= cut))
-        return _Trend(
+        return Trend(
             float(chdtrc(1, (len(y) - 1) * correlation**2)),
             f"The greater the {x.name}, the {'greater' if correlation > 0 else 'smaller'} the "
             f"{y.name}. It averaged {above} when the {x.name} was above {value_in_words(cut)}, "
@@ -71,7 +74,7 @@ def _trend(feature: pd.Series, outcome: pd.Series) -> _Trend:
         f"{value_in_words(mean)} for “{value_in_words(label)}”"
         for label, mean in means.sort_values().iloc[[-1, 0]].items()
     )
-    return _Trend(
+    return Trend(
         chdtrc(len(means) - 1, (len(y) - 1) * explained),
         f"The {y.name} depended on the {x.name}. It averaged {most}, and {least}.",
     )

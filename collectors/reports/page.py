@@ -44,6 +44,7 @@ def report_page(findings: Findings, get_player: Callable[[], Player | None]) -> 
         tags=[findings.label(), trials, facts["file"], str(facts["started"])[:10]],
         note=findings.where_from(),
         facts=facts,
+        keeps_wall_time=findings.task.keeps_wall_time,
         summaries=summarise(findings.trials),
         repeat=repeat(facts, findings.task),
         player=get_player(),

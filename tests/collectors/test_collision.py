@@ -228,12 +228,12 @@ def test_habituation_comes_first_and_events_can_be_written_in_several_ways():
         ({"events": "gap=many"}, "whole number"),
         ({"habituation": -1}, "whole number of trials"),
         ({"min_speed": 0.9}, "might not bounce"),
-        ({"max_speed": math.nan}, "Speeds must"),
+        ({"max_speed": math.nan}, "max_speed must lie between 1.5 and 3,"),
         ({"min_mass": 3}, "least first"),
-        ({"max_mass": 50}, "hardly move the second"),
-        ({"min_delay": 0.05}, "told from a launch"),
-        ({"min_gap": 0.05}, "told from contact"),
-        ({"max_gap": 2}, "no room"),
+        ({"max_mass": 50}, "max_mass must lie between 1 and 3, not 50"),
+        ({"min_delay": 0.05}, "max_delay must lie between 0.2 and 5,"),
+        ({"min_gap": 0.05}, "between 0.25 and 1, .* are 0.05 and 0.8"),
+        ({"max_gap": 2}, "between 0.25 and 1, .* are 0.3 and 2"),
     ],
 )
 def test_bad_settings_are_refused(path, settings, cause):

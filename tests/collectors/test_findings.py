@@ -3,10 +3,12 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import analysis
 import collectors
 import mocks
+from collectors.reports.measurement_section import trend
 from collectors.reports.support_section import established_links
 from collectors.reports.writing import examine
 from pagiclient import RecordingError
@@ -115,3 +117,23 @@ def test_a_run_that_finished_no_trial_is_refused(recording, tmp_path):
     (tmp_path / "r.jsonl").write_bytes(recording.read_bytes().splitlines(keepends=True)[0])
     with pytest.raises(RecordingError, match="no finished trial"):
         examine(tmp_path / "r.jsonl")
+
+
+@pytest.mark.parametrize("feature", ["force", "kind"])
+def test_a_trend_has_the_p_value_of_the_textbook_test(feature):
+    rng = np.random.default_rng(0)
+    trials = pd.DataFrame({"force": rng.uniform(0, 1, 400), "kind": rng.choice([*"abc"], 400)})
+    trials["height"] = 0.3 * trials.force + rng.normal(size=400)
+    if feature == "force":
+        expected = stats.spearmanr(trials.force, trials.height).pvalue
+    else:
+        expected = stats.kruskal(*(rows for _, rows in trials.groupby("kind").height)).pvalue
+    assert trend(trials[feature], trials.height).p_value == pytest.approx(expected, rel=0.1)
+
+
+def test_a_trend_says_which_way_it_goes():
+    force, height = pd.Series([1, 2, 3, 4], name="force"), pd.Series([8, 6, 3, 1], name="height")
+    assert trend(force, height).words == (
+        "The greater the force, the smaller the height. It averaged 2 when the force was above "
+        "2.5, and 7 otherwise."
+    )

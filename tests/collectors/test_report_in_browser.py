@@ -173,14 +173,14 @@ def test_hostile_names_stay_text(visit, study, tmp_path):
     header = json.loads(header) | {"started": HOSTILE, "versions": {HOSTILE: "\ud800\u202e"}}
     header["settings"] |= {HOSTILE: 1}
     recording = tmp_path / "&amp; {{7+7}} 'a'.jsonl"
-    rest = rest.replace('"sink"', json.dumps(HOSTILE))
+    rest = rest[: rest.index("\n", len(rest) // 6) + 1].replace('"sink"', json.dumps(HOSTILE))
     recording.write_text(f"{json.dumps(header)}\n{rest}", encoding="utf-8")
     collectors.report(recording, tmp_path / "report.html")
 
     page = visit(tmp_path / "report.html", viewport={"width": 320, "height": 640})
     assert page.title().endswith(recording.name)
     assert (page.locator("img").count(), page.locator("script").count()) == (1, 2)  # the player's
-    for place in "dl", "#columns", "#section-4":
+    for place in "dl", "#columns", "#section-3":
         assert HOSTILE in page.locator(place).text_content()
     assert page.inner_text("pre").strip() == "pagi study --out again --seed 0 --trials 45"
     page.evaluate(OPEN_ALL)
@@ -209,15 +209,17 @@ def test_where_marks_overlap_the_tooltip_and_the_click_agree(visit, study):
     at = marks()
     pair = min(itertools.combinations(at, 2), key=lambda two: math.dist(*map(at.get, two)))
     assert math.dist(*map(at.get, pair)) < 5  # a mark's width
-    for trial, other in pair, pair[::-1]:
+    for shift in -3, 0, 3:
         at = marks()
         page.evaluate("new Promise(requestAnimationFrame)")  # until the scroll is over
-        (x, y), (other_x, other_y) = at[trial], at[other]
-        page.mouse.move(x + (x - other_x) / 2, y + (y - other_y) / 2)
+        pointer = [round(coordinate + shift) for coordinate in at[pair[0]]]
+        nearest = min(at, key=lambda trial: math.dist(at[trial], pointer))
+        page.mouse.move(*pointer)
         tooltip = page.get_by_role("tooltip").inner_text()
-        page.mouse.down()
-        page.mouse.up()
-        assert tooltip == page.inner_text(".pagi-about") == described(study.trials.iloc[trial - 1])
+        page.mouse.click(*pointer)
+        assert (
+            tooltip == page.inner_text(".pagi-about") == described(study.trials.iloc[nearest - 1])
+        )
 
 
 def test_any_trial_is_reached_by_its_number(visit, study):

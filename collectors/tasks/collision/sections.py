@@ -55,11 +55,14 @@ def sections(findings: Findings) -> Iterator[Section]:
 def _contact(findings: Findings) -> Section:
     verdict = "Yes." if len(established_links(findings)) else "This run does not show it."
     touched, untouched = (cells[0] for cells in with_and_without(findings.counts).values())
+    counts = f"It moved in {touched} trials with contact, and in {untouched} without."
+    if findings.trials["contact"].nunique() < 2:
+        counts = "That needs trials with contact and trials without it."
     return support_section(
         findings,
         "This counts every trial, so it depends on the mix of events that was chosen.",
         title="Was the second block more likely to move when it was touched?",
-        finding=f"{verdict} It moved in {touched} trials with contact, and in {untouched} without.",
+        finding=f"{verdict} {counts}",
     )
 
 

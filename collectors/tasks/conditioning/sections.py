@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.causal import DATA_PRIOR
 from collectors import Findings, Section, TrialPlayer
+from collectors.reports.section import GENERAL_SECTIONS
 from collectors.reports.support_section import (
     established_links,
     support_section,
@@ -26,7 +27,7 @@ _VERBS = {"generative": "brings", "preventive": "prevents"}
 def sections(findings: Findings, task: "Conditioning") -> Iterator[Section]:
     if B in DESIGNS[task.design].cues:
         weighing = weigh_two_cues(findings.trials, task)
-        yield Section(findings.title, finding=weighing.answer, replaces=["explanations", "wins"])
+        yield Section(findings.title, finding=weighing.answer, replaces=GENERAL_SECTIONS)
         yield _food(findings.trials, task)
         yield weighing.section
         yield support_section(
@@ -37,8 +38,8 @@ def sections(findings: Findings, task: "Conditioning") -> Iterator[Section]:
             finding=_comparisons_in_words(findings),
         )
         return
-    replaced = "explanations", "support"
-    yield Section(findings.title, finding=_one_cue_in_words(findings, task), replaces=replaced)
+    answer = _one_cue_in_words(findings, task)
+    yield Section(findings.title, finding=answer, replaces=GENERAL_SECTIONS)
     yield _food(findings.trials.assign(**{B: False}), task)
     odds = odds_in_words(weighed_links(findings)[DATA_PRIOR].iloc[0])
     yield support_section(

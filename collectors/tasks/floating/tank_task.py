@@ -23,7 +23,7 @@ class TankTask(Task):
     """A task that releases squares in water, and records what the world says became of them."""
 
     report_note = (
-        "The water is the controller's model, and mass and colour are values that it chose."
+        "The water is a model that the task computes, and the task chose each mass and colour."
     )
 
     min_mass: float = setting(0.32, "The least mass.")

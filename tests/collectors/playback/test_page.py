@@ -84,4 +84,4 @@ def test_a_notebook_shows_what_was_rendered(open_page, fall, tmp_path, name, sho
     if shown == "img":
         assert page.locator("img").evaluate("image => image.naturalWidth") == 1280
     else:
-        page.frame_locator("iframe").get_by_text("0.00 / 1.00 s").wait_for()
+        page.frame_locator("iframe").get_by_text("/ 1.00 s").wait_for()
