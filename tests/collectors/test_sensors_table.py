@@ -16,7 +16,7 @@ from collectors.tables.pose_readings import read_poses
 from pagiclient import ProtocolError, Reading
 from pagiclient.protocol.codec import CODECS
 from pagiclient.recording import Batch, Header, read_records
-from pagiclient.recording.records import from_line, to_line
+from pagiclient.recording.records import to_line
 
 ODD_NUMBERS = ["-0", "-0.0", "0", "NaN", "Infinity", "1e999", "9" * 30, "٣", "1\n", "null", "01"]
 CODES = ["BP", "S", "LP", "RP", "A", "B0", "é", ""]
@@ -128,8 +128,10 @@ def test_every_format_has_the_same_rows_across_stretches_and_connections(tmp_pat
 
 
 def test_repeated_requests_read_back_as_they_were_sent(tmp_path):
-    usual = ['a"', "b,", "c", "d", "é"]
-    sends = [[*usual, "1"], [*usual, "2"], [*usual, "3"], usual, [*usual, "x", "4"], ["z", *usual]]
-    batches = [Batch(1e-06 * n, 0.1, send, [str(n)]) for n, send in enumerate(sends * 2)]
+    usual = ['a"', "b," * 600, "é"]
+    fronts = [[], [], [], ["move"], ['a"'], ['x","a', "y"], usual]
+    sends = [[*front, *usual, str(n)] for n, front in enumerate(fronts)]
+    sends += [usual, [*usual, "x", "y"], ["z"], []]
+    batches = [Batch(1e-06 * n, 0.1, send, [*usual, "0"]) for n, send in enumerate(sends * 2)]
     path = write(tmp_path / "run.jsonl", header("text"), *batches)
-    assert [*read_records(path)][1:] == batches == [from_line(to_line(b)) for b in batches]
+    assert [*read_records(path)][1:] == batches
