@@ -8,6 +8,7 @@ from benchmarks.harness import Result
 
 TIMED = (
     *("client", "servers", "view", "scenes", "collecting", "tanks", "collision", "gym_forces"),
+    "embedded",
     *("sweep", "playback", "reading", "causal", "fitting", "features", "learning", "commands"),
 )
 NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name
