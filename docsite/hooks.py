@@ -39,7 +39,7 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     settings = config.extra["reference"]
     names = public_names(root, settings)
     for gap in gaps(names):
-        _log.debug(gap)
+        _log.warning(gap)
     config.extra["anchors"] = anchors_by_name(names)
     pages = reference_pages(names, settings["pages"]) | {"commands": commands_page()}
     for name, text in pages.items():

@@ -7,7 +7,13 @@ from pagiclient.errors import InputError
 
 @dataclasses.dataclass(frozen=True)
 class Faults:
-    """What goes wrong, and how often. All is off by default, and a seed repeats the draws."""
+    """What a server should do wrong on purpose, so that you can test how a controller copes.
+
+    Everything is off by default. Each chance is a number from 0 to 1.
+
+    Raises:
+        InputError: A chance or a time is out of its range.
+    """
 
     lose: float = 0.0
     """The chance that a line is never sent, although its command ran."""
@@ -18,12 +24,15 @@ class Faults:
     drop: float = 0.0
     """The chance that the connection is cut in place of a line."""
     stall: float = 0.0
-    """The chance that a frame lasts `stall_seconds`: of world time in lockstep, else of both."""
+    """The chance that a frame lasts `stall_seconds`. In lockstep, only the world's time passes."""
     reset_mutes: bool = False
     """Whether a client that resets its connection silences all that connect after it."""
     delay_seconds: float = 0.02
+    """How late a delayed line is, from 0 to 3,600 seconds."""
     stall_seconds: float = 0.3
+    """How long a stalled frame lasts, from 0 to 3,600 seconds."""
     seed: int = 0
+    """The seed of the random draws. The same seed gives the same faults."""
     lose_on_write: float = 0.0
     """The chance that a write loses a line, if it comes while a paced simulator is sending.
 

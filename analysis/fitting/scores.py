@@ -35,7 +35,12 @@ _NUMBERS = [
 
 
 class RatingFit(NamedTuple):
-    """`scores` has a row for each group and model; `points`, for each condition and model."""
+    """How well each model fits the ratings.
+
+    Attributes:
+        scores: A table with a row for each group and model.
+        points: A table with a row for each condition and model.
+    """
 
     scores: pd.DataFrame
     points: pd.DataFrame
@@ -73,16 +78,21 @@ def fit_ratings(
             model's r minus that of the first.
         conditions: The counts of each `condition`, as `design_tables` gives them. `frame` then
             needs none, but has a column `condition`, or a column of ratings for each condition.
-        rating, participant: The columns that hold those, if their names do not show it. In a
-            `rating` such as "Q*", the star stands for each condition, or else each participant.
-            `participant=False` says that no column names participants.
+        rating: The column of ratings, if its name does not show it. In a name such as "Q*", the
+            star stands for each condition, or else each participant.
+        participant: The column that names participants, if its name does not show it. False says
+            that there is none.
         rating_range: The ends of the rating scale. A rating outside them counts as missing.
-        query, direction: Override the columns of those names. The direction "contingency" gives
-            each table that of its own ΔP.
+        query: What people were asked: "structure" or "strength". It overrides a `query` column.
+        direction: What they were asked about: "generative", "preventive" or "unknown".
+            "contingency" gives each table that of its own ΔP. It overrides a `direction` column.
         by: The columns that tell studies apart, if not `study`.
         fit: "alpha" fits α too, for each prior that has one and does not spell it out.
-        alpha, beta, log_prior_odds: As in `causal_support`, for the priors that have them.
-        resamples, seed: How often the tables are drawn for the 95% intervals, and from what seed.
+        alpha: How steep the priors are, as in `causal_support`.
+        beta: How much the prior "ss+" leans to strong causes, as in `causal_support`.
+        log_prior_odds: A number that is added to every support.
+        resamples: How often the tables are drawn for the 95% intervals. The least is 100.
+        seed: The seed of those draws.
         progress: Called with the number of fits that are done, and their total.
 
     Raises:

@@ -28,10 +28,19 @@ def name_key(name: object) -> str:
 
 
 def use_columns(frame: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFrame:
-    """Return `frame` with a note of which of its columns stand for ours, as `--column` does.
+    """Say which of your columns stand for those that the models look for, as `--column` does.
 
-    `columns` maps our name to yours, as in `{"rating": "judgement"}`. Nothing is renamed, so
-    results and errors name your columns. Raises `InputError` if one of them is not there.
+    Nothing is renamed, so results and errors still name your columns.
+
+    Args:
+        frame: Your table.
+        columns: Your name for each of our columns, as in `{"rating": "judgement"}`.
+
+    Returns:
+        The same rows and columns, with a note that the models read.
+
+    Raises:
+        InputError: One of the columns is not in the table.
     """
     aliases = dict(frame.attrs.get(_ALIASES, {}))
     for ours, theirs in columns.items():
