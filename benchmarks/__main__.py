@@ -11,7 +11,12 @@ TIMED = (
     "embedded",
     *("sweep", "playback", "reading", "causal", "fitting", "features", "learning", "commands"),
 )
-NAMES = (*TIMED, "false_causes", "simulated_studies")  # seeded and long, so run only by name
+NAMES = (
+    *TIMED,
+    "false_causes",
+    "schedules",
+    "simulated_studies",
+)  # seeded and long, so run only by name
 HEADER = ("What", "Ours", "Alternative", "Ratio", "Target", "Met")
 
 

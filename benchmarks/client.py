@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import itertools
 import json
 import socket
 import sys
@@ -12,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from unittest import mock
 
+import collectors
 import pagiclient
 from benchmarks.harness import PAGI, Result, duration, peak_megabytes, serving
 from pagiclient.protocol import sensors
@@ -20,6 +20,7 @@ from pagiclient.protocol.commands import Sense
 from pagiclient.recording import Batch, read_records
 
 SWEEP = (*sensors.POSE, *sensors.TOUCH)
+SWEEPS = 250
 Clock = Callable[[], float]
 
 
@@ -103,15 +104,15 @@ def trips_and_losses(port: int, readings: int, trips: int = 150) -> tuple[float,
 
 
 def acknowledging() -> Iterator[Result]:
-    """Against a world that loses a line whenever it is written to while it sends."""
-    for dialect, readings in itertools.product(CODECS, (7, 23)):
+    """Short trips, against a world that loses a line whenever it is written to while it sends."""
+    for dialect in CODECS:
         options = ("--dialect", dialect, "--fault", "lose_on_write=1", "--port", 0)
         with serving(PAGI, "sim", *options) as (port, _):
-            quick, lost_when_quick = trips_and_losses(port, readings)
+            quick, lost_when_quick = trips_and_losses(port, 7)
             with without_quick_ack():
-                rate, lost = trips_and_losses(port, readings)
+                rate, lost = trips_and_losses(port, 7)
         yield Result(
-            f"Round trips of {readings} readings without TCP_QUICKACK, paced world, {dialect}",
+            f"Round trips of 7 readings without TCP_QUICKACK, paced world, {dialect}",
             f"{rate:.1f}/s, {lost} lines lost",
             f"{quick:.1f}/s, {lost_when_quick} lost, with it",
             rate / quick,
@@ -120,22 +121,62 @@ def acknowledging() -> Iterator[Result]:
         )
 
 
-def run() -> Iterator[Result]:
-    yield from acknowledging()
+def sensors_task(port: int, sweeps: int) -> float:
+    """Seconds for a sample, by the recording's own table, while PAGI guy roams."""
+    settings = {"sensors": ",".join(SWEEP), "rate": 1000, "explore": True}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "sensors.jsonl")
+        collectors.collect("sensors", path, trials=sweeps + 1, seed=1, port=port, **settings)
+        times = collectors.load(path)["time"]
+    return float(times.iloc[-1] - times.iloc[0]) / sweeps
 
+
+def gymnasium_steps(port: int, sweeps: int) -> float:
+    """Seconds for a step with random forces, which reads the same 23 sensors."""
+    from collectors.gym import PagiWorldEnv  # here, or it would count in the memory benchmark
+
+    chosen = ["position", "velocity", "angle", "hands", "touch"]
+    with PagiWorldEnv(port=port, sensors=chosen, meals=None) as env:
+        env.reset(seed=1)
+        env.action_space.seed(1)
+
+        def step() -> None:
+            if env.step(env.action_space.sample())[3]:  # truncated, since a step came late
+                env.reset()
+
+        return timed(time.perf_counter, sweeps, step)
+
+
+def sweep_seconds(port: int, way: str) -> float:
+    """The time includes the slower trips before the speed-up starts, and all repeated readings."""
+    if way == "sensors task":
+        return sensors_task(port, SWEEPS)
+    if way == "Gymnasium":
+        return gymnasium_steps(port, SWEEPS)
+    return ours(port, way, time.perf_counter, SWEEPS)
+
+
+def sweeping() -> Iterator[Result]:
     for dialect in CODECS:
         with serving(PAGI, "sim", "--dialect", dialect, "--port", 0) as (port, _):
             singly = bare_socket(port, dialect, time.perf_counter, 6, batched=False)
-            for way in ("sense", "gather", "connect_sync"):
-                seconds = ours(port, way, time.perf_counter, 50)
+            for way in ("sense", "gather", "connect_sync", "sensors task", "Gymnasium"):
+                quick = sweep_seconds(port, way)
+                with without_quick_ack():
+                    plain = sweep_seconds(port, way)
                 yield Result(
                     f"Sweeps of 23 readings, paced world, {dialect}, {way}",
-                    f"{1 / seconds:.1f}/s",
+                    f"{1 / quick:.1f}/s, and {1 / plain:.1f}/s without TCP_QUICKACK",
                     f"{1 / singly:.1f}/s one at a time",
-                    singly / seconds,
-                    "6×",
-                    singly / seconds >= 6,
+                    singly / max(quick, plain),
+                    "18×",
+                    singly / max(quick, plain) >= 18,
                 )
+
+
+def run() -> Iterator[Result]:
+    yield from acknowledging()
+    yield from sweeping()
 
     for dialect in CODECS:
         with serving(sys.executable, "-m", "benchmarks.instant_world", dialect) as (port, _):

@@ -1,5 +1,6 @@
 """The simulator's speed on the floating task, its pace, and a replay of a gigabyte."""
 
+import contextlib
 import itertools
 import socket
 import tempfile
@@ -14,8 +15,20 @@ from pagiclient.recording import Batch, read_records
 
 GIGABYTE = 10**9
 FRAMES_A_SECOND = 70
-# Measured on PAGI World's game code, on Linux: by readings a batch, and by use of TCP_QUICKACK.
-GAME_ROUND_TRIPS = {(7, False): 20, (23, False): 18, (7, True): 70, (23, True): 25}
+# Measured on PAGI World's game code, on Linux. By the readings in a batch, what the controller does
+# after the first reply, and whether lines go out first: round trips a second, and % of lines lost.
+GAME = {
+    (7, "nothing", False): (20, 0),
+    (23, "nothing", False): (18, 0),
+    (7, "TCP_QUICKACK", False): (70, 0),
+    (23, "TCP_QUICKACK", False): (25, 0),
+    (7, "one empty line", False): (18, 1),
+    (23, "one empty line", False): (20, 1),
+    (23, "1,024 empty lines", False): (62.5, 0.1),
+    (23, "TCP_QUICKACK", True): (18, 0),
+    (23, "1,024 empty lines", True): (33, 0.1),
+}
+WRITES = {"one empty line": b"\n", "1,024 empty lines": b"\n" * 1024}
 
 
 def batches_of(path: Path) -> list[Batch]:
@@ -31,32 +44,38 @@ def times_real_time(path: Path, dialect: str) -> float:
     return len(batches_of(path)) / FRAMES_A_SECOND / seconds
 
 
-def round_trips_a_second(port: int, readings: int, acknowledges: bool) -> float:
-    """A bare controller that writes one batch, then waits for all of its replies."""
-    with socket.create_connection(("127.0.0.1", port), timeout=10) as world:
-        start, trips = time.perf_counter(), 0
-        while (seconds := time.perf_counter() - start) < 2:
+def trips_and_losses(port: int, readings: int, tactic: str) -> tuple[float, float]:
+    """Round trips a second and % of lines lost, for a bare controller with one batch in flight."""
+    with socket.create_connection(("127.0.0.1", port), timeout=0.15) as world:
+        world.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        start, trips, lines = time.perf_counter(), 0, 0
+        while (seconds := time.perf_counter() - start) < (10 if tactic in WRITES else 2):
             world.sendall(b"sensorRequest,A\n" * readings + b"getInfoAboutItem,end\n")
-            lines = 0
-            while lines <= readings:
-                lines += world.recv(2**16).count(b"\n")
-                if acknowledges:
-                    world.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
-            trips += 1
-    return trips / seconds
+            replies = b""
+            with contextlib.suppress(TimeoutError):  # the last line is the one that was lost
+                while b"end" not in replies:
+                    is_first, replies = not replies, replies + world.recv(2**16)
+                    if is_first and tactic in WRITES:
+                        world.sendall(WRITES[tactic])
+                    if tactic in ("TCP_QUICKACK", "1,024 empty lines"):
+                        world.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+            trips, lines = trips + 1, lines + replies.count(b"\n")
+    return trips / seconds, 100 * (1 - lines / trips / (readings + 1))
 
 
 def pace() -> Iterator[Result]:
-    with serving(PAGI, "sim", "--port", 0) as (port, _):
-        for (readings, acknowledges), real in GAME_ROUND_TRIPS.items():
-            rate = round_trips_a_second(port, readings, acknowledges)
-            how = "at once" if acknowledges else "late"
-            yield Result(
-                f"The paced simulator, {readings} readings a batch, acknowledged {how}",
-                f"{rate:.0f} round trips/s",
-                target=f"within 15% of the game code's {real}",
-                met=abs(rate / real - 1) <= 0.15,
-            )
+    for (readings, tactic, flush_first), (game_rate, game_lost) in GAME.items():
+        fault = ("--fault", "flush_first") if flush_first else ()
+        with serving(PAGI, "sim", "--port", 0, *fault) as (port, _):
+            rate, lost = trips_and_losses(port, readings, tactic)
+        yield Result(
+            f"The paced simulator, {readings} readings, then {tactic}"
+            + ", lines sent first" * flush_first,
+            f"{rate:.0f} round trips/s, {lost:.2f}% lost",
+            f"{game_rate:.0f}/s and {game_lost}% on the game code",
+            target="rate within 15%, losses within 3×",
+            met=abs(rate / game_rate - 1) <= 0.15 and game_lost / 3 <= lost <= game_lost * 3,
+        )
 
 
 def replay_a_gigabyte(sample: Path, *options: str) -> tuple[float, float]:
