@@ -29,11 +29,11 @@ class Channel:
         return _outcomes(commands, await self._batcher.submit(self._checked(commands), may_lose))
 
     async def run(self, commands: Sequence[Command]) -> list[Message]:
-        outcomes = await self.attempt(commands)
-        for outcome in outcomes:
-            if isinstance(outcome, PagiError):
-                raise outcome
-        return outcomes  # type: ignore[return-value]
+        replies = await self._batcher.submit(self._checked(commands))
+        for index, reply in enumerate(replies):
+            if reply is None or type(reply) is Failure:
+                replies[index] = expect(_explain(commands[index], reply), Message)
+        return replies  # type: ignore[return-value]
 
     async def ask(self, command: Command, kind: type[_Reply]) -> _Reply:
         (reply,) = await self.run((command,))

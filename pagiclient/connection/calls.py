@@ -74,8 +74,10 @@ class CallQueue:
     ) -> None:
         """Queue a call. With no commands, it still waits for one round trip."""
         call = _Call(future, commands, [None] * len(commands), may_lose)
-        self._waiting.append(_Part(call, 0, commands[:MAX_PART]))
-        for start in range(MAX_PART, len(commands), MAX_PART):
+        if len(commands) <= MAX_PART:
+            self._waiting.append(_Part(call, 0, commands))
+            return
+        for start in range(0, len(commands), MAX_PART):
             self._waiting.append(_Part(call, start, commands[start : start + MAX_PART]))
 
     def take(self) -> list[Command] | None:
