@@ -18,7 +18,8 @@ USEFUL_LINES = range(11, 65)  # fewer fit in a frame anyway, and far more are un
 _LINES_PER_READ = 6  # so 24 lines get the 1,024 bytes that were measured on the game's code
 _LONGEST_IDLE = 0.05  # seconds; a caller that rests longer between trips would gain little
 _QUIET_SECONDS = 2.0  # without another's lines, before the speed-up is used again
-_FRAME_SLACK = 0.4 * FRAME
+_FIRST_REST = 0.25  # seconds without it, after late replies have ended a short try
+_FRAME_SLACK = FRAME / 2
 
 _PLAIN_TRIPS = 3  # that are timed before the first use
 _SHORTEST_WAIT = 0.0005  # seconds for a line, below which a world is not waiting at all
@@ -46,8 +47,8 @@ class SpeedUpStatus(NamedTuple):
     """What a connection has made of the speed-up. Print it to get a sentence.
 
     Attributes:
-        verdict: "in use", or why it is not. "lossy" and "no gain" last for the whole connection,
-            and "late replies" may. "untried", "not needed" and "shared" can change.
+        verdict: "in use", or why it is not. "lossy" and "no gain" last for the whole connection.
+            "untried", "not needed", "late replies" and "shared" can change.
         trips: How many round trips have used it.
         losses: How many of those lost a line.
     """
@@ -71,9 +72,9 @@ class SpeedUp:
 
     def __init__(self) -> None:
         self._verdict: Verdict = "untried"
-        self._is_given_up = False
-        self._trips = self._losses = 0
-        self._shared_until = -math.inf
+        self._trips = self._losses = self._trips_in_a_row = 0
+        self._shared_until = self._late_until = -math.inf
+        self._rest = _FIRST_REST
         self._same_frame = deque[bool](maxlen=9)
         self._plain_times = deque[float](maxlen=9)  # seconds for a line
         self._quick_times = deque[float](maxlen=_TRIPS_KEPT)
@@ -101,24 +102,27 @@ class SpeedUp:
             self._plain_times.append(seconds_per_line)
             return
         self._trips += 1
+        self._trips_in_a_row += 1
         self._losses += lost_a_line
         self._lost.append(lost_a_line)
         self._quick_times.append(seconds_per_line)
         if sum(self._lost) >= _MOST_LOSSES:
-            self._verdict, self._is_given_up = "lossy", True
+            self._verdict = "lossy"
         elif self._trips % _TRIPS_TO_JUDGE == 0:
             plain, quick = map(statistics.median, (self._plain_times, self._quick_times))
             if plain < quick * _LEAST_GAIN:
-                self._verdict, self._is_given_up = "no gain", True
+                self._verdict = "no gain"
 
     def is_wanted(self, now: float, idle: float) -> bool:
         """Whether to use it in a trip that began `idle` seconds after the last one ended."""
-        if not self._is_given_up:
+        if self._verdict not in ("lossy", "no gain"):
             self._verdict = self._judge(now)
-            # Long trips can hide late replies, which then show in the first few quick ones.
-            self._is_given_up = (
-                self._verdict == "late replies" and 0 < self._trips < _TRIPS_TO_JUDGE
-            )
+        if self._verdict == "late replies":
+            # Slow trips can hide late replies, which then show in the first few quick ones. A busy
+            # moment looks the same, so we do try again, but each time after twice as long.
+            if 0 < self._trips_in_a_row < _TRIPS_TO_JUDGE:
+                self._late_until, self._rest = now + self._rest, 2 * self._rest
+            self._trips_in_a_row = 0
         return self._verdict == "in use" and idle < _LONGEST_IDLE
 
     def _judge(self, now: float) -> Verdict:
@@ -128,4 +132,5 @@ class SpeedUp:
             return "not needed"
         if now < self._shared_until:
             return "shared"
-        return "in use" if statistics.fmean(self._same_frame) > 0.5 else "late replies"
+        is_prompt = now >= self._late_until and statistics.fmean(self._same_frame) > 0.5
+        return "in use" if is_prompt else "late replies"

@@ -78,11 +78,21 @@ def test_it_is_given_up_where_it_does_harm_or_no_good(habits, verdict, trips):
     assert history.schedule.speed_up.status[:2] == (verdict, trips)
 
 
-@pytest.mark.parametrize(("rest", "most_trips"), [(0.0005, 4), (0.005, 0), (0.013, 0)])
+@pytest.mark.parametrize(("rest", "most_trips"), [(0.0005, 30), (0.005, 0), (0.013, 0)])
 def test_it_is_left_alone_where_events_could_follow_the_replies(rest, most_trips):
-    rate_of(history := History(1, frames_late=1), trips=60, rest=rest)
+    rate_of(history := History(1, frames_late=1), trips=300, rest=rest)
     assert history.schedule.speed_up.status.verdict == "late replies"
     assert history.schedule.speed_up.status.trips <= most_trips
+
+
+def test_a_busy_moment_does_not_end_it():
+    rate_of(history := History(1), trips=5)
+    history.world.frames_late = 2
+    rate_of(history, trips=10)
+    assert history.schedule.speed_up.status.verdict == "late replies"
+    history.world.frames_late = 0
+    rate_of(history, trips=10)
+    assert history.schedule.speed_up.status.verdict == "in use"
 
 
 @pytest.mark.parametrize(
