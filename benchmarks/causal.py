@@ -237,6 +237,14 @@ def two_causes(what: str, cells: list[tuple[int, int]]) -> Iterator[Result]:
     )
 
 
+def trial_by_trial() -> Result:
+    rng = np.random.default_rng(0)
+    cause = rng.random(100_000) < 0.5
+    trials = pd.DataFrame({"cause": cause, "effect": rng.random(len(cause)) < 0.3 + 0.3 * cause})
+    seconds = best_time(lambda: analysis.causal_table(trials), repeat=2)
+    return Result("`causal_table`: results after each of 100,000 trials", duration(seconds))
+
+
 def memory() -> Result:
     megabytes = peak_megabytes(
         "import analysis, numpy\n"
@@ -256,4 +264,5 @@ def run() -> Iterator[Result]:
     yield from many_large_tables()
     yield from two_causes("of all four kinds", [(215, 35), (130, 120), (180, 70), (50, 200)])
     yield from two_causes("blocking", [(300, 30), (0, 0), (300, 35), (30, 305)])
+    yield trial_by_trial()
     yield memory()

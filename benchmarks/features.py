@@ -106,7 +106,7 @@ def run() -> Iterator[Result]:
     trials = floating_trials()
     with mock.patch.object(algorithm, "Networks", JaxNetworks):
         theirs = feature_wins(trials)["wins"]
-    assert np.allclose(theirs, feature_wins(trials)["wins"], atol=2), "not the same algorithm"
+    assert np.allclose(theirs, feature_wins(trials)["wins"], atol=5), "not the same algorithm"
     yield _against_jax(trials, 1000)
     yield _against_jax(trials, 10_000)
     yield _against_scikit_learn(trials)

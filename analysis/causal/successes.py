@@ -7,7 +7,7 @@ import pandas as pd
 
 from analysis.causal.columns import count_column, count_names
 from analysis.errors import InputError, numbered_rows
-from analysis.tables import find_column, name_key, numeric_column, require_column
+from analysis.tables import find_column, name_key, require_column
 
 # In these pairs it is plain which is the effect. In `died` and `survived` it is not.
 _PAIRS = (
@@ -80,9 +80,8 @@ def as_frequencies(frame: pd.DataFrame, successes: str, failures: str) -> pd.Dat
 
 
 def _hold_counts(frame: pd.DataFrame, successes: str, failures: str) -> bool:
-    """In many rows of only 0 and 1, `successes` says what happened in one trial."""
-    try:
-        most = [np.nanmax(numeric_column(frame, name), initial=0) for name in (successes, failures)]
-    except InputError:
-        return False
+    """Whether the columns hold counts. In many rows of only 0 and 1, each row is one trial."""
+    # A mistyped cell is skipped here, so that `count_column` can name it.
+    texts = (frame[name].astype(str) for name in (successes, failures))
+    most = [pd.to_numeric(cells, errors="coerce").max() for cells in texts]
     return bool(most[0] > 1 or (most[1] > 1 and len(frame) <= _MOST_KINDS_OF_TRIAL))

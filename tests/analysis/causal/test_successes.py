@@ -64,6 +64,7 @@ def test_participants_with_one_row_each_are_pooled():
     assert counts(causal_table(people, cause="drug")) == [[60, 140, 20, 180]]
 
 
-def test_a_bad_count_is_named_by_its_own_row():
-    with pytest.raises(InputError, match="Row 2, column 'misses' is -1"):
-        causal_table(two_rows("hits", "misses").assign(misses=[70, -1]))
+@pytest.mark.parametrize("cell", [-1, "9O", None])
+def test_a_bad_count_is_named_by_its_own_row(cell):
+    with pytest.raises(InputError, match="Row 2, column 'misses'"):
+        causal_table(two_rows("hits", "misses").assign(misses=[70, cell]))
