@@ -80,11 +80,11 @@ def _entries(steps: pd.DataFrame, *, with_stage: bool) -> Iterator[Entry]:
     believed = None
     for step in steps.to_dict("records"):
         predicted = step["predicted"]
-        guess = "had no idea yet" if pd.isna(predicted) else f"predicted “{predicted}”"
+        guess = "no idea yet" if pd.isna(predicted) else f"predicted “{predicted}”"
         text = (
-            f"The object had a mass of {value_in_words(step['mass'])} and an area of "
-            f"{value_in_words(step['area'])}. The learner {guess}, and it "
-            f"{_DID.get(step['outcome'], 'did something else')}."
+            f"It had a mass of {value_in_words(step['mass'])} and an area of "
+            f"{value_in_words(step['area'])}, and it "
+            f"{_DID.get(step['outcome'], 'did something else')}. The learner had {guess}."
         )
         remark = f"“{sentence(step['sentence'])}”" if step["sentence"] != believed else ""
         if with_stage:
@@ -99,8 +99,8 @@ def _many_learners(curves: pd.DataFrame) -> Iterator[Part]:
     yield (
         f"One order of the objects may be lucky, so {_ORDERS} more learners each saw them in a "
         f"random order. After {counted(int(last['examples']), 'object')}, "
-        f"{percent(last['relation'])} of them named a relation. They were then right about "
-        f"{percent(last['learner'])} of the objects that they had not seen."
+        f"{percent(last['relation'])} of them named a relation. Their predictions for objects "
+        f"that they had not seen were then right {percent(last['learner'])} of the time."
     )
     figure = analysis.plot_stages(curves)
     figure.set_label("How often learners are right, and their stages, as they see more objects")
