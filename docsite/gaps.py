@@ -1,5 +1,6 @@
 """Say which public names, members, parameters and options have no documentation."""
 
+import ast
 from collections.abc import Iterator
 
 import griffe
@@ -53,8 +54,17 @@ def _class_gaps(name: str, cls: griffe.Class, names: PublicNames) -> Iterator[st
     for member_name, member in members(cls, names).items():
         if not (member.is_attribute and member_name in described):
             yield from _own_gaps(f"{name}.{member_name}", member)
+    for attribute in _assigned(cls) - described - cls.all_members.keys():
+        yield _line(cls, f"{name}.{attribute} lacks an entry under Attributes:")
     if is_written and name not in names.not_constructed:
         yield from _parameter_gaps(name, constructor, described)
+
+
+def _assigned(cls: griffe.Class) -> set[str]:
+    """griffe misses an attribute that is set in a tuple, or outside the constructor."""
+    nodes = ast.walk(ast.parse(cls.source))
+    stores = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+    return {n.attr for n in stores if ast.unparse(n.value) == "self" and n.attr[0] != "_"}
 
 
 def _parameter_gaps(name: str, function: griffe.Function, described: set[str]) -> Iterator[str]:
@@ -81,4 +91,4 @@ def _is_fixture(function: griffe.Function) -> bool:
 
 
 def _line(found: griffe.Object, text: str) -> str:
-    return f"{found.relative_package_filepath.as_posix()}:{found.lineno}: {text}."
+    return f"{found.relative_package_filepath.as_posix()}:{found.lineno}: {text}"

@@ -4,7 +4,6 @@ from typing import Any
 
 import griffe
 
-
 _LONGEST_VALUE = 60  # characters
 
 
