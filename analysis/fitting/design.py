@@ -59,8 +59,9 @@ def design_tables(
     Raises:
         InputError: An argument is out of range, or no tables of those sizes part the models.
 
-    >>> list(design_tables(["ns", "power"], 8, tables=10).columns[-3:])
-    ['e0_c0', 'ns', 'power']
+    Examples:
+        >>> list(design_tables(["ns", "power"], 8, tables=10).columns[-3:])
+        ['e0_c0', 'ns', 'power']
     """
     rivals = named_models([models] if isinstance(models, str) else models)
     if len(rivals) != 2:
