@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from pagiclient.protocol.commands import Command, Ignored
+from pagiclient.protocol.commands import Command, Ignored, QueryItem
 from pagiclient.protocol.housekeeping import Purpose, PurposeReader, is_barrier
 
 MAX_FRAME_SECONDS = 0.333
@@ -31,7 +31,7 @@ class FrameRule:
 
     def turn(self, request: str, command: Command) -> Turn:
         """What follows a request that is no repeated barrier."""
-        if is_barrier(command):
+        if isinstance(command, QueryItem) and is_barrier(command):
             self.has_barriers = True
             return Turn.FRAME
         if self.has_barriers:

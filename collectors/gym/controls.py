@@ -70,7 +70,7 @@ class Controls:
 
     def note(self, switches: Sequence[Command], outcomes: Sequence[Message | PagiError]) -> None:
         """Remember whether he jumped. If the reply was lost, assume that he did."""
-        self._has_just_jumped = any(
+        self._has_just_jumped = bool(switches) and any(
             command == actions.jump() and not (isinstance(outcome, Effect) and not outcome.ok)
             for command, outcome in zip(switches, outcomes, strict=False)
         )

@@ -301,7 +301,9 @@ class PagiWorldEnv(gymnasium.Env[Observation, NDArray[np.float32]], EzPickle):
         self._controls.note(switches, outcomes)
         if self._pacer and not await self._pacer.measure():
             self._was_late = True
-        readings = [expect(outcome, Reading) for outcome in outcomes[len(changes) :]]
+        readings = [
+            o if isinstance(o, Reading) else expect(o, Reading) for o in outcomes[len(changes) :]
+        ]
         return {reading.code: reading for reading in readings}
 
     def _in_sole_control(self, work: Callable[[], Awaitable[_Result]]) -> _Result:

@@ -1,7 +1,6 @@
 """PAGI guy's sensors as arrays."""
 
 import itertools
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -26,7 +25,7 @@ class Sensor(NamedTuple):
     """One key of an observation: which readings it needs, and how they become an array."""
 
     codes: Sequence[str]
-    convert: Callable[[list[Any]], ArrayLike]  # to numbers from `low` to `high`
+    convert: Callable[[list[Any]], ArrayLike]  # gives this shape, from `low` to `high`
     low: float
     high: float
     shape: tuple[int, ...]
@@ -35,13 +34,22 @@ class Sensor(NamedTuple):
         return spaces.Box(self.low, self.high, self.shape)
 
     def observe(self, readings: Mapping[str, Reading]) -> NDArray[np.float32]:
-        values = self.convert([readings[code] for code in self.codes])
-        return np.asarray(values, np.float32).reshape(self.shape)
+        return np.asarray(self.convert([*map(readings.__getitem__, self.codes)]), np.float32)
+
+
+def _xy(vector: Vector) -> tuple[float, float]:
+    x, y = vector.x, vector.y
+    if abs(x) > _FAR or abs(y) > _FAR:
+        x, y = np.clip((x, y), -_FAR, _FAR)
+    return x, y
+
+
+def _vector(readings: list[Vector]) -> ArrayLike:
+    return _xy(readings[0])
 
 
 def _vectors(readings: list[Vector]) -> ArrayLike:
-    values = [value for vector in readings for value in (vector.x, vector.y)]
-    return [math.copysign(_FAR, value) if abs(value) > _FAR else value for value in values]
+    return [*map(_xy, readings)]
 
 
 def _angles(readings: list[Angle]) -> ArrayLike:
@@ -53,11 +61,12 @@ def _touches(readings: list[Touch]) -> ArrayLike:
 
 
 def _sights(readings: list[VisionMap]) -> ArrayLike:
-    names = readings[0].names
-    channels = np.zeros((len(_CHANNELS), len(names)), np.float32)
+    names, field = readings[0].names, MAPS[readings[0].code]
+    channels = np.zeros((len(_CHANNELS), field.rows, field.columns), np.float32)
     if names.count("") < len(names):
         for cell in itertools.compress(range(len(names)), names):
-            channels[_CHANNEL_OF.get(names[cell], _OTHER), cell] = 1
+            row, column = divmod(cell, field.columns)
+            channels[_CHANNEL_OF.get(names[cell], _OTHER), row, column] = 1
     return channels
 
 
@@ -66,8 +75,8 @@ def _eye(code: str) -> Sensor:
 
 
 SENSORS = {
-    "position": Sensor(["BP"], _vectors, -_FAR, _FAR, (2,)),
-    "velocity": Sensor(["S"], _vectors, -_FAR, _FAR, (2,)),
+    "position": Sensor(["BP"], _vector, -_FAR, _FAR, (2,)),
+    "velocity": Sensor(["S"], _vector, -_FAR, _FAR, (2,)),
     "angle": Sensor(["A"], _angles, -180, 180, (1,)),
     "hands": Sensor(["LP", "RP"], _vectors, -_FAR, _FAR, (2, 2)),
     "touch": Sensor(TOUCH, _touches, 0, 1, (len(TOUCH),)),

@@ -6,7 +6,7 @@ from mocks.sim.senses import Senses
 from mocks.sim.world_state import WorldState
 from pagiclient.protocol.commands import AddForce
 from pagiclient.protocol.messages import Effect
-from pagiclient.protocol.numbers import LARGEST
+from pagiclient.protocol.numbers import LARGEST, single
 from pagiclient.protocol.sensors import EFFECTORS, SWITCHES, TWO_AXES, VERTICAL
 
 _JUMP_FORCE = 30_000
@@ -51,6 +51,8 @@ class Effectors:
         needed = 2 if command.effector in TWO_AXES else 1
         if len(command.amounts) < needed:
             raise ScriptError(f"a value for {command.effector} is missing or unreadable")
+        if str not in map(type, command.amounts):  # no expression, as in nearly every request
+            return [*map(single, command.amounts[:needed])]  # type: ignore[arg-type]
         parsed = [expressions.parse(amount, self._remark) for amount in command.amounts]
         return [expressions.evaluate(each, self._senses.aspect) for each in parsed[:needed]]
 

@@ -12,7 +12,7 @@ from mocks.sim.journal import Entry, Journal
 from mocks.sim.mistakes import silent_mistakes
 from mocks.sim.reflexes import Reflexes, States, parse_condition
 from mocks.sim.remarks import FormatError, Remark, Remarks, ScriptError
-from mocks.sim.senses import Glance, Senses
+from mocks.sim.senses import CONSTANT_READINGS, Glance, Senses
 from mocks.sim.text import ascii_line, to_ascii
 from mocks.sim.things import Thing
 from mocks.sim.world_state import WorldState
@@ -83,6 +83,7 @@ class Game:
         """Start in the default scene, or in a task's. A broken task raises `TaskFileError`."""
         self._codec = codec
         self._is_json = codec.dialect == "json"
+        self._constant_lines = {id(m): codec.render(m).strip() for m in CONSTANT_READINGS}
         self.setup = None if task is None else open_task(task)
         self._journal, self._read_content = journal, read_file
         self._log_remark = remark or Remarks()
@@ -150,7 +151,7 @@ class Game:
         Returns:
             The command that the game read it as.
         """
-        command = self._codec.parse(to_ascii(request))
+        command = self._codec.parse(request if request.isascii() else to_ascii(request))
         if self._journal:
             self._journal.add(request.lstrip() if self._is_json else request)
         if self.listener:
@@ -189,8 +190,8 @@ class Game:
 
     def take_lines(self) -> list[str]:
         """Return the lines that are ready to be sent, and let no time pass."""
-        render = self._codec.render
-        lines = [render(message).strip() for message in self._outbox]
+        render, written = self._codec.render, self._constant_lines.get
+        lines = [written(id(message)) or render(message).strip() for message in self._outbox]
         if self.listener:
             for line, message in zip(lines, self._outbox, strict=True):
                 self.listener.message(line, message)

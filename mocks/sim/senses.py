@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Container
 from itertools import product
 
 import pymunk
@@ -22,7 +23,7 @@ from pagiclient.protocol.sensors import (
     answering_code,
 )
 
-Glance = dict[str, bool]  # whether anything is near a part of him, by its letter
+Glance = dict[str, Container[str]]  # the touch sensors near a thing, for each part of him
 _Box = tuple[float, float, float, float]  # left, bottom, right and top
 
 _BODY_POINTS = (
@@ -30,15 +31,15 @@ _BODY_POINTS = (
     *((0, -1.2), (-0.9, -0.9), (-1.2, 0), (-0.9, 0.9)),
 )
 _HAND_POINTS = ((0, 0.65), (0.6, 0), (0, -0.65), (-0.6, 0), (0, 0))
-_PART_POINTS = {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}
-TOUCH_POINTS: dict[str, Point] = {
-    f"{letter}{n}": point
-    for letter, points in _PART_POINTS.items()
-    for n, point in enumerate(points)
+_POINTS_OF_PART: dict[str, dict[str, Point]] = {
+    letter: {f"{letter}{n}": point for n, point in enumerate(points)}
+    for letter, points in {"B": _BODY_POINTS, "L": _HAND_POINTS, "R": _HAND_POINTS}.items()
 }
-_REACH = {  # with a margin for rounding
-    letter: max(math.hypot(*point) for point in points) + 0.001
-    for letter, points in _PART_POINTS.items()
+TOUCH_POINTS = {code: point for part in _POINTS_OF_PART.values() for code, point in part.items()}
+_MARGIN = 1e-6  # for rounding
+_REACH = {
+    letter: max(math.hypot(*point) for point in part.values()) + _MARGIN
+    for letter, part in _POINTS_OF_PART.items()
 }
 _FIELDS = {"V": DETAILED, "P": PERIPHERAL}
 _SEARCHES = {"D": [DETAILED], "P": [PERIPHERAL], "PD": [DETAILED, PERIPHERAL]}
@@ -46,6 +47,24 @@ _BACKGROUND = Kind("Background", "defaultType", (), None)
 _RADIANS_PER_DEGREE = single(math.pi / 180)  # as Unity rounds it, which shows in the last digit
 _TEXTURE_SUFFIXES = ("tx1", "tx2", "tx3", "tx4")
 _NO_FEATURES = (0.0, 0.0, 0.0, 0.0)  # no object has any
+
+
+def _touch(code: str, kind: Kind) -> m.Touch:
+    touching = kind.name != _BACKGROUND.name
+    return m.Touch(code, touching, kind.temperature, kind.texture, kind.endorphins, kind.name)
+
+
+def _vision_map(code: str, seen: dict[int, Kind]) -> m.VisionMap:
+    names = [""] * (MAPS[code].columns * MAPS[code].rows)
+    for cell, kind in seen.items():
+        names[cell] = "" if kind.name == _BACKGROUND.name else kind.name
+    return m.VisionMap(code, names)
+
+
+# By far the commonest readings, so they are made only once.
+_NOTHING_FELT = {code: _touch(code, _BACKGROUND) for code in TOUCH_POINTS}
+_NOTHING_SEEN = {code: _vision_map(code, {}) for code in MAPS}
+CONSTANT_READINGS = (*_NOTHING_FELT.values(), *_NOTHING_SEEN.values())
 
 
 def nearest_body_sensor(guy: Guy, point: Point) -> int:
@@ -61,25 +80,22 @@ class Senses:
 
     def read(self, command: Sense, glance: Glance) -> m.Message:
         """Readings may share a `glance`, which starts empty, as long as nothing has moved."""
-        code = answering_code(command.code)
+        code = command.code if command.code in TOUCH_POINTS else answering_code(command.code)
         if code in TOUCH_POINTS:
             if (letter := code[0]) not in glance:
-                glance[letter] = self._has_something_near(letter)
-            kind = self._felt(code) if glance[letter] else _BACKGROUND
+                glance[letter] = self._near_things(letter)
+            kind = self._felt(code) if code in glance[letter] else _BACKGROUND
+            if kind is _BACKGROUND and code == command.code:
+                return _NOTHING_FELT[code]
             echo = command.code.strip() if self._is_json and code[0] == "B" else code
-            touching = kind.name != _BACKGROUND.name
-            return m.Touch(
-                echo, touching, kind.temperature, kind.texture, kind.endorphins, kind.name
-            )
+            return _touch(echo, kind)
         if code in VECTORS:
             return m.Vector(code, *self._vector(code))
         if code == "A":
             return m.Angle(code, math.degrees(self._guy.degrees * _RADIANS_PER_DEGREE))
         if field := MAPS.get(code):
-            names = [""] * (field.columns * field.rows)
-            for cell, kind in self._view(field).items():
-                names[cell] = "" if kind.name == _BACKGROUND.name else kind.name
-            return m.VisionMap(code, names)
+            seen = self._view(field)
+            return _vision_map(code, seen) if seen else _NOTHING_SEEN[code]
         if code[:1] in _FIELDS:
             kind = self._under("B", _cell_named(code))
             return m.Sight(code, _NO_FEATURES, kind.category, kind.name)
@@ -134,11 +150,22 @@ class Senses:
             return torso.body.position
         return torso.body.world_to_local(self._guy.parts[code[0]].body.position)
 
-    def _has_something_near(self, letter: str) -> bool:
-        """If not, none of this part's touch sensors can feel anything."""
-        (x, y), reach = self._guy.parts[letter].body.position, _REACH[letter]
-        around = pymunk.BB(x - reach, y - reach, x + reach, y + reach)
-        return bool(self._physics.near(around, SENSED))
+    def _near_things(self, letter: str) -> Container[str]:
+        """Those touch sensors of a part that lie in some thing's bounding box. Few ever do."""
+        body, reach = self._guy.parts[letter].body, _REACH[letter]
+        x, y = body.position
+        things = self._physics.near(pymunk.BB(x - reach, y - reach, x + reach, y + reach), SENSED)
+        if not things:
+            return ()
+        cos, sin = body.rotation_vector
+        boxes = [shape.bb for thing in things for shape in thing.shapes]
+        return {
+            code
+            for left, bottom, right, top in boxes
+            for code, (u, v) in _POINTS_OF_PART[letter].items()
+            if bottom - _MARGIN <= y + u * sin + v * cos <= top + _MARGIN
+            and left - _MARGIN <= x + u * cos - v * sin <= right + _MARGIN
+        }
 
     def _felt(self, code: str) -> Kind:
         return self._under(code[0], TOUCH_POINTS[code])
@@ -153,8 +180,7 @@ class Senses:
         body = self._guy.torso.body
         (x, y), (cos, sin) = body.position, body.rotation_vector
         seen: dict[int, Kind] = {}
-        extent = *cell_point(field, 0, 0), *cell_point(field, field.columns, field.rows)
-        left, bottom, right, top = _turned(extent, cos, sin)
+        left, bottom, right, top = _turned(_EXTENTS[field.letter], cos, sin)
         for thing in self._physics.near(
             pymunk.BB(x + left, y + bottom, x + right, y + top), SENSED
         ):
@@ -183,6 +209,12 @@ def _touch_sensor_named(code: str) -> str | None:
 
 def cell_point(field: VisualField, column: int, row: int) -> Point:
     return field.left + column * field.dx, field.bottom + row * field.dy
+
+
+_EXTENTS = {
+    letter: (*cell_point(field, 0, 0), *cell_point(field, field.columns, field.rows))
+    for letter, field in _FIELDS.items()
+}
 
 
 def _cell_named(code: str) -> Point:

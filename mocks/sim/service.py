@@ -21,7 +21,12 @@ from pagiclient.constants import FRAME, STEP
 from pagiclient.errors import InputError
 from pagiclient.protocol.codec import CODECS, JSON, Dialect
 from pagiclient.protocol.commands import Command, QueryItem
-from pagiclient.protocol.housekeeping import BARRIER_PREFIX, PAUSE_NOTICE, is_barrier
+from pagiclient.protocol.housekeeping import (
+    BARRIER_PREFIX,
+    JOURNAL_REQUEST,
+    PAUSE_NOTICE,
+    is_barrier,
+)
 from pagiclient.protocol.json_requests import READ_SIZE
 from pagiclient.protocol.messages import Reward, Trigger
 from pagiclient.scenes import TaskSource
@@ -87,9 +92,11 @@ class Simulation(Service):
         await self.outlet.send(lines)
 
     def requests(self, data: bytes) -> Iterator[str]:
-        if self.codec is not JSON:
-            yield from filter(None, self._framer.feed(data))  # an empty line leaves no trace
-            return
+        if self.codec is JSON:
+            return self._json_requests(data)
+        return filter(None, self._framer.feed(data))  # an empty line leaves no trace
+
+    def _json_requests(self, data: bytes) -> Iterator[str]:
         for start in range(0, len(data), READ_SIZE):
             yield from self._framer.feed(data[start : start + READ_SIZE], most=1)
         held = self._framer.unfinished
@@ -178,12 +185,13 @@ class _LockstepFrames:
     def run_until_paused(self, requests: deque[str]) -> list[str]:
         """Take requests from the left, and return the lines that the game sends for them."""
         follower, rule, game = self._follower, self._rule, self._game
+        asking = JOURNAL_REQUEST.effector  # a quick first test, since this runs for every request
         lines: list[str] = []
         while requests:
             request = requests.popleft()
             if request.strip() == self._last_barrier and self._last_echo:
                 lines += self._last_echo
-            elif follower.is_asked_by(request):
+            elif asking in request and follower.is_asked_by(request):
                 follower.start(lockstep=True, barriers=rule.has_barriers)
             else:
                 turn = rule.turn(request, command := game.submit(request))

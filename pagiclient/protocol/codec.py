@@ -1,6 +1,5 @@
 """The two dialects, behind one interface."""
 
-import functools
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
@@ -24,10 +23,19 @@ Dialect = Literal["text", "json"]
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 1024, 512  # requests; characters
 
 
-def _remembering(parse: Callable[[str], Command]) -> Callable[[str], Command]:
-    """A controller repeats most of its requests in every frame, and commands never change."""
-    remembered = functools.lru_cache(_MOST_REMEMBERED)(parse)
-    return lambda request: (parse if len(request) > _LONGEST_REMEMBERED else remembered)(request)
+class _Parsed(dict[str, Command]):
+    """Requests and their commands. A controller repeats most of its requests in every frame."""
+
+    def __init__(self, parse: Callable[[str], Command]) -> None:
+        self._parse = parse
+
+    def __missing__(self, request: str) -> Command:
+        command = self._parse(request)
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(request) <= _LONGEST_REMEMBERED:
+            self[request] = command
+        return command
 
 
 class Codec(NamedTuple):
@@ -59,7 +67,7 @@ TEXT = Codec(
     text_requests.encode,
     text_replies.decode,
     LineFramer,
-    _remembering(text_requests.parse),
+    _Parsed(text_requests.parse).__getitem__,
     text_replies.render,
     {
         "MDN,": (VisionMap,),
@@ -75,7 +83,7 @@ JSON = Codec(
     json_requests.encode,
     json_replies.decode,
     JsonFramer,
-    _remembering(json_requests.parse),
+    _Parsed(json_requests.parse).__getitem__,
     json_replies.render,
     {
         '{"type":"update","content":"addForceToItem,': (Done,),

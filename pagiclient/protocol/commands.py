@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import ClassVar, Literal
 
 from pagiclient.protocol.messages import Failure, Key
-from pagiclient.protocol.sensors import EFFECTORS, answering_code
+from pagiclient.protocol.sensors import EFFECTORS, SENSORS, answering_code
 
 Side = Literal["left", "right"]
 Amount = float | str
@@ -101,7 +101,8 @@ class Sense(Command):
 
     @property
     def key(self) -> Key | None:
-        return "sensorRequest", answering_code(self.code)
+        code = self.code
+        return "sensorRequest", code if code in SENSORS else answering_code(code)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ DECIMAL_COMMAS = (
     "read 1.5 as 15. Start it under an English locale (LC_ALL=C), or use its JSON build."
 )
 _TOUCH_OPENINGS = {f"{code}," for code in sensors.TOUCH}
+_EMPTY_MAPS = [code + "," * (f.columns * f.rows) for code, f in sensors.MAPS.items()]
 _DIGITS = re.compile(r"-?\d+(E[+-]\d+)?")
 _LOOSE_CELL = re.compile(r"[VP]\d[\d.]*")
 _SOURCE = re.compile(r"SOURCE:(live|sim|replay):(live|sim|replay)")
@@ -26,6 +27,9 @@ def decode(line: str, failures: wording.FailureWording = wording.TEXT_FAILURES) 
     try:
         if line[:3] in _TOUCH_OPENINGS:  # most lines of a sweep
             return m.Touch(*_touch_fields(line))
+        if line in _EMPTY_MAPS:
+            code, _, commas = line.partition(",")
+            return m.VisionMap(code, [""] * (len(commas) + 1))
         fields = line.split(",")
         message = _READERS.get(fields[0], _read_other)(fields, line)
     except (ValueError, IndexError):
