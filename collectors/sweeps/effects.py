@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from collectors.reports.words import listed, sentence
 from collectors.sweeps.grid import describe, label
 from collectors.sweeps.measures import Measure, Values, mean
 
@@ -82,12 +83,12 @@ def effect_of(setting: Setting, measure: Measure, needed: float) -> Effect:
         high, low = _extremes(parts[best])
         scores = [_z_score(part[high] - part[low]) for part in parts]
         if min(scores) < -needed:
-            opening = f"What {setting.name} does depends on {' and '.join(setting.others[0])}."
+            opening = f"The effect of {setting.name} depends on {listed(setting.others[0])}."
             return Effect(evidence, f"{opening} {within(best)} {within(int(np.argmin(scores)))}")
     average = mean(values, 1)
     if (overall := _evidence(average)) > needed:
         change = _change(setting, measure, average)
-        return Effect(overall, f"{change[0].upper()}{change[1:]}.")
+        return Effect(overall, sentence(change))
     return Effect(evidence, within(best)) if evidence > needed else Effect(0, "")
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from collectors.reports.notebook import summary_html
-from collectors.reports.section import Section
+from collectors.reports.section import Section, findings_in_words
+from collectors.reports.words import listed
 from collectors.task import Task, require
 
 
@@ -46,11 +47,11 @@ class SweepFindings:
 
     def title(self) -> str:
         """The heading of the report."""
-        return f"A sweep of {' and '.join(self.varied)}"
+        return f"A sweep of {listed(self.varied)}"
 
     def in_words(self) -> list[str]:
-        """The finding of each section of the report, in a sentence or two."""
-        return [section.finding for section in self.sections if section.finding]
+        """The report's headline, and then each other section's question with its answer."""
+        return findings_in_words(self.sections)
 
     def where_from(self) -> str:
         """Where the data came from, and what else a reader must know to trust it."""

@@ -8,6 +8,7 @@ import pandas as pd
 from collectors.formats import write_table
 from collectors.reports.page import sections_page
 from collectors.reports.section import checked_sections
+from collectors.reports.words import counted
 from collectors.sweeps.findings import SweepFindings
 from collectors.sweeps.folder import SweepFolder
 from collectors.sweeps.grid import Grid
@@ -51,7 +52,11 @@ def write_results(grid: Grid, folder: SweepFolder, trials_each: int, force: bool
             findings.title(),
             findings.sections,
             kicker=f"PAGI World · the {grid.kind.name} task",
-            tags=["Simulated data", f"{len(grid.runs):,} runs", f"{trials_each:,} trials in each"],
+            tags=[
+                "Simulated data",
+                counted(len(grid.runs), "run"),
+                f"{counted(trials_each, 'trial')} in each",
+            ],
             note=findings.where_from(),
         )
         write_output(folder.page, page.encode(), force=force)

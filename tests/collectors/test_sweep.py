@@ -225,7 +225,7 @@ def test_chance_is_rarely_called_an_effect_and_a_crossover_is_not_averaged_away(
     assert sum(any(effect(varied, name, each) for name in varied) for each in noise) <= 5
     planted = np.arange(100) < np.array([[50, 50], [10, 90], [90, 10]])[..., np.newaxis]
     said = effect(varied, "dose", planted)
-    assert said.startswith("What dose does depends on drug. With drug = a,")
+    assert said.startswith("The effect of dose depends on drug. With drug = a,")
     assert "rose from 10% to 90% as dose went from 1 to 3" in said
     assert "fell from 90% to 10%" in said
 
