@@ -46,6 +46,7 @@ nav:
       - reference/mocks.view.md
       - reference/collectors.md
       - reference/collectors.gym.md
+      - reference/collectors.reports.md
       - reference/analysis.md
   - The project:
       - docs/benchmarks.md
@@ -83,6 +84,7 @@ extra:
       mocks.view: Pictures of the simulated world.
       collectors: Run experiments, and turn their recordings into tables and reports.
       collectors.gym: PAGI guy as a Gymnasium environment.
+      collectors.reports: Helpers for the sections that a task adds to its report.
       analysis: Models that turn tables into results.
     # The manual shows these without saying which module they are in.
     also:

@@ -62,6 +62,8 @@ def test_our_tasks_use_only_what_the_manual_offers_to_all(name):
             module, _, member = imported.rpartition(".")
             if module == "collectors":
                 assert re.search(rf"`(collectors\.)?{member}\b", manual), (path, imported)
+            elif module == "collectors.reports":
+                assert f"`{member}`" in (ROOT / "docs/reports.md").read_text("utf-8"), imported
             elif module.startswith(("collectors", "pagiclient", "mocks")):
                 public = "pagiclient", "pagiclient.actions", "pagiclient.constants"
                 ours = tuple(f"collectors.tasks.{task}" for task in collectors.TASKS)

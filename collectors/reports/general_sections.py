@@ -1,11 +1,11 @@
 """The sections that any task gets, as far as its counts and the roles of its columns allow."""
 
-from collectors.reports.explanation_section import explanation_section
+from collectors.reports.explanations import explanation_section
 from collectors.reports.findings import Findings
-from collectors.reports.measurement_section import measured_pairs, measurement_section
+from collectors.reports.measurements import measured_pairs, measurement_section
 from collectors.reports.section import Section
-from collectors.reports.support_section import support_section
-from collectors.reports.wins_section import wins_section
+from collectors.reports.support import support_section
+from collectors.reports.wins import wins_section
 from collectors.reports.words import counted, listed, value_in_words
 
 _MOST_NAMED = 5

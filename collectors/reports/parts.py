@@ -10,7 +10,10 @@ from collectors.task import require
 
 
 class Definition(str):
-    """A paragraph that explains a term. A page shows it only where it first comes."""
+    """A paragraph that explains a term. A page shows it only where it first comes.
+
+    Make one as you would a string: `Definition("A trial is one go of the experiment.")`.
+    """
 
 
 class Entry(NamedTuple):
@@ -91,6 +94,7 @@ class Details:
 
 
 Part = str | pd.DataFrame | Figure | Details | Transcript | TrialPlayer
+"""Anything that a `Section` can hold."""
 
 
 def checked_parts(title: str, parts: Iterable[Part]) -> list[Part]:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from analysis import style
 from collectors import Details, Findings, Section, TrialPlayer, plot_trials
-from collectors.reports.words import counted, listed
+from collectors.reports import counted, listed
 
 _STILL = 0.01  # a reading that varies by less than this is only creeping
 _MOST_PLOTS, _OPEN_PLOTS, _MOST_NAMED = 12, 4, 5

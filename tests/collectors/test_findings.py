@@ -8,8 +8,8 @@ from scipy import stats
 import analysis
 import collectors
 import mocks
-from collectors.reports.measurement_section import trend
-from collectors.reports.support_section import established_links
+from collectors.reports.measurements import trend
+from collectors.reports.support import established_links
 from collectors.reports.writing import examine
 from pagiclient import RecordingError
 

@@ -9,9 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from analysis import style
 from collectors import Details, Findings, Section, TrialPlayer, plot_trials
-from collectors.reports.parts import Part
-from collectors.reports.support_section import established_links, support_section, with_and_without
-from collectors.reports.words import counted, listed, percent
+from collectors.reports import Part, counted, established_links, listed, percent, support_section
 from collectors.tasks.collision.events import EVENTS, ORDINARY
 from collectors.tasks.collision.measuring import AT_ONCE
 from collectors.tasks.collision.surprise import PRIORS, surprises
@@ -54,9 +52,12 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 def _contact(findings: Findings) -> Section:
     verdict = "Yes." if len(established_links(findings)) else "This run does not show it."
-    touched, untouched = (cells[0] for cells in with_and_without(findings.counts).values())
-    counts = f"It moved in {touched} trials with contact, and in {untouched} without."
-    if findings.trials["contact"].nunique() < 2:
+    moved, touched = findings.trials["moved"], findings.trials["contact"].astype(bool)
+    counts = (
+        f"It moved in {moved[touched].sum():,} of {counted(touched.sum(), 'trial')} with contact, "
+        f"and in {moved[~touched].sum():,} of {(~touched).sum():,} without."
+    )
+    if touched.nunique() < 2:
         counts = "That needs trials with contact and trials without it."
     return support_section(
         findings,

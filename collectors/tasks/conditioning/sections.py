@@ -7,13 +7,14 @@ import pandas as pd
 
 from analysis.causal import DATA_PRIOR
 from collectors import Findings, Section, TrialPlayer
-from collectors.reports.section import GENERAL_SECTIONS
-from collectors.reports.support_section import (
+from collectors.reports import (
+    counted,
     established_links,
+    listed,
+    odds_in_words,
+    percent,
     support_section,
-    weighed_links,
 )
-from collectors.reports.words import counted, listed, odds_in_words, percent
 from collectors.tasks.conditioning.counts import are_of_kind
 from collectors.tasks.conditioning.designs import DESIGNS, KINDS, A, B
 from collectors.tasks.conditioning.two_cues import weigh_two_cues
@@ -21,13 +22,14 @@ from collectors.tasks.conditioning.two_cues import weigh_two_cues
 if TYPE_CHECKING:
     from collectors.tasks.conditioning.task import Conditioning
 
+_REPLACED = "explanations", "support", "wins"
 _VERBS = {"generative": "brings", "preventive": "prevents"}
 
 
 def sections(findings: Findings, task: "Conditioning") -> Iterator[Section]:
     if B in DESIGNS[task.design].cues:
         weighing = weigh_two_cues(findings.trials, task)
-        yield Section(findings.title, finding=weighing.answer, replaces=GENERAL_SECTIONS)
+        yield Section(findings.title, finding=weighing.answer, replaces=_REPLACED)
         yield _food(findings.trials, task)
         yield weighing.section
         yield support_section(
@@ -39,9 +41,9 @@ def sections(findings: Findings, task: "Conditioning") -> Iterator[Section]:
         )
         return
     answer = _one_cue_in_words(findings, task)
-    yield Section(findings.title, finding=answer, replaces=GENERAL_SECTIONS)
+    yield Section(findings.title, finding=answer, replaces=_REPLACED)
     yield _food(findings.trials.assign(**{B: False}), task)
-    odds = odds_in_words(weighed_links(findings)[DATA_PRIOR].iloc[0])
+    odds = odds_in_words(findings.support.set_index("prior")["support"][DATA_PRIOR])
     yield support_section(
         findings,
         title="How strong is the evidence?",

@@ -11,8 +11,7 @@ import analysis
 from analysis import style
 from analysis.causal import DATA_PRIOR, PERSON_PRIOR
 from collectors import Section
-from collectors.reports.support_section import ODDS_OF_A_LINK, WHAT_A_PRIOR_IS, WHAT_SUPPORT_IS
-from collectors.reports.words import odds_in_words
+from collectors.reports import WHAT_A_PRIOR_IS, WHAT_SUPPORT_IS, odds_in_words
 from collectors.tasks.conditioning.counts import are_of_kind
 from collectors.tasks.conditioning.designs import DESIGNS, KINDS, A, B
 
@@ -25,7 +24,7 @@ _LINES = {
     _B_BESIDE_A: (style.PURPLE, "-"),
     _B_ALONE: (style.GREY, ":"),
 }
-_ESTABLISHED = math.log(ODDS_OF_A_LINK)
+_ESTABLISHED = math.log(20)  # odds of 20 to 1
 _MOST_WEIGHED = 10_000  # more trials would take minutes
 _MOST_POINTS, _TRIALS_IN_ALL_POINTS = 20, 40_000
 

@@ -9,10 +9,18 @@ from matplotlib.figure import Figure
 from analysis import style
 from analysis.papers.licato import COLOURS
 from collectors import Findings, Section, TrialPlayer, plot_trials
-from collectors.reports.explanation_section import explanation_section
-from collectors.reports.support_section import established_links, support_section
-from collectors.reports.wins_section import win_shares, wins_section
-from collectors.reports.words import counted, listed, percent, sentence, value_in_words
+from collectors.reports import (
+    counted,
+    established_links,
+    explanation_section,
+    listed,
+    percent,
+    sentence,
+    support_section,
+    value_in_words,
+    win_shares,
+    wins_section,
+)
 from collectors.tasks.floating.story import story
 from collectors.tasks.floating.tank import DEPTH
 

@@ -6,9 +6,7 @@ import pandas as pd
 
 import analysis
 from collectors import Details, Entry, Findings, Section, Transcript
-from collectors.reports.explanation_section import WHAT_STAGES_ARE
-from collectors.reports.parts import Part
-from collectors.reports.words import counted, percent, sentence, value_in_words
+from collectors.reports import WHAT_STAGES_ARE, Part, counted, percent, sentence, value_in_words
 
 _TITLE = "How did the explanation develop?"
 _MOST_OBJECTS = 50  # with the default settings, nearly every learner has settled by then

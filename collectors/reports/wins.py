@@ -13,10 +13,22 @@ _CLEARLY_ABOVE_CHANCE = 1.25  # times the share that guessing gives
 
 
 def wins_section(findings: Findings) -> Section:
+    """Make the general section on Algorithm 1, so that you can choose its place.
+
+    Args:
+        findings: What `report_sections` was given.
+
+    Returns:
+        The section.
+    """
     title, wins = "Which single property would a young child rely on?", findings.wins
     if wins.empty:
         finding = "These trials are too few, or too alike, to tell."
-        return Section(title, sentence(findings.refusals["wins"]), finding=finding)
+        return Section(
+            title,
+            sentence(findings.refusals.get("wins", "there is no outcome to predict")),
+            finding=finding,
+        )
     shares = win_shares(wins)
     table = wins.pivot_table("wins", ["epochs", "n_examples"], "feature", "sum", sort=False)
     tries = int(table.iloc[0].sum())
@@ -37,7 +49,14 @@ def wins_section(findings: Findings) -> Section:
 
 
 def win_shares(wins: pd.DataFrame) -> pd.DataFrame:
-    """Each feature's share of the wins. The rows go from the least training to the most."""
+    """Turn Algorithm 1's wins into shares from 0 to 1.
+
+    Args:
+        wins: The table `findings.wins`.
+
+    Returns:
+        A column for each feature. The rows go from the fewest epochs and examples to the most.
+    """
     table = wins.pivot_table("wins", ["epochs", "n_examples"], "feature", "sum", sort=False)
     return table.div(table.sum(axis=1), axis=0).sort_index()
 

@@ -7,17 +7,26 @@ import pandas as pd
 from collectors.reports.findings import Findings
 from collectors.reports.parts import Definition, Details
 from collectors.reports.section import Section
-from collectors.reports.support_section import WHAT_SUPPORT_IS, with_and_without
+from collectors.reports.support import WHAT_SUPPORT_IS, with_and_without
 from collectors.reports.words import counted, sentence
 
 WHAT_STAGES_ARE = Definition(
     "Children's explanations go through three stages. The youngest name one property, such as "
     "weight. Older ones name two properties. The oldest name a relation, such as weight for size."
 )
+"""A paragraph that explains the three stages of children's explanations."""
 
 
 def explanation_section(findings: Findings, *, finding: str = "") -> Section:
-    """A task may give the section its own finding."""
+    """Make the general section on explanations, perhaps with your own answer.
+
+    Args:
+        findings: What `report_sections` was given.
+        finding: An answer to use in place of the usual one, if any explanation was found.
+
+    Returns:
+        The section.
+    """
     title, pairs = "What explains the outcome best?", findings.explanations
     method = (
         WHAT_STAGES_ARE,

@@ -10,26 +10,38 @@ from collectors.reports.parts import Definition, Details, Part
 from collectors.reports.section import Section
 from collectors.reports.words import counted
 
-ODDS_OF_A_LINK = 20  # to 1, over all of a task's links together
+_ODDS_OF_A_LINK = 20  # to 1, over all of a task's links together
 _MOST_NAMED, _MOST_OPEN_ROWS = 2, 6
 
 WHAT_SUPPORT_IS = Definition(
     "Support measures the evidence that a link is real. It is the natural logarithm of the odds, "
     "so 0 is even, 3 is about 20 to 1 in favour, and a negative value is evidence against."
 )
+"""A paragraph that explains causal support."""
 WHAT_A_PRIOR_IS = Definition(
     f"A prior is what a model expects before it sees any data. The {DATA_PRIOR} prior favours no "
     f"strength of cause over another. The {PERSON_PRIOR} prior of Lu, Yuille, Liljeholm, Cheng and "
     "Holyoak (2006) models a person. It expects a cause to be necessary and sufficient: needed for "
     "its effect, and enough for it."
 )
+"""A paragraph that explains the two priors."""
 
 
 def support_section(
     findings: Findings, *opening: Part, title: str = "", finding: str = ""
 ) -> Section:
-    """A task may give the section its own opening, title and finding."""
-    links, established = weighed_links(findings), established_links(findings)
+    """Make the general section on causal support, perhaps in your own words.
+
+    Args:
+        findings: What `report_sections` was given. Its `counts` must have a row.
+        *opening: Parts that come before the usual ones.
+        title: A heading to use in place of the usual one.
+        finding: An answer to use in place of the usual one.
+
+    Returns:
+        The section.
+    """
+    links, established = _weighed_links(findings), established_links(findings)
     tables: list[Part] = [_table(links)]
     if len(links) > _MOST_OPEN_ROWS:
         tables = [Details(f"All {len(links):,} links that were tested", *tables)]
@@ -51,15 +63,23 @@ def support_section(
     )
 
 
-def weighed_links(findings: Findings) -> pd.DataFrame:
+def _weighed_links(findings: Findings) -> pd.DataFrame:
     """The counts, with a column of causal support named after each prior."""
     by_prior = findings.support.groupby("prior")["support"]
     return findings.counts.assign(**{str(prior): rows.to_numpy() for prior, rows in by_prior})
 
 
 def established_links(findings: Findings) -> pd.DataFrame:
-    """The rows of `weighed_links` that count as shown, with the best supported first."""
-    links = weighed_links(findings)
+    """Find the links that a report counts as shown.
+
+    Args:
+        findings: What `report_sections` was given. Its `counts` must have a row.
+
+    Returns:
+        Those rows of `findings.counts`, with the best supported first. The added columns
+        `uniform` and `ns` hold the causal support under each prior.
+    """
+    links = _weighed_links(findings)
     return links[links[DATA_PRIOR] > _bar(links)].sort_values(DATA_PRIOR, ascending=False)
 
 
@@ -73,7 +93,7 @@ def with_and_without(counts: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def _bar(links: pd.DataFrame) -> float:
-    return math.log(ODDS_OF_A_LINK * len(links))
+    return math.log(_ODDS_OF_A_LINK * len(links))
 
 
 def _table(links: pd.DataFrame) -> pd.DataFrame:

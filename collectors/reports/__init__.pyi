@@ -1,0 +1,16 @@
+from .explanations import WHAT_STAGES_ARE as WHAT_STAGES_ARE
+from .explanations import explanation_section as explanation_section
+from .parts import Definition as Definition
+from .parts import Part as Part
+from .support import WHAT_A_PRIOR_IS as WHAT_A_PRIOR_IS
+from .support import WHAT_SUPPORT_IS as WHAT_SUPPORT_IS
+from .support import established_links as established_links
+from .support import support_section as support_section
+from .wins import win_shares as win_shares
+from .wins import wins_section as wins_section
+from .words import counted as counted
+from .words import listed as listed
+from .words import odds_in_words as odds_in_words
+from .words import percent as percent
+from .words import sentence as sentence
+from .words import value_in_words as value_in_words
