@@ -1,4 +1,4 @@
-"""Sample sensors at a steady rate, in any scene, without creating anything."""
+"""The sensors task: its settings, columns and trials."""
 
 import asyncio
 import contextlib
@@ -111,7 +111,7 @@ class Sensors(Task):
         return ()
 
     def report_sections(self, findings: "Findings") -> Iterable["Section"]:
-        from collectors.tasks.sensor_sections import sections  # collecting needs no matplotlib
+        from collectors.tasks.sensors.sections import sections  # collecting needs no matplotlib
 
         return sections(findings)
 
