@@ -182,7 +182,7 @@ def test_roles_come_back_from_each_format(tmp_path, suffix):
 def test_tables_past_the_limits_are_refused(read, monkeypatch):
     monkeypatch.setattr(text, "MAX_CELLS", 5)
     for content in (EXPORTS["Gorilla"], pd.DataFrame(TRIALS).to_parquet()):
-        with pytest.raises(InputError, match="limits are .* and 5 cells"):
+        with pytest.raises(InputError, match=r"limits are .* and 5 cells"):
             read(content)
 
 
