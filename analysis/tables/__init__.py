@@ -1,9 +1,13 @@
 """Read users' tables as they really save them, or say which cell is in doubt.
 
-`files` tells the format, `workbooks` turns sheets into text, `text` splits that into rows, `header`
-finds the names among them, `layout` gathers the columns, and `values` gives each its type. Of a
-table that has been read, `columns` finds columns by name, `about` and `kinds` tell what they hold,
-and `gaps` what they lack.
+Reading takes these steps:
+
+- `files` works out the file's format, and `workbooks` turns a workbook's sheets into text.
+- `text` splits the text into rows, and `header` finds the row with the columns' names.
+- `layout` gathers the columns, and `values` gives each its type.
+
+Once a table is read, `columns` finds its columns by name. `about` and `kinds` tell what a column
+holds, and `gaps` finds its missing values.
 """
 
 from analysis.tables.about import column_roles

@@ -1,4 +1,4 @@
-"""What an export says about its own columns. A description that does not fit is ignored."""
+"""Read the description that `pagi export` saves with a table. A wrong one is ignored."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ _MAX_BYTES = 20_000_000
 
 
 def column_roles(frame: pd.DataFrame) -> dict[str, str | None]:
-    """Return the role of each column that the frame's export describes, by the frame's own name.
+    """Return the role that `pagi export` saved for each column, under the column's name.
 
     A role is "feature", "outcome", "bookkeeping", or None for a column that is none of these.
     Columns that were added since are not listed, and a table without roles gives an empty result.
@@ -37,7 +37,7 @@ def companion_of(path: Path) -> bytes | None:
 
 
 def about_of_sheet(text: bytes) -> str:
-    """The same from a workbook's sheet `columns`, given as CSV."""
+    """Turn a workbook's sheet `columns`, given as CSV, into the JSON that `with_about` takes."""
     rows = csv.DictReader(io.StringIO(text[:_MAX_BYTES].decode(errors="replace"), newline=None))
     return json.dumps({"columns": [{key: row[key] or None for key in row} for row in rows]})
 
@@ -60,6 +60,6 @@ def _described(about: Any, names: "pd.Index[str]") -> dict[str, dict[str, Any]]:
     except (KeyError, TypeError):
         return {}
     found = {name: columns[key] for name in names if (key := name_key(name)) in columns}
-    # Dropping columns leaves most of the table described, and adding some leaves most described
-    # columns there. Another table shares only a name or two, such as `trial` and `outcome`.
+    # The user may have added or dropped columns, but most of the shorter list then still matches.
+    # A different table shares only a name or two, such as `trial` and `outcome`.
     return found if len(found) > min(len(names), len(columns)) * 2 / 3 else {}

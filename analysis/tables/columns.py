@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def name_key(name: object) -> str:
-    """What two spellings of one name share: `E1 C1`, `e1.c1` and `e1_c1` all give `e1c1`."""
+    """Simplify a name for comparing: `E1 C1`, `e1.c1` and `e1_c1` all give `e1c1`."""
     return re.sub(r"[\s_.\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
@@ -61,8 +61,8 @@ def find_column(frame: pd.DataFrame, name: str) -> str | None:
 def require_column(frame: pd.DataFrame, name: str, hint: str = "") -> str:
     """Return the frame's own name for `name`, or raise `InputError`.
 
-    Give a `hint` for a name of ours, and none for one that the user typed. The message then
-    advises `--column`, and ends with the hint.
+    If `name` is one that we expect, give a `hint`. The error then suggests `--column`, and ends
+    with the hint. If the user typed the name, give none.
     """
     if name in frame.columns and name_key(name) not in frame.attrs.get(_ALIASES, {}):
         return name
@@ -120,7 +120,7 @@ def unify_spellings(labels: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def numeric_column(frame: pd.DataFrame, column: str) -> NDArray[np.float64]:
-    """Return a column as floats, NaN where it is empty. Text is refused; rows count from 1."""
+    """Return a column as floats, with NaN where it is empty. Text raises `InputError`."""
     cells = frame[column]
     if pd.api.types.is_numeric_dtype(cells):
         return cells.to_numpy(dtype=np.float64, na_value=np.nan)

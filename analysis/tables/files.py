@@ -37,10 +37,10 @@ def read_table(
 
     Args:
         path: The file.
-        expect: Names of columns that you know. They help to find the header, and come back in
-            your spelling whatever their case and spacing in the file. None has to be there.
-        typed: The only columns that you compute with; by default, all. No cell of any other is
-            refused, and it becomes numbers only if its cells are plain decimals that stay distinct.
+        expect: Column names to look for, in any case and spacing. They help to find the header,
+            and come back in your spelling. It is no error if one is missing.
+        typed: The columns that you will compute with, or all by default. Other columns cause no
+            errors. They become numbers only if no two different cells, like 1.1 and 1.10, merge.
         as_written: Keep the columns that are not `typed` as text, whatever they hold.
         columns: The file's name for each of ours, as in `use_columns`.
 
@@ -86,7 +86,7 @@ def _open_parquet(data: bytes, expect: list[str]) -> tuple[pd.DataFrame, bytes |
         with pq.ParquetFile(pa.py_buffer(data), pre_buffer=False) as parquet:
             schema, batches, size = parquet.schema_arrow, [], 0
             check_size(parquet.metadata.num_rows, len(schema))
-            # Only reading shows the unpacked size: a text that recurs is stored once.
+            # Repeated text is stored only once, so we learn the true size only by reading.
             for batch in parquet.iter_batches(2048, use_threads=False):
                 if (size := size + batch.get_total_buffer_size()) > workbooks.MAX_UNPACKED:
                     raise InputError(f"The file unpacks to over {workbooks.MAX_UNPACKED:,} bytes.")

@@ -15,13 +15,13 @@ from analysis.tables.values import ANY_NUMBER, GAPS
 YES = ("1", "yes", "y", "true", "t", "present")
 NO = ("0", "no", "n", "false", "f", "absent")
 
-_ALSO_LABELS = ("none", "-", ".")  # gaps among numbers and answers, but not among other words
+_ALSO_LABELS = ("none", "-", ".")  # gaps among numbers or yes and no, but labels among other words
 
 logger = logging.getLogger(__name__)
 
 
 def spelling(cell: object) -> str:
-    """One spelling of a code: `Yes.` gives `yes`, and `1.00` gives `1`."""
+    """Simplify a code for comparing: `Yes.` gives `yes`, and `1.00` gives `1`."""
     word = unicodedata.normalize("NFKC", str(cell)).strip().casefold()
     try:
         return repr(float(word.replace(",", "."))).removesuffix(".0")

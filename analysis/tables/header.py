@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 def find_header(text: Text) -> tuple[int, list[str], list[list[str]]]:
-    """Return the header's row, a name or "" for each column, and the rows that make it up."""
+    """Return the header's row number, each column's name (or ""), and the header's rows."""
     if not text.head:
         raise InputError("The file is empty.")
     start = _position(text)
@@ -27,7 +27,7 @@ def find_header(text: Text) -> tuple[int, list[str], list[list[str]]]:
     names = [cell.strip() for cell in header]
     while not names[-1]:
         names.pop()
-    # R writes no name above its row names. It also quotes the header, or else uses tabs.
+    # R's header has no cell above the row names. We know R by its quoted header, or its tabs.
     longer = {row[0]: row[-1] for row in body if len(row) == len(header) + 1}
     is_sure = len(header) > 1 and (text.separator == "\t" or text.data.startswith(b'"'))
     if is_sure and len(longer) == len(body) and "".join(longer.values()).strip():
@@ -37,7 +37,7 @@ def find_header(text: Text) -> tuple[int, list[str], list[list[str]]]:
     units, numeric = _words_above_numbers(body)
     if not labels and units and len(units) >= numeric / 2:
         if sum(name_key(a) == name_key(b) != "" for a, b in zip(names, body[0], strict=False)) > 1:
-            labels = 1  # Start Date below StartDate
+            labels = 1  # the second row repeats the names, as in Start Date below StartDate
         elif not any(re.match(r"\W*\d", cell) for cell in body[0]):
             raise InputError(
                 f"{text.place(min(below))} has text, such as {units[0]!r}, where the rows below "
@@ -52,17 +52,17 @@ def _position(text: Text) -> int:
     rows = list(text.head.values())
     known = list(map(text.known_names, rows))
     best = known.index(max(known))
-    # One name may be a title. Names that share a column may be values, as red and green are.
+    # A header needs two expected names, as one may be a title. Two in one column may be values.
     columns = itertools.zip_longest(rows[best], *(r for r in rows if r != rows[best]), fillvalue="")
     own = [top for top, *others in columns if not text.known_names(others)]
     if text.known_names(own) > 1 or (known[best] > 1 and _words_above_numbers(rows[best:])[0]):
         return best
-    # Else it is the wordiest row down to the first that is as full as most. The first column does
-    # not count towards being full: a title fills it, and a header may leave it empty.
+    # Otherwise, look as far as the first row with a usual number of filled cells, and take the row
+    # with the most words. Column 1 is not counted: a title fills it, and a header may not.
     fullness = [sum(bool(cell.strip()) for cell in row[1:]) for row in rows]
     first_full = next(i for i, n in enumerate(fullness) if n >= sorted(fullness)[len(rows) // 2])
     start = max(range(first_full + 1), key=lambda i: len(_words(rows[i])))
-    # Below a header that lacks a name, data is wordier. It differs in that its words come again.
+    # If the header lacks a name, row 2 may have more words. It is data if they recur further down.
     later = {cell for row in rows[2:] if row != rows[1] for cell in _words(row)}
     is_data = start == 1 and later & set(_words(rows[1])) and not _words_above_numbers(rows[1:])[0]
     return 0 if is_data and len(_words(rows[0])) > 1 else start

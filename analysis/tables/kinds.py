@@ -11,7 +11,7 @@ from analysis.tables.columns import find_column, name_key, require_column
 from analysis.tables.gaps import NO, YES, is_missing, spelling
 
 _NUMBERED = "(id|nr|no|num|number|code|index|idx|name)"
-# The surest names come first. The second kind is what Gorilla, Prolific and MTurk write,
+# The clearest names come first. The second pattern is what Gorilla, Prolific and MTurk write,
 # and the third is from Qualtrics and cognition.run.
 _PARTICIPANT = (
     rf"(participant|subject|subj|ppt|respondent)s?{_NUMBERED}?",
@@ -23,7 +23,7 @@ _COUNTER = re.compile(
     r"|.*this(n|trialn|repn|index)"  # PsychoPy's loops
 )
 _ENDS_IN_ID = re.compile(r"(^|[\W_])(?i:id|uuid|guid)$|[a-z](Id|ID)$")
-_FEWEST_ROWS = 8  # in fewer, any column may count up or never repeat
+_FEWEST_ROWS = 8  # in fewer rows, a column may count up or never repeat by chance
 
 
 def participant_column(frame: pd.DataFrame) -> str | None:
@@ -43,7 +43,7 @@ def identifier_reason(frame: pd.DataFrame, column: str) -> str | None:
         return "it is an identifier"
     cells = frame[column].dropna()
     is_numeric = pd.api.types.is_numeric_dtype(cells)
-    # A column `case` of upper and lower, or `row` of front and back, is no counter.
+    # The name is not enough: `case` may hold upper and lower, and `row` front and back.
     if _COUNTER.fullmatch(key) and (cells.mod(1).eq(0).all() if is_numeric else cells.is_unique):
         return "it numbers the rows"
     if len(cells) < _FEWEST_ROWS:

@@ -1,4 +1,4 @@
-"""Gather the rows below the header into columns, leaving out what is only margin."""
+"""Gather the rows below the header into columns, without empty rows and repeated headers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -50,7 +50,7 @@ def _is_among(columns: list[pa.Array], rows: list[list[str]]) -> NDArray[np.bool
 
 
 def _named_columns(columns: Iterable[_Named], is_typed: IsTyped, place: Place) -> Iterator[_Named]:
-    """Drop empty margins and the row numbers that R and pandas save; keep their row names."""
+    """Drop unnamed columns that are empty or hold row numbers. Keep a column of row names."""
     firsts: dict[str, int] = {}
     for position, (name, column) in enumerate(columns, start=1):
         if not _UNNAMED.fullmatch(name):
@@ -69,7 +69,7 @@ def _named_columns(columns: Iterable[_Named], is_typed: IsTyped, place: Place) -
 
 
 def _refuse_summary_row(columns: Iterable[pa.Array], place: Place) -> None:
-    """A row of totals would pass for one more observation."""
+    """Refuse a last row of totals, which would be mistaken for one more observation."""
     column: pa.Array = next((c for c in columns if len(c) > 1 and c[-1].as_py().strip()), [])
     is_sum = len(column) and _SUMMARY.fullmatch(label := column[-1].as_py().strip())
     if is_sum and (row := pc.index(column, column[-1]).as_py()) == len(column) - 1:

@@ -21,7 +21,7 @@ BLANK = " \t\n\xa0\u3000-"  # a row of dashes is a ruled line
 FOOTER = "END OF FILE"  # the last row of Gorilla's exports
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS, MAX_ROW_BYTES = 20_000_000, 16_384, 100_000_000, 10_000_000
 
-_SEPARATORS = "\t;|,"  # commas come last and lose a tie, as they may be decimal
+_SEPARATORS = "\t;|,"  # the first wins a tie. Commas are last, as they may be decimal marks.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 logger = logging.getLogger(__name__)
@@ -36,8 +36,8 @@ def check_size(height: int, width: int) -> None:
 
 
 def as_utf8(data: bytes) -> bytes:
-    # A table has too little prose to guess a code page from: left free, the guess garbles most
-    # Windows files and some UTF-8. With next to no sample, the first encoding that fits wins.
+    # A table has too few words for a good guess at its encoding, and a free guess garbles most
+    # Windows files. So we give the library a tiny sample, and the first encoding that fits wins.
     match = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
@@ -57,7 +57,7 @@ class Text:
         csv.field_size_limit(MAX_ROW_BYTES)
         self.data, self.expect, self.sheet = data, expect, sheet
         self.separator = "," if sheet else max(_SEPARATORS, key=self._rating)
-        if hint := re.match(rb'(?i)"?sep=([\t -~]).*', data):  # Excel's
+        if hint := re.match(rb'(?i)"?sep=([\t -~]).*', data):  # Excel's line such as sep=;
             self.separator, self.data = hint[1].decode(), data[hint.end() :]
         elif re.match(rb'"[^"]*"( "[^"]*")+\n', data):  # R's write.table
             self.separator = " "
@@ -74,7 +74,7 @@ class Text:
         return f"Line {row + 1 + sum(''.join(cells).count(chr(10)) for cells in above)}"
 
     def rows_from(self, start: int, width: int) -> pa.Table:
-        """Arrow splits a tidy file as it is. Any other is first made tidy, a row at a time."""
+        """Split the rows from `start` on. Arrow needs a tidy file, so any other is tidied."""
         check_size(self.data.count(b"\n"), width)
         ends = rf"\r\n\x{ord(self.separator):02x}"
         cell = rf'("[^"]*")+| *([^" {ends}][^{ends}]*)?'  # Arrow would let bad quotes pass
@@ -123,7 +123,7 @@ class Text:
         return dict(islice((r for r in rows if "".join(r[1]).strip(BLANK + _SEPARATORS)), 100))
 
     def _rating(self, separator: str) -> tuple[int, float]:
-        """Rate a separator by the names it reveals, then by the share of rows it splits alike."""
+        """Score a separator by the expected names that it finds, then by rows of equal width."""
         rows = self._head(separator).values()
         widths = [len(cells) for cells in rows if len(cells) > 1]
         alike = max(map(widths.count, widths)) / len(rows) if widths else 0
@@ -131,5 +131,5 @@ class Text:
 
 
 def _rows(data: bytes, separator: str, *, strict: bool = False) -> Iterator[list[str]]:
-    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", "ignore")  # a head may end in mid-letter
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", "ignore")  # a letter may be cut in two
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -35,7 +35,7 @@ def typed_columns(
     surveys = {name: _survey(text) for name, text in columns.items()}
     sure = {name: marks[0] for name, (_, marks) in surveys.items() if marks in (["."], [","])}
     shown = {sure[name] for name in sure if is_typed(name)} or set(sure.values())
-    typed, usual = {}, separator != ";"  # beside semicolons, a decimal point is not usual
+    typed, usual = {}, separator != ";"  # files with semicolons seldom use decimal points
     for name in list(columns):
         values, (cells, marks) = columns.pop(name), surveys.pop(name)
         mark = marks[0] if len(marks) == 1 else "," if shown == {","} else "."
@@ -61,7 +61,7 @@ def matches(cells: pa.Array, pattern: str) -> pa.Array:
 
 
 def all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
-    """Whether some cells are not null, and all of those match. Joined, they match far faster."""
+    """Whether there are filled cells, and all match. Joining them first makes this far faster."""
     chunks = filter(len, map(pc.drop_null, cells.chunks))
     joined = (pc.binary_join(pa.ListArray.from_arrays([0, len(c)], c), "\uffff") for c in chunks)
     fit = (matches(text, f"(({pattern})\uffff)*({pattern})")[0].as_py() for text in joined)
@@ -72,14 +72,14 @@ def without_gaps(text: pa.Array) -> pa.Array:
     """Trim cells, make gaps null, and make typographic digits, spaces and minus signs plain."""
     text = pc.utf8_trim_whitespace(text)
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        # Only these forms, and not all that Unicode deems alike: 10² is not 102.
+        # Unicode's full normalisation would go too far: it turns 10² into 102.
         text = pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), r"\p{Zs}", " ")
         text = pc.if_else(matches(text, "[ -~！-～]*"), pc.utf8_normalize(text, "NFKC"), text)
     return pc.if_else(pc.is_in(pc.ascii_lower(text), pa.array(GAPS)), None, text)
 
 
 def _survey(text: pa.Array) -> tuple[pa.Array, list[str]]:
-    """Return the cells and the decimal marks they may have: "" if whole, and none for words."""
+    """Return the cells and their possible decimal marks: [""] for whole numbers, [] for text."""
     is_whole = all_match(text, WHOLE)
     cells = text if is_whole or all_match(text, PLAIN_NUMBER) else without_gaps(text)
     if is_whole or all_match(cells, WHOLE):
@@ -99,11 +99,11 @@ def _doubt(
             return at, f"and '{cells[one]}' have different decimal marks. Use only one."
         marked = cells.filter(is_marked := matches(cells, _DECIMALS_OR_THOUSANDS))
         is_likely = is_shown or (usual and not all_match(marked, r"[-+.,\d]*000"))
-        # Whatever writes eight as 8 does not write one and a half as 1.500.
+        # A program that writes 8 without decimals would not write 1.5 as 1.500.
         has_padding = pc.any(pc.ends_with(marked, "0")).as_py()
         is_uneven = has_padding and pc.any(matches(cells, WHOLE)).as_py()
         is_unsure = pc.and_(is_marked, is_unsure) if is_likely and not is_uneven else is_marked
-    # 1,234 beside 2.5 may be a slip of the finger, unless a cell such as 1,234.5 backs it up.
+    # Beside 2.5, the cell 1,234 may be a typing mistake. A cell such as 1,234.5 shows it is not.
     if not all_match(cells.filter(is_unsure), _DECIMALS_OR_THOUSANDS):
         return None
     value = cells[at := pc.index(is_unsure, True).as_py()].as_py()

@@ -1,7 +1,7 @@
-"""A script that turns the workbook on its input into CSV, and pickles each visible sheet by name.
+"""A script that reads a workbook from stdin, and pickles its visible sheets as CSV to stdout.
 
-It runs apart because the parser ends its process when memory runs out, and a small workbook can
-take gigabytes: one stray cell in the last row is enough.
+It has a process of its own, because the parser ends its process when memory runs out. Even a
+small workbook can take gigabytes: one stray cell in the last row is enough.
 """
 
 import csv
