@@ -1,9 +1,7 @@
 """`pagi fit` and `pagi design`."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -34,14 +32,11 @@ from pagiclient.cli import (
     table_format_options,
 )
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_SPELLINGS = f'{", ".join(MODELS)}, or with parameters, as in "ss alpha=10"'
+_SPELLINGS = f'One of {", ".join(MODELS)}. A prior may have parameters, as in "ss alpha=10"'
 _LABELS = ("participant", "condition", *CONDITION_LABELS)
 
 
-def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
+def _choice(choices: tuple[str, ...]) -> "click.Choice[str]":
     return click.Choice(choices, case_sensitive=False)
 
 
@@ -53,9 +48,12 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
     metavar="MODEL",
     multiple=True,
     default=MODELS,
-    help=f"{_SPELLINGS}. Repeat it; the others are compared with the first.  [default: all]",
+    help=f"{_SPELLINGS}. Repeat the option for each model. The others are compared with the "
+    "first.  [default: all]",
 )
-@click.option("--fit", type=_choice(FREE_PARAMETERS), help="Fit this parameter too.")
+@click.option(
+    "--fit", type=_choice(FREE_PARAMETERS), help="Also find the best value of this parameter."
+)
 @click.option(
     "--conditions",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -64,7 +62,8 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
 @click.option(
     "--rating",
     metavar="COLUMN",
-    help='In a name such as "Q*", the star stands for each condition, or else each participant.  '
+    help='The column of ratings. A name with a star, such as "Q*", stands for several columns: '
+    "one for each of the --conditions, or else one for each participant.  "
     "[default: rating, or rating_signed]",
 )
 @click.option(
@@ -78,24 +77,46 @@ def _choice(choices: tuple[str, ...]) -> click.Choice[str]:
     "--participant",
     metavar="COLUMN",
     callback=column_or_none,
-    help="Whose rating it is, or none.  [default: a column named like that]",
+    help="The column that says who answered, or the word none.  "
+    "[default: a column with a name such as participant or subject]",
 )
-@click.option("--by", metavar="COLUMN", multiple=True, help="Fit these apart.  [default: study]")
+@click.option(
+    "--by",
+    metavar="COLUMN",
+    multiple=True,
+    help="Make a separate fit for each value of this column.  [default: study]",
+)
 @click.option(
     "--query",
     type=_choice(QUERIES),
-    help="What people were asked. Overrides a query column.  [default: structure]",
+    help="What people were asked: whether there is a link (structure), or how strong it is "
+    "(strength). It overrides a column named query.  [default: structure]",
 )
 @click.option(
     "--direction",
     type=_choice(ASKED_DIRECTIONS),
-    help="What people were asked about; contingency is each table's own. Overrides a direction "
-    "column.  [default: what the ratings show]",
+    help="What people were asked about. Give contingency if each table was rated in the direction "
+    "in which it points. It overrides a column named direction.  [default: what the ratings show]",
 )
-@click.option("--alpha", type=float, help="The priors' steepness.  [default: as published]")
-@click.option("--beta", type=float, help="ss+'s lean to strong causes.  [default: as published]")
-@click.option("--log-prior-odds", default=0.0, help="Added to support.  [default: 0]")
-@click.option("--resamples", default=2000, show_default=True, help="For the intervals.")
+@click.option(
+    "--alpha",
+    type=float,
+    help="How firmly the priors hold their expectation.  [default: as published]",
+)
+@click.option(
+    "--beta", type=float, help="How much ss+ favours strong causes.  [default: as published]"
+)
+@click.option(
+    "--log-prior-odds",
+    default=0.0,
+    help="The log odds of a link before the data, which are added to support.  [default: 0]",
+)
+@click.option(
+    "--resamples",
+    default=2000,
+    show_default=True,
+    help="How often the tables are drawn again for the intervals, from 100 to 100,000.",
+)
 @click.option(
     "--seed",
     type=click.IntRange(min=0),
@@ -128,7 +149,7 @@ def fit(
     """
     with progress("Fitting") as report:
         from analysis import fitting
-        from analysis.fitting.scores import score_groups
+        from analysis.fitting.results import score_groups, summarise
         from analysis.tables import read_table
 
         numbers = (*COUNTS, *RATES_AND_SIZES, options["rating"] or "rating", "rating_signed")
@@ -145,43 +166,13 @@ def fit(
         print_frame(result.scores, table_format)
     else:
         for heading, scores in score_groups(result.scores):
-            _print_scores(heading, scores, with_alpha=bool(options["fit"]))
-
-
-def _print_scores(heading: str, scores: pd.DataFrame, *, with_alpha: bool) -> None:
-    def column(name: str, spec: str) -> list[str]:
-        cells = scores.reindex(columns=[name, f"{name}_low", f"{name}_high"])
-        text = cells.map(f"{{:{spec}}}".format).mask(cells.isna(), "")
-        return [
-            f"{x} [{low.strip()}, {high.strip()}]" if low else x for x, low, high in text.values
-        ]
-
-    first = scores.iloc[0]
-    columns = {
-        "model": list(scores["model"]),
-        **({"alpha": column("alpha", "5.1f")} if with_alpha else {}),
-        "gamma": column("gamma", "5.2f"),
-        " r": column("r", "z6.3f"),
-        " r held out": column("r_held_out", "z6.3f"),
-        f" r minus that of {first['against']}": column("r_diff", "z6.3f"),
-    }
-    print_text(heading)
-    if first["ratings"] > first["tables"]:
-        people = f" by {first['participants']:,.0f} participants" if _has_people(scores) else ""
-        print_text(f"From {first['ratings']:,} ratings{people}, of {first['tables']:,} tables.")
-    if scores["r"].notna().any():
-        print_table(columns, zip(*columns.values(), strict=True), None)
-    if scores["r_low"].notna().any():
-        print_text("In brackets: 95% intervals.")
-    if first["left_out"]:
-        print_text(f"Rows left out, lacking a rating or a defined baseline: {first['left_out']:,}.")
-    for caution in scores["caution"].dropna().unique():
-        print_text(f"Caution: {caution}.")
-    print_text()
-
-
-def _has_people(scores: pd.DataFrame) -> bool:
-    return bool(scores["participants"].notna().all())
+            summary = summarise(heading, scores, with_alpha=bool(options["fit"]))
+            for line in summary.above:
+                print_text(line)
+            if summary.columns:
+                print_table(summary.columns, summary.rows, None)
+            for line in (*summary.below, ""):
+                print_text(line)
 
 
 @analysis_command
@@ -191,7 +182,7 @@ def _has_people(scores: pd.DataFrame) -> bool:
     metavar="MODEL",
     multiple=True,
     default=("ns", "uniform"),
-    help=f"{_SPELLINGS}. Give it twice.  [default: ns and uniform]",
+    help=f"{_SPELLINGS}. Give the option twice, once for each model.  [default: ns and uniform]",
 )
 @click.option(
     "--size",
@@ -200,22 +191,26 @@ def _has_people(scores: pd.DataFrame) -> bool:
     metavar="N",
     multiple=True,
     default=(8, 16),
-    help="A table has N cases with the cause and N without. Repeat it.  [default: 8 and 16]",
+    help="Allow tables of N cases with the cause and N without it. Repeat the option for several "
+    "sizes.  [default: 8 and 16]",
 )
-@click.option("--tables", default=12, show_default=True, help="How many to choose.")
+@click.option(
+    "--tables", default=12, show_default=True, help="How many tables to choose, from 4 to 100."
+)
 @click.option(
     "--query",
     type=_choice(QUERIES),
     default="structure",
     show_default=True,
-    help="What people will be asked.",
+    help="What people will be asked: whether there is a link (structure), or how strong it is "
+    "(strength).",
 )
 @click.option(
     "--direction",
     type=_choice(DESIGN_DIRECTIONS),
     default="generative",
     show_default=True,
-    help="What they will be asked about; both mixes generative and preventive tables.",
+    help="What they will be asked about. Give both to mix generative and preventive tables.",
 )
 @table_format_options
 def design(table_format: TableFormat, **options: Any) -> None:

@@ -1,4 +1,4 @@
-"""Compare causal models by their fit to people's ratings, and design experiments that can."""
+"""Fit causal models to people's ratings, and design experiments that tell the models apart."""
 
 import lazy_loader
 

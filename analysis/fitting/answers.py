@@ -18,12 +18,12 @@ _RATING_NAMES = {
     for after in ("", "s", "mean")
 } | {"mean"}
 _NUMBER = r"[-+]?\d+(?:\.\d+)?"
-# As surveys label a scale's points: "61%", "7 - Definitely", "7 (a lot)" or "Definitely (7)".
+# A number may have a label: "61%", "7 - Definitely", "7 (a lot)" or "Definitely (7)".
 _LABELLED = (
     rf"^({_NUMBER})\s*(?:%|[-–—=:(.)]\s*[^\W\d]\D*)$",
     rf"^\D+\(({_NUMBER})\)$",
 )
-_KINDS_OF_SCREEN = ("trial_type", "task", "zone_type", "display")  # of jsPsych and Gorilla
+_KINDS_OF_SCREEN = ("trial_type", "task", "zone_type", "display")  # in jsPsych and Gorilla
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ def ratings_of(frame: pd.DataFrame, column: str, limits: tuple[float, float] | N
 
 
 def numbers_of(frame: pd.DataFrame, column: str) -> Floats:
-    """A column's numbers without their labels, and NaN for the answers to other screens."""
+    """A column's numbers without their labels. A screen that asked for no rating gives NaN."""
     cells = frame[column]
     if not pd.api.types.is_numeric_dtype(cells):
         cells = cells.astype("string")
@@ -79,9 +79,10 @@ def numbers_of(frame: pd.DataFrame, column: str) -> Floats:
 
 
 def _are_other_screens(frame: pd.DataFrame, answers: pd.Series) -> NDArray[np.bool_]:
-    """Rows without counts, whose answer is no number or whose kind of screen never has counts.
+    """Find the rows of screens that asked for no rating, such as the instructions.
 
-    Any other may be a rating whose counts were left out by mistake, and so stays to be refused.
+    Such a row has no counts. Also, its answer is not a number, or its kind of screen never has
+    counts. Any other row without counts may be a mistake, so it is kept and refused later.
     """
     if not (bare := have_no_counts(frame)).any():
         return bare

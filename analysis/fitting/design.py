@@ -1,9 +1,10 @@
 """Choose the tables of counts on which ratings would best tell two models apart.
 
-A fit is blind to the scale of a model and to a power of it. So one model's predictions are taken
-for the ratings, the other is fitted to them, and tables are chosen to leave the largest sum of
-squared errors: the T-optimal design of Atkinson and Fedorov (1975). Nobody knows which model is
-right or what γ people have, so the logarithm of that sum is averaged over both and several γ.
+A fit stretches and bends a model's predictions, so a mere difference in size tells nothing. We
+pretend that one model's predictions are the ratings, and fit the other model to them. The best
+tables leave the largest sum of squared errors. This is the T-optimal design of Atkinson and
+Fedorov (1975). Nobody knows which model is right, or what γ people have. So we average the
+logarithm of that sum over both models and over several values of γ.
 """
 
 import itertools
@@ -25,11 +26,11 @@ MAX_CASES = 10_000  # in one group of a table
 MAX_SIZES = 8
 MAX_TABLES = 100
 
-_MOST_STEPS = 32  # in the number of effects, from none to all of a group
+_MOST_STEPS = 32  # a larger group's number of effects goes from none to all in this many steps
 _RIVAL_GAMMAS = GAMMAS[::2]
 _PEOPLES_GAMMAS = GAMMAS[[26, 38, 50, 62]]  # about 1/3, 0.6, 1 and 1.7
 _EXCHANGE_ROUNDS = 3
-_SAME = 1 - 1e-9  # an r that only rounding error keeps from 1
+_SAME = 1 - 1e-9  # an r above this is 1, apart from rounding error
 
 
 def design_tables(
@@ -41,23 +42,25 @@ def design_tables(
     direction: str = "generative",
     progress: Progress | None = None,
 ) -> pd.DataFrame:
-    """Return the conditions of an experiment that sets two models against each other.
-
-    There is a row for each, with its `direction`, `query`, counts and both models' predictions.
-    With a column `rating` added, the table goes into `fit_ratings`.
+    """Choose the tables of counts on which people's ratings would best tell two models apart.
 
     Args:
-        models: Two priors or baselines, spelt as for `fit_ratings`.
-        sizes: The sample sizes to choose from. A table has that many cases with the cause, and as
-            many without it.
-        tables: How many different tables to choose.
-        query: "structure" or "strength", whichever people will be asked.
-        direction: "generative", "preventive", "unknown" for a signed scale, or "both" for some
-            tables of each of the first two.
+        models: Two priors or baselines, named as for `fit_ratings`.
+        sizes: Up to 8 sample sizes to choose from, each from 1 to 10,000. A table has that many
+            cases with the cause, and as many without it.
+        tables: How many different tables to choose, from 4 to 100.
+        query: What people will be asked: "structure" (is there a link?) or "strength".
+        direction: What they will be asked about: "generative", "preventive", or "unknown" if they
+            can answer either way. "both" mixes generative and preventive tables.
         progress: Called with the number of steps that are done, and their total.
 
+    Returns:
+        A row for each condition, with its `direction`, `query`, counts and both models'
+        predictions. Add a column `rating`, and you can give it to `fit_ratings`.
+
     Raises:
-        InputError: An argument is out of range, or no tables of those sizes part the models.
+        InputError: An argument is out of range, or the two models agree on all tables of those
+            sizes.
 
     Examples:
         >>> list(design_tables(["ns", "power"], 8, tables=10).columns[-3:])
@@ -116,15 +119,16 @@ def _tables_of(size: int) -> Counts:
 def _check_differ(models: list[Model], predictions: Floats) -> None:
     if not best_fit(predictions[0], predictions[1])[1] < _SAME:
         raise InputError(
-            f"{models[0].name} and {models[1].name} predict the same of all these tables, apart "
-            "from a scale and a power, so no ratings of them can tell the two apart"
+            f"{models[0].name} and {models[1].name} predict the same of all these tables, once "
+            "their predictions are fitted to a rating scale. No ratings can tell the two apart"
         )
 
 
 def _search(predictions: Floats, count: int, progress: Progress | None) -> list[int]:
-    """Add the best table until there are enough, then exchange each for the best in its place."""
+    """Add the best table until there are enough, then try to swap each for a better one."""
     separation = _Separation(predictions)
-    # Any three tables are fitted exactly, so start from the extremes and the widest dispute.
+    # Any three tables can be fitted exactly, so the search needs four to start from. It takes those
+    # that both models rank lowest and highest, and the two on which they disagree most.
     ranks = predictions.argsort(axis=1).argsort(axis=1)
     lead, level = ranks[0] - ranks[1], ranks.sum(axis=0)
     starts = level.argmin(), level.argmax(), lead.argmin(), lead.argmax()
@@ -145,7 +149,7 @@ def _search(predictions: Floats, count: int, progress: Progress | None) -> list[
 
 
 class _Separation:
-    """For each model in turn: the ratings that it would give, and the other's curves."""
+    """Scores sets of tables by how badly each model fits the ratings that the other predicts."""
 
     def __init__(self, predictions: Floats) -> None:
         self._ratings = transformed(predictions[:, None], _PEOPLES_GAMMAS[:, None])
@@ -157,9 +161,8 @@ class _Separation:
             x, x_new = _about_the_mean(curves, chosen)
             x_squares = np.vecdot(x, x)[:, None] + x_new**2 + 1e-30
             for y, y_new in zip(*_about_the_mean(all_ratings, chosen), strict=True):
-                products = np.maximum(
-                    (x @ y)[:, None] + x_new * y_new, 0
-                )  # a fit never slopes down
+                # The fitted line may not slope down, so a negative product counts as 0.
+                products = np.maximum((x @ y)[:, None] + x_new * y_new, 0)
                 errors = y @ y + y_new**2 - (products**2 / x_squares).max(axis=0)
                 score += np.log(np.maximum(errors, 1e-14))
         score[chosen] = -np.inf
@@ -167,6 +170,10 @@ class _Separation:
 
 
 def _about_the_mean(values: Floats, chosen: list[int]) -> tuple[Floats, Floats]:
-    """The chosen values, centred, and each candidate's term in a sum of products that it joins."""
+    """Subtract the chosen tables' mean, from their own values and from every candidate's.
+
+    A candidate's value is also scaled, to allow for how it would move the mean. Its square is then
+    exactly what it would add to the sum of squares.
+    """
     mean = values[:, chosen].mean(axis=1, keepdims=True)
     return values[:, chosen] - mean, (values - mean) * np.sqrt(len(chosen) / (len(chosen) + 1))

@@ -12,14 +12,17 @@ from analysis.fitting.transform import standardised
 
 Words = NDArray[np.str_]
 
-_PLAIN_R = 0.5  # ratings that follow the size of ΔP this well do not do so by chance
-_PLAIN_LEAD = 0.1
+_PLAIN_R = 0.5  # a correlation this high with the size of ΔP is not put down to chance
+_PLAIN_LEAD = 0.1  # how far it must also exceed the correlation with ΔP itself
 
 logger = logging.getLogger(__name__)
 
 
 class Study(NamedTuple):
-    """One study's ratings, with the ΔP of each one's table. `name` introduces a message."""
+    """One study's ratings, with the ΔP of each one's table. Messages start with `name`.
+
+    ΔP is the chance of the effect with the cause, minus its chance without the cause.
+    """
 
     name: str
     ratings: Floats
@@ -30,7 +33,7 @@ def unstated_direction(study: Study) -> str:
     """The direction of a study that does not give one, as far as its ratings show it.
 
     Raises:
-        InputError: Generators and preventers both get high ratings, so no one direction fits.
+        InputError: Generative and preventive causes both get high ratings, so no direction fits.
     """
     of_preventers = study.ratings[study.delta_p < 0]
     if (of_preventers < 0).sum() > (of_preventers > 0).sum():
@@ -61,7 +64,7 @@ def prevention_is_negative(study: Study, preventive: NDArray[np.bool_]) -> bool:
 
 
 def _high_for_preventers(study: Study) -> bool:
-    """Whether the mean ratings follow the size of ΔP plainly better than ΔP itself."""
+    """Whether preventive causes get high ratings: the means follow |ΔP| clearly better than ΔP."""
     defined = ~np.isnan(study.delta_p)
     if not (study.delta_p < 0).any():
         return False

@@ -14,11 +14,17 @@ MAX_ALPHA = 500.0
 
 _COARSE_ALPHAS = 36
 _FINE_ALPHAS = 24
-_PLAUSIBLE = 8  # in squared standard errors from the best fit, which is about twice the interval's
+# The fine search covers each α whose fit is within this many squared standard errors of the best.
+# A 95% interval reaches to about 4.
+_PLAUSIBLE = 8
 
 
 class Estimate(NamedTuple):
-    """`alphas` are those of `curves`. They and `alpha` are NaN unless α was fitted."""
+    """One model's best fit.
+
+    `curves` holds all the predictions that were tried, and `alphas` the values of α behind them.
+    If α was not fitted, `alpha` and `alphas` are NaN.
+    """
 
     predictions: Floats
     gamma: float
@@ -29,7 +35,7 @@ class Estimate(NamedTuple):
 
     @property
     def parameters(self) -> int:
-        """How many were fitted, counting the line from the predictions to the ratings."""
+        """How many numbers were fitted: a line's slope and intercept, γ, and perhaps α."""
         return 3 + (len(self.alphas) > 1)
 
 
@@ -40,13 +46,13 @@ def fit_gamma(predictions: Floats, sample: Sample) -> Estimate:
 def fit_alpha(predict: Callable[[float], Floats], sample: Sample, most: float) -> Estimate:
     """Fit α, from 0 to `most`, along with γ. `predict` gives the predictions at one α.
 
-    r has several peaks in α. A coarse grid finds them, a fine one covers those that the data
-    leave plausible, and an optimiser refines the highest.
+    As α grows, r can rise and fall several times. A coarse grid finds these peaks. A fine grid
+    then covers the values that fit nearly as well as the best, and an optimiser refines that one.
     """
     tried: dict[float, Floats] = {}
     misfits: dict[float, float] = {}
 
-    def misfit_at(step: float) -> float:  # steps are even in ln(1 + α)
+    def misfit_at(step: float) -> float:  # a step is ln(1 + α)
         if step not in tried:
             tried[step] = predict(min(np.expm1(step), most))
             r = best_fit(tried[step], sample.means)[1]
@@ -79,8 +85,8 @@ def fit_alpha(predict: Callable[[float], Floats], sample: Sample, most: float) -
 def held_out_r(curves: Curves, sample: Sample) -> float:
     """The r between the means and their predictions, each made without its own table.
 
-    Each fold fits α, γ and the line to the ratings' scale afresh. The line never slopes down, or
-    a model that has the ratings backwards would score well.
+    For each table that is set aside, α, γ and the line from predictions to ratings are fitted
+    again. The line may not slope down, or a model that has the ratings backwards would score well.
     """
     means, predicted = sample.means, np.empty(len(sample.means))
     for held_out in sample.folds(len(curves.values)):

@@ -1,4 +1,4 @@
-"""Sort rated rows into the groups that are fitted apart, and average each to its conditions."""
+"""Split the ratings into groups that are fitted separately, and average each condition."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ class Group(NamedTuple):
 
 
 def rated_groups(rows: pd.DataFrame, models: list[Model]) -> Iterator[Group]:
-    """The groups among the result of `rated_rows`, in the order in which they come."""
+    """Split the result of `rated_rows` into groups, in the order in which they first appear."""
     columns = {str(name): rows[name].to_numpy() for name in rows}
     columns["table"] = rows.groupby(_TABLE, sort=False).ngroup().to_numpy()
     columns["condition"] = columns["table"] * len(rows) + columns["experiment"]

@@ -1,8 +1,9 @@
 """95% intervals that allow for the choice of both the tables and the participants.
 
-Drawing both at once would count the noise of single ratings three times. So each is drawn apart,
-and the variances are added: that from the tables, and that from the participants less what their
-controls show to be counted already. Each comes with Student's t for how many there are.
+A resample draws the tables, or the participants, again at random. Drawing both at once would count
+the noise of single ratings three times. So they are drawn separately, and the two variances are
+added. Drawing tables already shows a part of the participants' variance. Control resamples measure
+that part, and it is subtracted. Each variance is scaled by Student's t for its own sample size.
 """
 
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ _NEARLY_ONE = 1 - 1e-12
 
 
 class Refits(NamedTuple):
-    """For each resample, its best r, and the misfit added by keeping the sample's α or γ."""
+    """Each resample's best r, and how much worse it fits if α or γ keeps its original value."""
 
     r: Floats
     alpha_cost: Floats
@@ -53,7 +54,7 @@ class Bootstrap:
         return self._allowing_for_noise(self._r, low, high, most=1)
 
     def r_minus(self, other: "Bootstrap") -> Interval:
-        """Zou's (2007) interval for a difference, from those of the two r and how they covary."""
+        """The interval of this model's r minus the other's, by the method of Zou (2007)."""
         (r, low, high), (their_r, their_low, their_high) = self._r_of_means(), other._r_of_means()
         ours, theirs = self._margin_of_z, other._margin_of_z
         apart = self._z_margin([a - b for a, b in zip(self._z, other._z, strict=True)])
@@ -87,13 +88,16 @@ class Bootstrap:
         return Refits(best, misfit(same_alpha) - misfit(best), misfit(same_gamma) - misfit(best))
 
     def _r_of_means(self) -> tuple[float, float, float]:
-        """r without the gain from fitting, which shows again in each resample, and its interval."""
+        """Return r and its interval, corrected for the rise in r that fitting itself brings.
+
+        Each resample is fitted again and rises again, which shows how large the rise is.
+        """
         z = 2 * _fisher_z(self._r) - np.nanmedian(self._z[0])
         r, low, high = np.tanh(z + self._margin_of_z * np.array([0, -1, 1]))
         return r, low, high
 
     def _allowing_for_noise(self, value: float, low: float, high: float, most: float) -> Interval:
-        """Noise in the means shrinks every r, so reach out to what r would be without it."""
+        """Widen an interval to hold the r of means without noise, since noise shrinks every r."""
         gain = self._reliability**-0.5
         return max(min(value, low, low * gain), -most), min(max(value, high, high * gain), most)
 
@@ -107,8 +111,8 @@ class Bootstrap:
     ) -> Interval:
         """The values that fit nearly as well as the best, once the other parameters are refitted.
 
-        How nearly is what the F test allows, or more if the resamples show that keeping the
-        sample's value costs more than that test assumes.
+        An F test decides how near is near enough. The margin is widened if the resamples vary
+        more than that test assumes.
         """
         if np.ptp(r) < FLAT or np.isnan(best):
             return np.nan, np.nan
@@ -140,6 +144,6 @@ def _fisher_z(r: float | Floats) -> Floats:
 
 
 def _variance(draws: Floats) -> float:
-    """From the middle 90%: a resample of very few different tables can have an r of 1."""
+    """Estimate it from the middle 90%, since a resample of very few tables can have an r of 1."""
     low, high = np.quantile(draws[~np.isnan(draws)], [0.05, 0.95])
     return float((high - low) / (2 * ndtri(0.95))) ** 2

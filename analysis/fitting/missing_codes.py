@@ -7,16 +7,18 @@ from numpy.typing import NDArray
 
 from analysis.causal import Floats
 
+# The usual codes, such as -1, 9, 77, 99, -999 and 1000.
 _CODE = re.compile(r"-[12789]|[89]|-?(66|77|88|9[789])|-?(\d)\2+\d|-?10000*")
 _LARGE, _MOST_CODES = 200, 3  # a few values this large may be codes, whatever their digits
 _SCALE_ENDS = (1, 20, 100, 1000)  # a scale that passes one of these usually runs to the next
-_ENOUGH_FOR_A_GAP = 20  # with fewer ratings, a step of a short scale may be unused by chance
+_ENOUGH_FOR_A_GAP = 20  # among fewer ratings, a point of the scale may be unused by chance
 
 
 def likely_codes(ratings: Floats, delta_p: Floats) -> NDArray[np.bool_]:
     """Which of a study's ratings look like a code, and lie off the scale that the others use.
 
-    `delta_p` is that of each rating's table. It tells a strong preventer's −99 from a code.
+    `delta_p` has the ΔP of each rating's table. If the cause in that table prevents the effect,
+    −99 may be a real rating.
     """
     values = np.unique(ratings)
     whole = values[values % 1 == 0]
@@ -39,6 +41,11 @@ def likely_codes(ratings: Floats, delta_p: Floats) -> NDArray[np.bool_]:
 
 
 def _is_off_scale(code: float, low: float, high: float, is_stepped: bool, prevents: bool) -> bool:
+    """Whether `code` lies too far from the other ratings, which run from `low` to `high`.
+
+    `is_stepped` means that there are many of those, and that all are whole numbers. `prevents`
+    means that only preventive causes got this value.
+    """
     gap, span = max(low - code, code - high), high - low
     if gap <= 0:
         return False

@@ -41,7 +41,7 @@ class Model(NamedTuple):
         return self._replace(prior=self.prior and self.prior._replace(alpha=alpha))
 
     def predict(self, questions: Questions) -> Floats:
-        """Support or strength, or the baseline, pointing the way that a rating does."""
+        """The support, strength or baseline of each table. Higher predicts a higher rating."""
         values = np.empty(len(questions.directions))
         for direction in np.unique(questions.directions).tolist():
             rows = questions.directions == direction
@@ -70,10 +70,10 @@ def named_models(
     log_prior_odds: float = 0.0,
     fit_alpha: bool = False,
 ) -> list[Model]:
-    """The different models that are spelt like "power", "ns" or "ss alpha=10".
+    """Turn names such as "power", "ns" and "ss alpha=10" into models, dropping any repeats.
 
     `alpha`, `beta` and `fit_alpha` apply to each prior that has that parameter, unless its
-    spelling sets it.
+    name sets it.
     """
     models = {}
     for spelling in spellings:

@@ -7,7 +7,7 @@ from analysis import style
 from analysis.causal import BASELINES, PRIORS
 from analysis.errors import InputError
 from analysis.fitting.groups import GROUP
-from analysis.fitting.scores import RatingFit, score_groups
+from analysis.fitting.results import RatingFit, score_groups
 
 MAX_GROUPS = 30
 
@@ -21,6 +21,9 @@ def plot_fit(fit: RatingFit) -> Figure:
 
     Args:
         fit: What `fit_ratings` returned. Groups that were too small to fit are not drawn.
+
+    Returns:
+        The figure. A model fits well where its dots lie close to the grey line.
 
     Raises:
         InputError: There are more than 30 groups to draw, or none.

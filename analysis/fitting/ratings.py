@@ -47,10 +47,12 @@ def rated_rows(
 ) -> pd.DataFrame:
     """Return the rows that have a rating, in our own columns. The arguments are `fit_ratings`'s.
 
-    The columns are `study`, `query`, `scale`, `direction`, the counts and `rating`; codes for the
-    `experiment` and, if known, the `participant`; and `unrated`, whose sum over a group is the
-    number of its rows that were left out. On the "one-way" scale a higher rating is more of the
-    direction that was asked about. On the "signed" scale prevention is negative.
+    The columns are `study`, `query`, `scale`, `direction`, the counts and `rating`. The columns
+    `experiment` and, if it is known, `participant` hold numbers in place of names. Adding up
+    `unrated` over a group gives the number of its rows that were left out.
+
+    On the "one-way" scale, a higher rating means more of the direction that was asked about. On
+    the "signed" scale, prevention is negative.
     """
     frame = one_rating_a_row(numbered_rows(frame), rating, conditions)
     columns = rating_columns(frame, rating)
@@ -81,7 +83,8 @@ def rated_rows(
     if isinstance(participant, str):
         who = require_column(frame, participant)
     if who and participant is not False:
-        # Each experiment may number its participants from 1. A row that names none stands alone.
+        # Participant 1 of one experiment is not participant 1 of another. A row without a name
+        # counts as a participant of its own.
         codes = _codes(frame, [*experiment, who])
         rows["participant"] = np.where(frame[who].isna(), -1 - np.arange(len(frame)), codes)
     return pd.DataFrame(rows)
@@ -90,7 +93,11 @@ def rated_rows(
 def _without_unrated(
     frame: pd.DataFrame, columns: list[str], by: Sequence[str]
 ) -> tuple[pd.DataFrame, Codes]:
-    """The rated rows. The first of each kind has the number of its kind that were left out."""
+    """Return the rows that have a rating, and a column that counts those that have none.
+
+    Rows of one study, query, framing and direction are counted together. Their count stands
+    beside the first of them that has a rating, and the rest get 0.
+    """
     rated = frame[columns].notna().any(axis="columns").to_numpy()
     if not rated.any():
         raise InputError(f"The column {columns[0]!r} has no ratings to fit.")
@@ -154,7 +161,7 @@ def _stated_directions(frame: pd.DataFrame, given: str | None, delta_p: Floats) 
     if given is not None and check_choice("direction", given, ASKED_DIRECTIONS) != "unknown":
         own = np.where(delta_p < 0, "preventive", "generative")
         return own if given == "contingency" else np.full(len(frame), given, "U10")
-    # To call the direction unknown does not change the way that the ratings were written down.
+    # Even if the caller says "unknown", the table may say in which direction a rating was written.
     column = find_column(frame, "direction")
     if column is None and (framing := find_column(frame, "framing")):
         column = framing if words_of(frame, framing).isin(_DIRECTION_WORDS).all() else None
@@ -166,7 +173,7 @@ def _stated_directions(frame: pd.DataFrame, given: str | None, delta_p: Floats) 
 
 
 def _studies(frame: pd.DataFrame) -> Iterator[tuple[str, NDArray[np.intp]]]:
-    """Each study's rows, with the words that start a message about it. Each has its own scale."""
+    """Yield the words that start a message about a study, and its rows. Scales may differ."""
     names = pd.Series(_labels(frame, _present(frame, "study")))
     studies = names.groupby(names, sort=False).indices
     for name, rows in studies.items():

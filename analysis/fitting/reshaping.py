@@ -1,4 +1,4 @@
-"""Turn wide ratings, and ratings whose counts stand in another table, into a row for each."""
+"""Rearrange a table so that each row has one rating and its counts."""
 
 import logging
 import re
@@ -22,7 +22,7 @@ def one_rating_a_row(
 ) -> pd.DataFrame:
     """Return a table whose rows each have a rating and its counts, as `fit_ratings` describes.
 
-    Where a `*` in `rating` stands for several columns, the new column has `rating` for its name.
+    A `rating` such as "Q*" stands for several columns. They become one column, named "Q*".
     """
     is_pattern = rating is not None and "*" in rating and rating not in frame.columns
     pattern = rating if is_pattern else None

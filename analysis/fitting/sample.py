@@ -31,7 +31,7 @@ class Sample:
         self.tables, self.table_count = tables, int(tables.max()) + 1
         self.participant_count = int(participants.max()) + 1
 
-        # One who rates a condition several times counts once in its mean.
+        # A participant who rates a condition several times counts once in its mean.
         keys = conditions * self.participant_count + participants
         pairs, pair = np.unique(keys, return_inverse=True)
         ratings = np.bincount(pair, ratings) / np.bincount(pair)
@@ -43,11 +43,11 @@ class Sample:
         scale = np.sqrt(raters * np.maximum(raters - 1, 1))
         deviations = (ratings - self.means[conditions]) / scale[conditions]
         self.deviations = csr_array((deviations, (conditions, participants)))
-        # Those who rate only one condition are drawn along with it, and need no draws of their own.
+        # If each participant rates only one condition, drawing the tables draws them too.
         self.shares_participants = len(pairs) > self.participant_count and bool(raters.max() > 1)
 
     def folds(self, width: int) -> Iterator[NDArray[np.bool_]]:
-        """Blocks with a row for each fold, which marks the conditions that it holds out."""
+        """Yield the folds, a block at a time. Each is a row that marks the conditions set aside."""
         folds = np.arange(min(self.table_count, MAX_FOLDS))
         for rows in _blocks(len(folds), max(width, len(self.means))):
             yield self.tables % MAX_FOLDS == folds[rows, None]
@@ -56,7 +56,8 @@ class Sample:
 class Resamples:
     """Draws of a sample's tables and of its participants, made once for all models.
 
-    They come in blocks of rows. `width` is how many numbers the caller will make of each row.
+    Each draw is a row, and the rows come in blocks to save memory. A method's `width` is how many
+    numbers the caller will compute from each row, which sets the size of a block.
     """
 
     def __init__(self, sample: Sample, count: int, seed: int) -> None:
@@ -65,10 +66,10 @@ class Resamples:
         draws = _times_drawn(rng, count, sample.table_count)
         self._tables = np.vstack([block.astype(np.uint8) for block in draws])
 
-        # To shift or stretch all the means changes no r, so that part of the noise is none.
+        # Noise that only shifts or stretches all the means changes no r, so it is not counted.
         harmless = np.array([np.full(size, size**-0.5), standardised(sample.means)])
         noise = (sample.deviations.data**2).sum() - ((harmless @ sample.deviations) ** 2).sum()
-        # The share of the means' variance that would remain with endless participants.
+        # The share of the means' variance that would remain with infinitely many participants.
         self.reliability = float(np.clip(1 - noise / (size * sample.means.var()), 1e-6, 1))
 
         if sample.shares_participants:
@@ -80,17 +81,19 @@ class Resamples:
             )
 
     def of_tables(self, width: int) -> Iterator[Floats]:
-        """Weights on the conditions, which add up to 1 in each row."""
+        """Yield each draw of the tables as weights on the conditions, which add up to 1."""
         for rows in _blocks(len(self._tables), max(width, len(self.sample.means))):
             times = self._tables[rows].take(self.sample.tables, axis=1).astype(float)
             yield np.divide(times, times.sum(axis=1, keepdims=True), out=times)
 
     def of_participants(self, width: int, *, control: bool) -> Iterator[Floats]:
-        """The means of the conditions.
+        """Yield the means of the conditions under each draw of the participants.
 
-        A draw moves each mean by the deviations of those who were drawn more or less than once,
-        so no condition is ever left empty. Its control moves each mean as far, but up or down at
-        random. That is the part of the noise which drawing tables already shows.
+        A mean moves towards the ratings of people who were drawn several times, and away from
+        those of people who were not drawn. In this way no condition is ever left empty.
+
+        With `control`, each mean moves just as far, but up or down at random. That measures the
+        part of the noise which drawing the tables already shows.
         """
         for rows in _blocks(len(self._moves), max(width, len(self.sample.means))):
             flips = self._flips[rows].take(self.sample.tables, axis=1) if control else 1
@@ -98,7 +101,7 @@ class Resamples:
 
 
 def _times_drawn(rng: np.random.Generator, count: int, size: int) -> Iterator[Codes]:
-    """Blocks of `count` rows in all, each from drawing `size` things with replacement."""
+    """Draw `size` things with replacement, `count` times. A row says how often each was drawn."""
     for rows in _blocks(count, size):
         height = rows.stop - rows.start
         draws = rng.integers(size, size=(height, size)) + size * np.arange(height)[:, None]

@@ -1,7 +1,7 @@
 """Compare models and baselines by how well they predict people's ratings."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,11 @@ from analysis.errors import InputError
 from analysis.fitting import estimates
 from analysis.fitting.constants import FREE_PARAMETERS, MAX_ROWS, MODELS
 from analysis.fitting.estimates import Estimate
-from analysis.fitting.groups import GROUP, Group, rated_groups
+from analysis.fitting.groups import Group, rated_groups
 from analysis.fitting.intervals import Bootstrap
 from analysis.fitting.models import Model, named_models
 from analysis.fitting.ratings import rated_rows
+from analysis.fitting.results import RatingFit
 from analysis.fitting.sample import Resamples
 from analysis.fitting.transform import standardised, transformed
 from analysis.given_tables import as_table
@@ -26,24 +27,12 @@ MAX_CONDITIONS = 100_000  # in one group
 MAX_CONDITIONS_FOR_ALPHA = 1000
 MAX_RESAMPLES = 100_000
 MAX_DRAWN_TABLES = 200_000_000  # over all the resamples of one group
-TABLES_FOR_A_FIT = 4  # a line and γ pass through any three; a fitted α takes one more
+TABLES_FOR_A_FIT = 4  # any three can be matched exactly. Fitting α needs one more.
 TABLES_FOR_INTERVALS = 10
 
 _NUMBERS = [
     f"{name}{end}" for name in ("gamma", "alpha", "r", "r_diff") for end in ("", "_low", "_high")
 ]
-
-
-class RatingFit(NamedTuple):
-    """How well each model fits the ratings.
-
-    Attributes:
-        scores: A table with a row for each group and model.
-        points: A table with a row for each condition and model.
-    """
-
-    scores: pd.DataFrame
-    points: pd.DataFrame
 
 
 def fit_ratings(
@@ -65,51 +54,62 @@ def fit_ratings(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> RatingFit:
-    """Fit each model to the mean rating of each condition, each study apart.
+    """Find out how well each model predicts people's ratings.
 
-    Support is fitted to structure ratings and strength to strength ratings, through the power
-    transform. All models get the same conditions: those that every one can predict.
+    The ratings of each condition are averaged. A condition is one table of counts, asked about in
+    one direction, in one experiment. Each model's predictions are then raised to the power γ that
+    gives the highest correlation with those means. Each study is fitted separately. If any model
+    cannot predict a condition, that condition is left out for all of them.
 
     Args:
-        frame: A row for each condition, or for each participant and condition, with the counts
-            and a `rating` or `rating_signed`. It may have `participant`, `study`, `experiment`,
-            `query`, `direction`, and `framing`, whose "bidirectional" makes a direction unknown.
-        models: Priors and baselines, such as "ns", "ss alpha=10" and "power". `r_diff` is a
-            model's r minus that of the first.
-        conditions: The counts of each `condition`, as `design_tables` gives them. `frame` then
-            needs none, but has a column `condition`, or a column of ratings for each condition.
-        rating: The column of ratings, if its name does not show it. In a name such as "Q*", the
-            star stands for each condition, or else each participant.
-        participant: The column that names participants, if its name does not show it. False says
-            that there is none.
-        rating_range: The ends of the rating scale. A rating outside them counts as missing.
-        query: What people were asked: "structure" or "strength". It overrides a `query` column.
-        direction: What they were asked about: "generative", "preventive" or "unknown".
-            "contingency" gives each table that of its own ΔP. It overrides a `direction` column.
-        by: The columns that tell studies apart, if not `study`.
-        fit: "alpha" fits α too, for each prior that has one and does not spell it out.
-        alpha: How steep the priors are, as in `causal_support`.
-        beta: How much the prior "ss+" leans to strong causes, as in `causal_support`.
-        log_prior_odds: A number that is added to every support.
-        resamples: How often the tables are drawn for the 95% intervals. The least is 100.
-        seed: The seed of those draws.
+        frame: A row for each condition, or for each participant and condition. A row has the four
+            counts, and a `rating` or a `rating_signed`. It may also have a `participant`, `study`,
+            `experiment`, `query`, `direction` and `framing`.
+        models: The priors and baselines to compare, such as "ns", "ss alpha=10" and "power". The
+            others are compared with the first.
+        conditions: A table with the counts of each `condition`, such as `design_tables` returns.
+            `frame` then needs no counts. It has a column `condition`, or else a column of ratings
+            for each condition.
+        rating: The column of ratings, if its name does not show it. A name with a star, such as
+            "Q*", stands for several columns: one for each of the `conditions` if those are given
+            and `frame` has no column `condition`, and otherwise one for each participant.
+        rating_range: The lowest and highest possible rating. Any other counts as missing.
+        participant: The column that says who answered, if its name does not show it. Give False
+            if no column does.
+        query: What people were asked, in place of the column `query`. "structure" (is there a
+            link?) is fitted by support, and "strength" (how strong is it?) by strength.
+        direction: What people were asked about, in place of the column `direction`: "generative",
+            "preventive", "unknown" if they could answer either way, or "contingency" if each table
+            was rated in the direction in which it points.
+        by: The columns that split the ratings into separate fits. The default is `study`.
+        fit: Give "alpha" to fit α as well, from 0 to 500. A model whose name includes an α keeps
+            that α.
+        alpha: How firmly the priors hold their expectation, in place of the published values.
+        beta: How much "ss+" favours strong causes, in place of the published value.
+        log_prior_odds: The log odds of a link before the data. They are added to support.
+        resamples: How often the tables are drawn again for the 95% intervals, from 100 to 100,000.
+        seed: The seed of those draws, which is 0 or more.
         progress: Called with the number of fits that are done, and their total.
+
+    Returns:
+        The scores of each model, and its prediction for each condition.
 
     Raises:
         InputError: A cell or an argument cannot be used, a rating looks like a code for a missing
-            answer, the direction is in doubt, or no study has enough different tables.
+            answer, the direction is unclear, or no study has 4 different tables (5 to fit α).
     """
     fits_alpha = bool([check_choice("fit", name, FREE_PARAMETERS) for name in _listed(fit or ())])
     if fits_alpha and alpha is not None:
         raise InputError(
-            "alpha is either given or fitted; a model such as 'ss alpha=5' has its own"
+            "alpha is either given or fitted, not both. To fix it for one model only, name that "
+            "model as in 'ss alpha=5'"
         )
     check_odds(log_prior_odds)
     chosen = named_models(
         _listed(models), alpha=alpha, beta=beta, log_prior_odds=log_prior_odds, fit_alpha=fits_alpha
     )
     if not chosen:
-        raise InputError("there must be at least one model to fit")
+        raise InputError(f"there must be at least one model to fit, out of {', '.join(MODELS)}")
     if fits_alpha and not any(model.fits_alpha for model in chosen):
         raise InputError("none of these models has an alpha to fit; add one such as ns")
     check_count("resamples", resamples, least=100, most=MAX_RESAMPLES)
@@ -140,14 +140,6 @@ def fit_ratings(
     return RatingFit(pd.DataFrame(scores), pd.DataFrame(columns))
 
 
-def score_groups(scores: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each group's scores, after a heading that says what was fitted to what."""
-    for (study, query, scale), group in scores.groupby(GROUP, sort=False):
-        measure = "support" if query == "structure" else "strength"
-        ratings = f"{scale} {query} ratings of {group['n'].iloc[0]:,} conditions"
-        yield f"{study}: the models' {measure} against {ratings}", group
-
-
 def _listed(names: Sequence[str]) -> Sequence[str]:
     return [names] if isinstance(names, str) else names
 
@@ -172,7 +164,7 @@ def _check_sizes(groups: list[Group], fits_alpha: bool, resamples: int) -> None:
 def _fit_group(
     group: Group, models: list[Model], resamples: int, seed: int
 ) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Each model's row of scores, and its columns of points."""
+    """For each model, yield its row of `RatingFit.scores` and its part of `RatingFit.points`."""
     sample, tables = group.sample, group.sizes["tables"]
     first_r, first_bootstrap, draws = np.nan, None, None
     for model in models:
@@ -234,7 +226,7 @@ def _caution(model: Model, tables: int, score: dict[str, float]) -> str | None:
 
 
 def _on_rating_scale(estimate: Estimate, ratings: Floats) -> Floats:
-    """The transformed values with the ratings' mean and spread, so a negative r stays visible."""
+    """Give the predictions the ratings' mean and spread. A fitted line would hide a negative r."""
     curve = standardised(transformed(estimate.predictions, estimate.gamma))
     fitted: Floats = ratings.mean() + curve * np.linalg.norm(ratings - ratings.mean())
     return fitted

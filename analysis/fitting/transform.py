@@ -10,16 +10,16 @@ FLAT = 1e-9  # r varies no more than this where a parameter makes no difference
 
 
 def transformed(values: Floats, gamma: float | Floats) -> Floats:
-    """The transform along the last axis, scaled to at most 1 in size, which leaves r as it is."""
+    """Apply the transform along the last axis. Scaling to at most 1 first does not change r."""
     largest = abs(values).max(axis=-1, keepdims=True)
     result: Floats = np.sign(values) * (abs(values) / np.where(largest, largest, 1)) ** gamma
     return result
 
 
 def standardised(values: Floats) -> Floats:
-    """With a mean of 0 and a length of 1 along the last axis, so that a dot product is an r.
+    """Give the values a mean of 0 and a length of 1, so that a dot product is a correlation.
 
-    Values that do not vary become NaN.
+    It works along the last axis. Values that do not vary become NaN.
     """
     centred = values - values.mean(axis=-1, keepdims=True)
     squares = np.vecdot(centred, centred)
@@ -45,7 +45,7 @@ def best_fit(values: Floats, ratings: Floats) -> tuple[float, float]:
 
 
 def misfit(r: float | Floats) -> Floats:
-    """The share of the ratings' variance left unexplained. It passes 1 where r is negative."""
+    """The share of the ratings' variance left unexplained. It is above 1 if r is negative."""
     result: Floats = 1 - r * np.abs(r)
     return result
 
@@ -69,7 +69,7 @@ class Curves:
         return _lowest_if_undefined(standardised(ratings) @ self._standardised.T)
 
     def weighted_correlations(self, ratings: Floats, weights: Floats) -> Floats:
-        """The same for each row of weights on the conditions, which must add up to 1."""
+        """r for each row of weights on the conditions and each curve. A row adds up to 1."""
         centred = ratings - (weights @ ratings)[:, None]
         weighted = weights * centred
         spread = _root(np.vecdot(weighted, centred), weights @ ratings**2)
