@@ -50,6 +50,7 @@ class _Trip:
     is_sped_up: bool = False
     has_acknowledged: bool = False  # by an empty line
     acknowledged_early: bool = False
+    may_have_lost_echo: bool = False  # to one of our own writes
     has_repeated: bool = False
 
 
@@ -108,6 +109,7 @@ class Schedule:
         if self._state.in_flight:
             self._consider_speed_up(now)
             self._acknowledge(now)
+            self._expect_echo_soon(now)
         elif was_in_flight:
             self._end_trip(now)
 
@@ -130,7 +132,7 @@ class Schedule:
 
     def _repeat_barrier(self, now: float) -> None:
         trip = self._trip
-        is_surely_lost = trip.is_sped_up and not trip.has_repeated
+        is_surely_lost = trip.may_have_lost_echo and not trip.has_repeated
         self.output.append(self._state.repeat_barrier(may_be_stuck=not is_surely_lost))
         trip.has_repeated = True
         self._repeat_at = now + trip.patience
@@ -167,7 +169,13 @@ class Schedule:
             # A write that came late enough would have brought all the lines at once.
             trip.acknowledged_early = trip.has_acknowledged
             self.acknowledge_at = now + self._sending_time.of(self._state.lines_to_come())
-        if trip.is_sped_up and not trip.has_repeated and self._time_out_at != NEVER:
+
+    def _expect_echo_soon(self, now: float) -> None:
+        """If one of our writes may have lost the echo, it is not worth a long wait."""
+        trip = self._trip
+        is_next = trip.has_acknowledged and self._state.lines_to_come() == 1
+        if (trip.is_sped_up or is_next) and not trip.has_repeated and self._time_out_at != NEVER:
+            trip.may_have_lost_echo = True
             self._repeat_at = now + _SILENCE_TO_REPEAT
 
     def _end_trip(self, now: float) -> None:

@@ -137,3 +137,16 @@ def test_it_pauses_while_a_reflex_of_ours_could_fire():
     history.state.ownership.sent([actions.SetReflex("r", ("hot",), (actions.jump(),))])
     rate_of(history, trips=80)
     assert history.schedule.speed_up.status == ("shared", 0, 0)
+
+
+def test_an_echo_that_an_acknowledgement_may_have_lost_is_soon_asked_for_again():
+    history = History(1, has_quick_ack=False)
+    history.call(sweep(3))
+    schedule = history.schedule
+    schedule.send(0)
+    schedule.receive(["BP,0,0"], 0.01)
+    schedule.wake(0.02)
+    schedule.receive(["S,0,0", "LP,0,0"], 0.02)
+    schedule.wake(0.07)
+    batch, acknowledgement, repeat, *_ = schedule.output
+    assert (acknowledgement, repeat) == (b"\n", batch[-1:])
