@@ -125,7 +125,8 @@ class Items:
         if item not in self._present:
             del self._named[name]
             return Failure(Reason.ITEM_DELETED, command.verb, name)
-        return ItemInfo(name, *item.body.position, *item.velocity)
+        (x, y), (vx, vy) = item.body.position, item.velocity
+        return ItemInfo(name, x, y, vx, vy)
 
     def destroy(self, command: c.DestroyItem) -> Message:
         name = command.name.strip()

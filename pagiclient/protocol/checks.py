@@ -1,6 +1,7 @@
 """Refuse, before it is sent, whatever the world would choke on, misread or silently ignore."""
 
 import dataclasses
+import functools
 import re
 from numbers import Integral
 
@@ -113,6 +114,11 @@ def _check_name(name: str) -> None:
 
 
 def _check_item_name(name: str) -> None:
+    (_check_item_text if isinstance(name, str) else _check_name)(name)
+
+
+@functools.lru_cache(maxsize=256)  # a controller names the same few items in every frame
+def _check_item_text(name: str) -> None:
     _check_name(name)
     if housekeeping.is_reserved(name):
         raise InvalidCommand(f"The client keeps the item name {name!r} for its own use.")

@@ -3,12 +3,12 @@
 import math
 import re
 import struct
+from array import array
 
 LARGEST = 3.4028234e38
 _SINGLE = struct.Struct("f")
 _NUMBER = re.compile(r"\s*([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|NaN|-?Infinity)\s*", re.ASCII)
 _INTEGER = re.compile(r"\s*[+-]?\d{1,10}\s*", re.ASCII)
-_TEXT_SPELLINGS = {"NAN": "NaN", "INF": "Infinity", "-INF": "-Infinity"}
 _JSON_SPELLINGS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
@@ -41,12 +41,10 @@ def request_number(value: float) -> str:
     return f"{float(value):.9g}"
 
 
-def text_number(value: float) -> str:
-    """Write a number as the text dialect's replies do."""
-    if not value:
-        return "0"
-    digits = f"{single(value) + 0.0:.7G}"  # the sum turns -0 into 0
-    return _TEXT_SPELLINGS.get(digits, digits)
+def text_numbers(*values: float) -> str:
+    """Write numbers as the text dialect's replies do: 32 bits, with commas between them."""
+    digits = ",".join([f"{value:.7G}" if value else "0" for value in array("f", values)])
+    return digits.replace("NAN", "NaN").replace("INF", "Infinity") if "N" in digits else digits
 
 
 def json_number(value: float) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pagiclient.errors import ProtocolError
 from pagiclient.protocol import messages as m
 from pagiclient.protocol import sensors, wording
-from pagiclient.protocol.numbers import text_number
+from pagiclient.protocol.numbers import text_numbers
 
 NO_STATES = "(none)"
 DECIMAL_COMMAS = (
@@ -125,22 +125,22 @@ def render(message: m.Message) -> str:
             felt = _felt(message.temperature, *message.texture, message.endorphins)
             return f"{message.code},{'1' if message.touching else '0'},{felt},{message.name}"
         case m.ItemInfo():
-            numbers = _numbers(message.x, message.y, message.vx, message.vy)
+            numbers = text_numbers(message.x, message.y, message.vx, message.vy)
             return f"getInfoAboutItem,{message.name},{numbers}"
         case m.Done():
             return wording.write_done(message)
         case m.Failure():
             return wording.TEXT_FAILURES.write(message)
         case m.Vector():
-            return f"{message.code},{text_number(message.x)},{text_number(message.y)}"
+            return f"{message.code},{text_numbers(message.x, message.y)}"
         case m.Effect():
             return f"{message.effector},{'1' if message.ok else '0'}"
         case m.VisionMap():
             return f"{message.code},{','.join(message.names)}"
         case m.Angle(code, degrees):
-            return f"{code},{_numbers(math.radians(degrees))}"
+            return f"{code},{text_numbers(math.radians(degrees))}"
         case m.Sight(code, features, category, name):
-            return ",".join((code, *map(text_number, features), category, name))
+            return ",".join((code, *map(text_numbers, features), category, name))
         case m.Found(name, cells):
             return ",".join(("findObj", name, *cells))
         case m.Listing("getActiveStates", states):
@@ -150,7 +150,7 @@ def render(message: m.Message) -> str:
         case m.Provenance(name, source, origin):
             return f"getInfoAboutItem,{name},SOURCE:{source}:{origin}"
         case m.Reward(amount, sensor):
-            return f"RD,{_numbers(amount)},{sensor}"
+            return f"RD,{text_numbers(amount)},{sensor}"
         case m.Trigger(box, code):
             return f"TB,{box},{code}"
         case m.OperatorText(text):
@@ -162,8 +162,4 @@ def render(message: m.Message) -> str:
     raise TypeError(f"{message!r} is not something that a world says")
 
 
-def _numbers(*values: float) -> str:
-    return ",".join([text_number(value) for value in values])
-
-
-_felt = functools.lru_cache(maxsize=64)(_numbers)
+_felt = functools.lru_cache(maxsize=64)(text_numbers)

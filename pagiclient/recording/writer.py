@@ -44,6 +44,10 @@ def holds_nothing(path: str | os.PathLike[str]) -> bool:
     return False
 
 
+def _comes_every_frame(record: Record) -> bool:
+    return isinstance(record, Batch) or (isinstance(record, Mark) and record.mark == marks.STEP)
+
+
 class Recorder:
     """The one writer of a recording. A new file appears only once `begin` is called.
 
@@ -158,9 +162,7 @@ class Recorder:
         if self._file is None:  # only now, so that a header that is refused leaves no file
             self._open()
         self._gathered += line
-        is_step = isinstance(record, Mark) and record.mark == marks.STEP  # one for every batch
-        may_wait = self._gzipped and (is_step or isinstance(record, Batch))
-        if not may_wait or self._gathered_enough():
+        if not (self._gzipped and _comes_every_frame(record)) or self._gathered_enough():
             self._flush()
 
     def _gathered_enough(self) -> bool:
@@ -175,7 +177,8 @@ class Recorder:
         self._gathered.clear()
         self._flushed = time.monotonic()
         try:
-            if os.fstat(self._descriptor).st_size > self._size:  # where no lock has kept it out
+            # Has another writer added to it, on a disk where the lock does not work?
+            if os.lseek(self._descriptor, 0, os.SEEK_END) > self._size:
                 self.failure = in_use(self.path)
                 raise self.failure
             self._size += len(data)
