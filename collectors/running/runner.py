@@ -116,6 +116,8 @@ def collect(
             # PAGI World's pace comes partly from TCP, so only a socket can show it.
             server = stack.enter_context(mocks.simulator(lockstep=False))
             address = server.host, server.port
+        # Lockstep makes thousands of batches a second, and those of a killed trial are of no use.
+        recorder.gathers = address is None
         thread = stack.enter_context(reach(address or mocks.EmbeddedSimulator(), timeout, recorder))
         session = Session(thread.world, plan.seed, scratch, images, FinishedTrials(path))
         status = stack.enter_context(progress(plan.task.name, plan.trials))

@@ -268,7 +268,7 @@ class Game:
         glance: Glance = {}
         while self._queue:
             command, defined_at = self._queue.popleft()
-            if isinstance(command, c.Ignored):
+            if type(command) is c.Ignored:
                 if command.ends_frame:
                     return
                 continue

@@ -185,15 +185,22 @@ class Senses:
             pymunk.BB(x + left, y + bottom, x + right, y + top), SENSED
         ):
             for shape in () if thing.kind.name in HAND_NAMES else thing.shapes:
-                left, bottom, right, top = shape.bb
+                left, bottom, right, top = box = shape.bb
                 area = left - x, bottom - y, right - x, top - y
                 left, bottom, right, top = _turned(area, cos, -sin)
                 columns = _indices(left - field.left, right - field.left, field.dx, field.columns)
                 rows = _indices(bottom - field.bottom, top - field.bottom, field.dy, field.rows)
+                if not (columns and rows):
+                    continue
+                left, bottom, right, top = _surely_inside(shape, box)
                 for i, j in product(columns, rows):
                     if (cell := j * field.columns + i) in seen:
                         continue
-                    if shape.point_query(body.local_to_world(cell_point(field, i, j))).distance < 0:
+                    u, v = point = cell_point(field, i, j)
+                    if (
+                        left < x + u * cos - v * sin < right
+                        and bottom < y + u * sin + v * cos < top
+                    ) or shape.point_query(body.local_to_world(point)).distance < 0:
                         seen[cell] = thing.kind
         return seen
 
@@ -229,6 +236,13 @@ def _cell_named(code: str) -> Point:
     if column < 0 or row < 0:
         raise ScriptError(cause)
     return cell_point(field, column, row)
+
+
+def _surely_inside(shape: pymunk.Shape, box: pymunk.BB) -> _Box:
+    """Where the engine need not be asked: nowhere, unless the shape fills its bounding box."""
+    if not math.isclose(shape.area, box.area(), rel_tol=1e-12):
+        return 0, 0, 0, 0
+    return box.left + 0.001, box.bottom + 0.001, box.right - 0.001, box.top - 0.001
 
 
 def _turned(area: _Box, cos: float, sin: float) -> _Box:

@@ -80,6 +80,8 @@ class Part:
 
 
 def _outcomes(commands: Sequence[Command], replies: Replies) -> Outcomes:
+    if not commands:
+        return []
     return [
         _explain(command, reply) if reply is None or type(reply) is Failure else reply
         for command, reply in zip(commands, replies, strict=True)

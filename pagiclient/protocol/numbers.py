@@ -22,6 +22,8 @@ def single(value: float) -> float:
 
 def read_number(field: str) -> float:
     """Read a number in a request as strictly as the world does, or raise `ValueError`."""
+    if field == "0":  # two of the three numbers of most pushes
+        return 0.0
     if not _NUMBER.fullmatch(field):
         stray = re.search(r"[^\d\s.eE+-]", field)
         raise ValueError(f"Unknown char: {stray[0]}" if stray else "Invalid format.")

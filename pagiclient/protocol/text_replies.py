@@ -71,7 +71,7 @@ def _read_item(fields: list[str], line: str) -> m.Message | None:
         return m.ItemInfo(name, float(x), float(y), float(vx), float(vy))
     if len(fields) > 6:
         _refuse_decimal_commas(fields[2:], 4)
-    if match := _SOURCE.fullmatch(fields[-1]):
+    if "SOURCE" in line and (match := _SOURCE.fullmatch(fields[-1])):
         return m.Provenance(fields[1], match[1], match[2])  # type: ignore[arg-type]
     return None
 

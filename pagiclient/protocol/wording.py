@@ -84,7 +84,7 @@ ACKNOWLEDGING_FIELDS = frozenset(_BY_FIRST_FIELD)
 
 
 def write_done(done: Done) -> str:
-    return _ACKNOWLEDGEMENTS[done.verb].format(subject=done.subject)
+    return _ACKNOWLEDGEMENTS[done.verb].replace("{subject}", done.subject)
 
 
 def read_done(first_field: str, line: str) -> Done | None:

@@ -53,13 +53,15 @@ class Recorder:
 
     With `append`, it adds to the recording at `path`. Otherwise `path` must not exist. Either way,
     a file that `holds_nothing` is started afresh. `resumes` says whether there are earlier records.
-    `experiment` holds the task's fields of the headers that it writes. Every method raises
-    `RecordingError` if the file cannot be written, or another program is writing it.
+    `experiment` holds the task's fields of the headers that it writes. If `gathers` is set,
+    batches are written at the next mark, or once a second, as gzipped ones always are. Every method
+    raises `RecordingError` if the file cannot be written, or another program is writing it.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, append: bool = False) -> None:
         self.path = Path(path)
         self.resumes = append and not holds_nothing(self.path)
+        self.gathers = False
         self.experiment: dict[str, Any] = {}
         self.failure: RecordingError | None = None
         self._file: BinaryIO | None = None
@@ -162,7 +164,10 @@ class Recorder:
         if self._file is None:  # only now, so that a header that is refused leaves no file
             self._open()
         self._gathered += line
-        if not (self._gzipped and _comes_every_frame(record)) or self._gathered_enough():
+        if (
+            not ((self.gathers or self._gzipped) and _comes_every_frame(record))
+            or self._gathered_enough()
+        ):
             self._flush()
 
     def _gathered_enough(self) -> bool:
