@@ -3,6 +3,6 @@
 Each format is a module with a `write(table, about, path)`, imported only when it is used.
 """
 
-from collectors.formats.destination import TABLE_SUFFIXES, check_destination, write_table
+from collectors.formats.destination import check_destination, write_table
 
-__all__ = ["TABLE_SUFFIXES", "check_destination", "write_table"]
+__all__ = ["check_destination", "write_table"]

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _MODULES = {".csv": "csv", ".parquet": "parquet", ".xlsx": "excel", ".npz": "npz"}
-TABLE_SUFFIXES = tuple(_MODULES)
 
 
 def check_destination(path: Path, *, force: bool = False) -> None:

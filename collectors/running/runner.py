@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import mocks
 import pagiclient
-from collectors.formats import TABLE_SUFFIXES
 from collectors.running import clock
 from collectors.running.finished_trials import FinishedTrials
 from collectors.running.plan import Plan
@@ -99,11 +98,6 @@ def collect(
             f"{path} exists, and a recording never replaces a file. Choose another name, or go "
             "on with that run by adding --resume."
         )
-    require(
-        resume or path.suffix.lower() not in (*TABLE_SUFFIXES, ".html"),
-        f"{path} would hold a recording, so end its name in .jsonl. `pagi export` then makes a "
-        "table of it, and `pagi report` a page. `pagi study` does all three.",
-    )
     with contextlib.ExitStack() as stack:
         recorder = stack.enter_context(Recorder(path, append=resume))
         plan = Plan.choose(kind, seed, trials, settings, path if resume else None)

@@ -24,6 +24,7 @@ _GATHER_BYTES = 2**18
 _GATHER_SECONDS = 1.0
 _OPENING = f'{{"format":"{FORMAT}"'.encode()
 _LONGEST_HEADER = 2**20
+_TABLES_AND_PAGES = (".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods", ".npz", ".html", ".htm")
 
 
 def holds_nothing(path: str | os.PathLike[str]) -> bool:
@@ -54,8 +55,11 @@ class Recorder:
     With `append`, it adds to the recording at `path`. Otherwise `path` must not exist. Either way,
     a file that `holds_nothing` is started afresh. `resumes` says whether there are earlier records.
     `experiment` holds the task's fields of the headers that it writes. If `gathers` is set,
-    batches are written at the next mark, or once a second, as gzipped ones always are. Every method
-    raises `RecordingError` if the file cannot be written, or another program is writing it.
+    batches are written at the next mark, or once a second, as gzipped ones always are.
+
+    Raises:
+        RecordingError: A new recording is named like a table or a page, such as run.csv. Every
+            method also raises it if the file cannot be written, or another program is writing it.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, append: bool = False) -> None:
@@ -77,6 +81,7 @@ class Recorder:
             self._open()
         else:
             self._refuse_to_replace()
+            self._refuse_misleading_name()
 
     def __repr__(self) -> str:
         return f"<Recorder of {os.fspath(self.path)!r}>"
@@ -139,6 +144,13 @@ class Recorder:
     def _refuse_to_replace(self) -> None:
         if not self.resumes and os.path.lexists(self.path) and not holds_nothing(self.path):
             raise RecordingError(f"{self.path} exists, and a recording never replaces a file.")
+
+    def _refuse_misleading_name(self) -> None:
+        if self.path.suffix.lower() in _TABLES_AND_PAGES:
+            raise RecordingError(
+                f"{self.path} would hold a recording, so end its name in .jsonl. `pagi export` "
+                "then makes a table of it, and `pagi report` or `pagi render` a page."
+            )
 
     def _mend_end(self, file: BinaryIO) -> None:
         """Find where the sound part ends, and gather the whole records that lie beyond it."""

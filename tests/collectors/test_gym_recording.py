@@ -145,3 +145,9 @@ def test_episodes_on_a_running_world_replay(tmp_path):
     with mocks.replay(tmp_path / "run.jsonl") as server:
         assert episodes(server.port) == live
     assert live[-1][1] > -2
+
+
+def test_a_table_s_name_is_refused_and_leaves_no_file(tmp_path):
+    with pytest.raises(pagiclient.RecordingError, match=r"end its name in \.jsonl"):
+        PagiWorldEnv(record=tmp_path / "run.csv")
+    assert not any(tmp_path.iterdir())

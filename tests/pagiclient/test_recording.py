@@ -45,6 +45,17 @@ def test_a_session_is_on_disk_as_it_happens(tmp_path):
     assert (mark["mark"], mark["data"]) == ("note", {"name": "mine", "n": 2})
 
 
+@pytest.mark.parametrize("name", ["run.csv", "run.XLSX", "run.html"])
+def test_a_recording_is_not_named_like_a_table_or_a_page(tmp_path, name):
+    for start in (
+        mocks.proxy,
+        lambda path: mocks.EmbeddedSimulator().connect_sync(record=path).__enter__(),
+    ):
+        with pytest.raises(RecordingError, match=r"end its name in \.jsonl"):
+            start(tmp_path / name)
+    assert not any(tmp_path.iterdir())
+
+
 def test_a_gzipped_recording_is_ordinary_gzip(tmp_path):
     record(tmp_path / "run.jsonl.gz", [1, 2])
     assert len(gzip.decompress((tmp_path / "run.jsonl.gz").read_bytes()).splitlines()) == 5
