@@ -140,14 +140,14 @@ class Guy(Part):
         """
         await self._channel.do(actions.release(side))
 
-    async def say(self, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 0.0) -> None:
-        """Show a speech bubble beside him.
+    async def say(self, text: str, seconds: float = 3.0, x: float = 0.0, y: float = 1.5) -> None:
+        """Show a speech bubble above his head.
 
         Args:
             text: The words, in plain ASCII. The text dialect allows no comma.
             seconds: How long it stays. The world rounds this to a whole number.
-            x: How far to the right the bubble is moved, in world units.
-            y: How far up the bubble is moved.
+            x: How far to the right of his centre the bubble's tip is, in world units.
+            y: How far above his centre the tip is.
 
         Raises:
             InvalidCommand: The text cannot be sent, or `seconds` would be rounded to 0.
@@ -175,8 +175,9 @@ class Guy(Part):
     ) -> Vector:
         """Bring a hand to a point.
 
-        It can lift a gripped item of mass 3 or less. The hand is held up only while the call
-        runs, so the item drops once the call returns or is cancelled.
+        It can lift a gripped item of mass 25 at 70 round trips a second, and of mass 7 at 15. The
+        hand is held up only while the call runs, so the item drops once the call returns or is
+        cancelled.
 
         Args:
             side: "left" or "right".

@@ -39,7 +39,7 @@ class Items(Part):
             image: The image file, which the world opens itself. 50 pixels make one unit.
             x: The x of its lower left corner, in world units.
             y: The y of that corner.
-            mass: Its mass, above 0. PAGI guy's is 50, and a hand can lift about 3.
+            mass: Its mass, above 0. PAGI guy's is 50, and a hand can lift up to 25.
             material: How much it rubs and bounces.
             style: Whether it moves, turns, and can be hit and sensed.
             remote: Send the path unchecked, for a file that only the world can see.

@@ -23,7 +23,9 @@ _STILL = 0.05  # units/s
 _STILL_TRIPS = 8  # longer than the top of a bounce
 _HAND_STIFFNESS, _HAND_DAMPING = 20.0, 400.0
 _LOAD_GAIN = 0.025  # the share of each correction that is kept up, to carry what the hand holds
-_MOST_PULL, _MOST_LOAD = 5.0, 150.0  # units, and force: more against a wall would shove him away
+_DOUBLING_LOAD = 40.0  # the load at which corrections are twice as strong
+_MOST_PULL = 5.0  # units
+_MOST_LOAD, _MOST_FORCE = 240.0, 250.0  # more against a wall would shove him away
 _REACH = 3.7  # of a hand's centre, from the point below
 _REACH_FROM = {"left": -1.9 + 0.7j, "right": 1.9 + 0.7j}
 BODY = (Sense("BP"), Sense("S"), Sense("A"))
@@ -82,8 +84,10 @@ async def move_hand(
             return hand
         error = _at_most(_MOST_PULL, goal - path[-1])
         correction = _HAND_STIFFNESS * error - _HAND_DAMPING * (path[-1] - path[-2])
-        load = _at_most(_MOST_LOAD, load + _LOAD_GAIN * correction)
-        force = correction + load
+        # A heavy item responds slowly, and would swing to and fro under the usual corrections.
+        boost = 1 + abs(load) / _DOUBLING_LOAD
+        load = _at_most(_MOST_LOAD, load + _LOAD_GAIN * math.sqrt(boost) * correction)
+        force = _at_most(_MOST_FORCE, boost * correction + load)
         push = actions.push_hand(side, round(force.real, 3), round(force.imag, 3))
         hand = expect((await channel.attempt((push, look)))[1], Vector)
         path.append(complex(hand.x, hand.y))

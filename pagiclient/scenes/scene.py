@@ -147,7 +147,8 @@ class Scene:
             y: The y of its centre, from -120 to 1,000.
             width: Its width, from 0.02 to 300. It is rounded to 0.02, one pixel of its image.
             height: Its height, in the same way.
-            mass: Its mass. PAGI guy's is 50, and a hand can lift about 3.
+            mass: Its mass, from 0.0001 to 1,000,000. PAGI guy's is 50, and a hand can lift up
+                to 25.
             colour: A CSS name, "#rrggbb", or red, green and blue from 0 to 255. A fourth part
                 gives the opacity.
             fixed: Whether it stays where it is, even in mid-air.

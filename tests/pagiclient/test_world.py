@@ -106,7 +106,7 @@ async def test_steering_gives_up(world):
         await world.guy.move_hand("left", -30, 0, max_trips=50)
 
 
-@pytest.mark.parametrize(("trips_a_second", "mass"), [(70, 3), (15, 3), (70, 100)])
+@pytest.mark.parametrize(("trips_a_second", "mass"), [(70, 5), (70, 25), (15, 7), (70, 100)])
 async def test_a_load_is_lifted_at_any_pace_or_blamed(box, trips_a_second, mass):
     slow = mocks.Faults(stall=1, stall_seconds=1 / trips_a_second)
     with mocks.simulator(faults=slow) as server:
@@ -120,6 +120,14 @@ async def test_a_load_is_lifted_at_any_pace_or_blamed(box, trips_a_second, mass)
             else:
                 with pytest.raises(pagiclient.GoalNotReached, match="too heavy"):
                     await world.guy.move_hand("right", 3.2, 2, max_trips=100)
+
+
+async def test_his_speech_bubble_leaves_his_face_free(world):
+    skin = [f"B{number}" for number in range(8)]
+    before = await world.sense(*skin)
+    await world.guy.say("hello")
+    assert await world.sense(*skin) == before
+    assert any("hello" in name for name in (await world.guy.look()).flat)
 
 
 async def test_he_lifts_what_he_grips_and_drops_it_on_release(world, box):
