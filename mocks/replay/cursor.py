@@ -1,4 +1,4 @@
-"""A controller's place among the recorded steps. Each call yields the lines that it sets free."""
+"""A controller's place among the recorded steps. Moving on yields the lines to send."""
 
 import itertools
 import json

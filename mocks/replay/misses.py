@@ -30,7 +30,11 @@ def explain_unplayed(played: int, ahead: Sequence[Command]) -> str:
 def explain_miss(
     asked: Command, served: Sequence[Command], ahead: Sequence[Command], complete: bool
 ) -> str:
-    """`served` and `ahead` are the recorded requests around here, and `complete` if that is all."""
+    """Say why the request `asked` does not match.
+
+    `served` has the recorded requests before this place, and `ahead` those after it. `complete`
+    says whether these two hold the whole segment.
+    """
     request = _quote(asked)
     if asked in ahead:
         early = ahead.index(asked)

@@ -1,4 +1,4 @@
-"""Answer the readings that our client asks for again, after a fault has taken one of them."""
+"""Answer the readings that our client asks for again, after a fault lost a reply."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pagiclient.protocol.commands import Command
 
 
 class RepeatedReadings:
-    """No recording foresees that extra batch, so it gets the replies of the batch before it."""
+    """The extra batch is not in the recording, so it gets the replies of the batch before it."""
 
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
@@ -18,7 +18,7 @@ class RepeatedReadings:
         self._batch_ended = self.is_repeating = False
 
     def keep(self, command: Command, lines: Iterator[Line]) -> Iterator[Line]:
-        """Pass on the lines that a request sets free, and remember a reading among them."""
+        """Pass on the lines that follow a request, and remember any reading among them."""
         for line in lines:
             if command.is_read and self._codec.decode(line.text).key == command.key:
                 self._replies[command] = line.text
@@ -32,7 +32,7 @@ class RepeatedReadings:
         self._batch_ended = True
 
     def answer(self, command: Command) -> Line | None:
-        """The earlier reply, if this request is part of such a batch."""
+        """The earlier reply, if this request belongs to a repeated batch."""
         if self._batch_ended:
             self.is_repeating, self._batch_ended = not all(self._heard.values()), False
             self._heard.clear()

@@ -1,4 +1,4 @@
-"""Turn the bytes that one controller sends into the lines that it is owed. No I/O."""
+"""Turn the bytes that one controller sends into the lines to send back. It uses no socket."""
 
 import dataclasses
 import itertools
@@ -20,7 +20,7 @@ LINES_AT_ONCE = 5000
 
 
 class Responder:
-    """One connection's way through one segment."""
+    """Answers one connection from one segment of a recording."""
 
     def __init__(self, path: Path, segment: int, loose: bool, loses_lines: bool) -> None:
         self._header, records = read_segment(path, segment)
@@ -36,11 +36,11 @@ class Responder:
         self._repeats = RepeatedReadings(self.codec) if loses_lines else None
 
     def respond(self, data: bytes) -> Iterator[list[Line]]:
-        """Yield the lines that these bytes set free, in runs that each go out in one write."""
+        """Yield the lines that answer these bytes. Each list of them goes out in one write."""
         return self._runs(self._lines(data))
 
     def idle(self) -> Iterator[list[Line]]:
-        """Yield what came next without a request."""
+        """Yield the lines that the world sent next without being asked, such as events."""
         self.begun = True
         return self._runs(self._idle_lines())
 
@@ -50,7 +50,7 @@ class Responder:
         return notes
 
     def note_lost(self, lines: list[str]) -> None:
-        """Hear of the lines that a fault took."""
+        """Note the lines that a fault has lost, since the client will ask for them again."""
         if self._repeats:
             self._repeats.note_lost(lines)
 
@@ -68,7 +68,7 @@ class Responder:
         yield self._in_order(run)
 
     def _in_order(self, run: list[Line]) -> list[Line]:
-        """An error can overtake the replies to earlier requests, and a strict replay shows it."""
+        """In a strict replay, restore the recorded order: an error can overtake earlier replies."""
         if self._loose:
             return run
         latest = itertools.accumulate((line.position for line in run), max)
@@ -93,7 +93,7 @@ class Responder:
         self._refuse_what_never_ends()
 
     def _journal(self) -> list[str]:
-        """It holds for the new recording only if that must have the same requests."""
+        """The recorded journal. It ends in a gap if this client's requests may be different."""
         _, records = read_segment(self._path, self._segment)
         notes = [r.data for r in records if isinstance(r, Mark) and r.is_a(marks.JOURNAL)]
         return [

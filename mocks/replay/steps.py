@@ -1,4 +1,4 @@
-"""Read a recording as steps: what the controller did, and the lines that this set free."""
+"""Read a recording as steps: each is one request, and the lines that followed it."""
 
 import dataclasses
 from collections.abc import Generator, Iterable, Iterator
@@ -21,7 +21,7 @@ _STEP_PURPOSES = (Purpose.OWN, Purpose.PROBE, Purpose.BARRIER)
 class Line(NamedTuple):
     text: str
     t: float = 0.0
-    position: int = -1  # among all recorded lines, if it is one
+    position: int = -1  # among all recorded lines, or -1 if the replay made it up
 
 
 class Step(NamedTuple):
@@ -38,7 +38,7 @@ class Step(NamedTuple):
 
 
 def read_request(request: str, codec: Codec, purposes: PurposeReader) -> tuple[Purpose, c.Command]:
-    """A request as it is compared, alike when recorded and when replayed."""
+    """Put a request in the form in which recorded and new requests are compared."""
     command = codec.parse(request)
     return purposes.read(request, command), without_folders(command)
 

@@ -1,4 +1,4 @@
-"""The little that a world takes from the files that requests name, in a form that JSON holds."""
+"""Describe the images and task files that requests name, so that playback does not need them."""
 
 import base64
 import functools
@@ -31,7 +31,7 @@ def read_content(kind: FileKind, path: str) -> Content:
 
 
 def content_by_name(path: str) -> Content:
-    """The image that `Picture.file_name` stands for, if this is such a name."""
+    """Read an image's size and colour from a name that `Picture.file_name` made, or give None."""
     match = _PICTURE_NAME.search(path)
     return [int(match[1]), int(match[2]), *bytes.fromhex(match[3])] if match else None
 
@@ -58,7 +58,7 @@ class ToldFiles:
 
 
 def _task(path: str) -> Content:
-    """The bytes of any other kind of file stay out of recordings."""
+    """Give the bytes only if they are a valid task, so that no other file gets into a recording."""
     from pagiclient.scenes.task_file import decode_task, naming_the_file, read_bytes  # slow to load
 
     try:

@@ -1,7 +1,7 @@
-"""Record what the wire does not show, and playback needs.
+"""Record the journal: the facts that playback needs, and that requests and replies do not give.
 
-Our own servers tell it to a client that asks, in lines that become `pagi:journal` marks. PAGI World
-tells nothing, so the files that its requests name are read here.
+Our own servers send these facts to a client that asks, in lines that become `pagi:journal` marks.
+PAGI World sends none, so for it we read the images and task files that the requests name.
 """
 
 import contextlib
@@ -43,7 +43,7 @@ class JournalWriter:
         return others
 
     def note_files(self, requests: list[str]) -> None:
-        """Record the files that these requests name, for a world that opens this machine's."""
+        """Record the files that these requests name. The world must be running on this machine."""
         likely = (r for r in requests if CreateItem.verb in r or LoadTask.verb in r)
         for kind, path in _named_files(map(self._codec.parse, likely)):
             content = read_content(kind, path)

@@ -21,7 +21,7 @@ def in_use(recording: Path) -> RecordingError:
 
 @contextlib.contextmanager
 def sole_writer(recording: Path) -> Iterator[None]:
-    """Raises `RecordingError` if the lock is taken. Where no lock can be had, it goes on."""
+    """Hold the lock, if the disk has locks. Raises `RecordingError` if another writer has it."""
     real = recording.resolve()
     path = real.with_name(f".{real.name}.lock")
     try:
@@ -37,7 +37,7 @@ def sole_writer(recording: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            if os.name == "nt":  # it cannot remove an open file, and so not the next writer's
+            if os.name == "nt":  # Windows removes only closed files, so the next writer's is safe
                 file.close()
             with contextlib.suppress(OSError):
                 path.unlink()

@@ -7,13 +7,13 @@ TRIAL = "pagi:trial"
 SPOILT = "pagi:spoilt"
 WATCH = "pagi:watch"
 UNFINISHED = "pagi:unfinished"
-JOURNAL = "pagi:journal"  # what the wire does not show
+JOURNAL = "pagi:journal"  # facts that playback needs
 STEP = "pagi:step"  # of a Gymnasium episode
 MAX_STEP_TRIPS = 700  # for which one step may hold its action: ten seconds
 
 
 def flaw(name: str, data: Mapping[str, Any]) -> str | None:
-    """What a mark lacks of all that its readers rely on, if anything."""
+    """Say what a mark needs but lacks, or return None if it has all that its readers rely on."""
     if name in (TRIAL, SPOILT) and not _is_trial_number(data.get("trial")):
         return "a whole number as its trial"
     if name == WATCH:

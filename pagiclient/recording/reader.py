@@ -89,7 +89,7 @@ def _read(path: str | PathLike[str], without_mark: str | None) -> Generator[Reco
 
 
 def whole_record(last_line: bytes) -> Record | None:
-    """The record in a last line that lacks its newline, unless it lacks more."""
+    """Read a last line that has no newline. Return None if its record is cut off too."""
     try:
         return from_line(last_line)
     except ValueError:

@@ -1,7 +1,8 @@
 """The bytes of a recording, which may end anywhere if its writer was killed.
 
-A gzipped recording is a chain of complete gzip members, each holding whole lines. So in either
-form all is sound up to some boundary, and a torn end can be cut off there.
+A gzipped recording is a chain of complete pieces of gzip data, called members, which each hold
+whole lines. A boundary is the end of a member, or the end of a line in a plain recording. All that
+comes before the last boundary is intact, so an unfinished end can be cut off there.
 """
 
 import zlib

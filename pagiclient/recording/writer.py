@@ -77,7 +77,7 @@ class Recorder:
         self._began = self._flushed = 0.0
         self._origin: Source | None = None
         if self.resumes:
-            self._origin = read_header(self.path).origin  # which refuses what we must not touch
+            self._origin = read_header(self.path).origin  # this refuses any other kind of file
             self._open()
         else:
             self._refuse_to_replace()
@@ -153,7 +153,7 @@ class Recorder:
             )
 
     def _mend_end(self, file: BinaryIO) -> None:
-        """Find where the sound part ends, and gather the whole records that lie beyond it."""
+        """Find where the intact part ends, and keep any whole records beyond it to write again."""
         self._gzipped = storage.is_gzipped(file)
         torn = bytearray()
         try:

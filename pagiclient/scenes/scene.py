@@ -1,4 +1,4 @@
-"""A scene, built call by call."""
+"""The `Scene` class, with which a user says what is in the world at the start."""
 
 import os
 from collections.abc import Iterable
@@ -29,7 +29,8 @@ from pagiclient.scenes.task_file import (
 
 MAX_THINGS = 300
 MAX_SIDE = 300  # Unity's largest texture makes 327 units
-MAX_AREA, MAX_TOTAL_AREA = 1600, 16_000  # of a box and of all; 1,600 square units take 16 MB
+MAX_AREA = 1600  # square units of one box, whose image then takes 16 MB
+MAX_TOTAL_AREA = 16_000  # of all boxes together
 _XS, _YS = (-190, 190), (-120, 1000)  # a little further out, the world deletes things
 _MATERIALS = {material.name.lower(): material for material in Material}
 _PIECE = STOCK[STOCK_FLOOR[0][0]]
@@ -98,7 +99,7 @@ class Scene:
         Raises:
             TaskFileError: There is no such scene, or the file has a mistake.
         """
-        from pagiclient.scenes.sources import read_scene  # which needs this class
+        from pagiclient.scenes.sources import read_scene  # not at the top: it imports this file
 
         return read_scene(source)
 
@@ -213,7 +214,7 @@ class Scene:
         Raises:
             InputError: There is no such code, a value is out of range, or the scene is full.
         """
-        check(Find(values.text("name", name)), "text")  # the wire must be able to carry it
+        check(Find(values.text("name", name)), "text")  # its events must be able to carry the name
         listed = [events] if isinstance(events, str) or not isinstance(events, Iterable) else events
         codes = frozenset(values.one_of("trigger event", code, TRIGGER_OPTIONS) for code in listed)
         width, height = _side("width", width), _side("height", height)
@@ -254,7 +255,7 @@ class Scene:
         left, right = ((hx + x - rest_x, hy + y - rest_y) for hx, hy in stock.HAND_STARTS)
         objects = tuple(self._objects)
         file = TaskFile(self._description, self._guy, left, right, 0, self._gravity, 1, objects)
-        # Through its bytes, so that its numbers are those that a world reads from the file.
+        # Encoding and decoding rounds the numbers just as they are when a world reads the file.
         return Setup(decode_task(encode_task(file)), tuple(self._drops), tuple(self._boxes))
 
     def __eq__(self, other: object) -> bool:
@@ -265,11 +266,12 @@ class Scene:
         return f"<Scene of {self._count()} things, with PAGI guy at ({x:g}, {y:g})>"
 
     def _repr_png_(self) -> bytes | None:
-        """For notebooks. The painter needs the simulator, which this package does not import."""
+        """Draw it for a notebook. This package may not import the painter, so it looks it up."""
         painters = metadata.entry_points(group="pagi.pictures", name="scene")
         return next((painter.load()(self) for painter in painters), None)
 
     def _centre(self, x: object, y: object, width: float, height: float, is_loose: bool) -> Point:
+        """Check a place. A loose thing that would start inside the floor is moved on top of it."""
         x, y = values.number("x", x, *_XS), values.number("y", y, *_YS)
         is_over_floor = self._has_floor and _FLOOR_LEFT - width / 2 < x < _FLOOR_RIGHT + width / 2
         if is_loose and is_over_floor and _FLOOR_BOTTOM - height / 2 < y < _FLOOR_TOP + height / 2:

@@ -1,4 +1,4 @@
-"""A scene as a world is given it: a task file, and commands for what a task file cannot hold."""
+"""A scene in the form that a world loads: a task file, and commands for everything else."""
 
 import base64
 import hashlib
@@ -32,7 +32,11 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Setup:
-    """The names of its files follow from their content, so any run of it replays any other."""
+    """A task file, and the items to add once it has loaded.
+
+    Its files are named after their content. Loading it therefore sends the same file names each
+    time, which lets a recording be replayed.
+    """
 
     file: TaskFile
     drops: tuple[DropItem, ...] = ()  # stock items that have no number in a task file
@@ -53,7 +57,7 @@ class Setup:
         return [LoadTask(str(path)), *self.drops, *(box.creation(folder) for box in self.boxes)]
 
     def to_data(self) -> dict[str, Any]:
-        """All of it as JSON can hold it, for a recording."""
+        """Turn it into dicts and lists, which a recording can store as JSON."""
         return {
             "task_file": base64.b64encode(encode_task(self.file)).decode(),
             "drops": [{"name": drop.name, "x": drop.x, "y": drop.y} for drop in self.drops],

@@ -1,4 +1,4 @@
-"""Open whatever a user gives as a task: a scene, a file of either kind, or a shipped name."""
+"""Open whatever a user gives as a task: a `Scene`, a file, or a shipped scene's name."""
 
 import os
 from pathlib import Path
@@ -16,14 +16,19 @@ SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("shipped"
 
 
 def is_scene(source: TaskSource) -> bool:
-    """Whether it is anything but the path of a file that PAGI World reads itself."""
+    """Whether it is one of our scenes, and not the path of a task file for PAGI World to read."""
     if not isinstance(source, str | os.PathLike):
         return True
     return _is_shipped(source) or Path(source).suffix.lower() == ".toml"
 
 
 def open_task(source: TaskSource) -> Setup:
-    """Raises `TaskFileError` for a file that cannot be read, and `InputError` for a wrong type."""
+    """Turn any kind of task into a `Setup`.
+
+    Raises:
+        TaskFileError: The file cannot be read.
+        InputError: `source` is not a scene, a path or a name.
+    """
     if isinstance(source, Setup):
         return source
     if isinstance(source, Scene):
@@ -53,7 +58,7 @@ def default_scene() -> Scene:
 
 
 def _is_shipped(source: str | os.PathLike[str]) -> bool:
-    """A file of the user's that has the same name comes first."""
+    """Whether it names a scene that comes with the package, and no file of the user's."""
     return source in SHIPPED and not Path(source).is_file()
 
 

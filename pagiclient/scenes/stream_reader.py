@@ -1,7 +1,7 @@
 """Read a .NET BinaryFormatter stream, as Microsoft's MS-NRBF lays it out, into dicts and lists.
 
-It knows the records that a task file can hold. References are not copied, so the result may have
-cycles, and time and memory grow only with the size of the stream.
+It knows only the records that a task file can hold. An object that is referred to twice is shared,
+and not copied. So time and memory grow only with the stream's size, and the result may have cycles.
 """
 
 import struct
@@ -32,7 +32,8 @@ class _Reader:
         self._data, self._position = data, HEADER_SIZE
         self._objects: dict[int, Any] = {}
         self._classes: dict[int, list[tuple[str, Primitive | None]]] = {}
-        self._references: list[tuple[Any, int | str, int]] = []  # a holder, a place in it, a target
+        # To fill in at the end: a list or dict, the place in it, and the id of the object there.
+        self._references: list[tuple[Any, int | str, int]] = []
         self._nulls = 0
 
     def root(self) -> Any:
@@ -88,7 +89,7 @@ class _Reader:
         raise ValueError("it holds a record that no task does")
 
     def _detail(self, member: Member) -> Primitive | None:
-        """Read what follows a member's kind. Only a primitive's says how to read its value."""
+        """Read the rest of a member's type. Only for a primitive is it needed, and returned."""
         if member is Member.PRIMITIVE:
             return Primitive(self._byte())
         if member in (Member.SYSTEM_CLASS, Member.CLASS):

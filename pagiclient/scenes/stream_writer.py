@@ -18,7 +18,7 @@ Declared = Primitive | Member | str
 class Instance:
     class_name: str
     members: dict[str, tuple[Declared, "Value"]]
-    is_struct: bool = False  # which is written in its place, and not referred to
+    is_struct: bool = False  # a struct is written where it is used, and not through a reference
 
 
 @dataclass(eq=False)
@@ -125,7 +125,7 @@ def _integer(value: int) -> bytes:
 
 
 def _text(text: str) -> bytes:
-    """Its length comes first, seven bits to a byte."""
+    """Encode a string. Its length comes first, with seven bits in each byte."""
     data = text.encode()
     length, prefix = len(data), bytearray()
     while length >= 0x80:

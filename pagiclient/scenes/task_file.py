@@ -18,7 +18,7 @@ from pagiclient.scenes.stream_reader import read_stream
 from pagiclient.scenes.stream_writer import Array, Declared, Instance, Value, write_stream
 
 MAX_BYTES = 2**18  # about two thousand objects
-_MAX_SPECIAL_VALUES = 32  # of one object; a trigger box has the most, 15
+_MAX_SPECIAL_VALUES = 32  # for one object. A trigger box has 15, and no object has more.
 
 # The code of each `Trigger` event, and the setting that makes a box send it.
 TRIGGER_OPTIONS = {
@@ -65,7 +65,7 @@ class TriggerSettings:
 
 @dataclass(frozen=True, slots=True)
 class SavedObject:
-    """Only the number `prefab` decides what is loaded; the name is a label."""
+    """One object in a task file. The number `prefab` says what kind it is, and not the name."""
 
     prefab: int
     name: str
@@ -76,7 +76,7 @@ class SavedObject:
 
     @property
     def image(self) -> str | None:
-        """A custom item's."""
+        """The path of a custom item's image, or None for any other object."""
         return _text(self.special["imagePath"]) if "imagePath" in self.special else None
 
     @property
@@ -100,7 +100,7 @@ class TaskFile:
     gravity: Point | None
     speed: float | None
     objects: tuple[SavedObject, ...]
-    view_options: frozenset[str] = frozenset()  # those of the operator's that are switched on
+    view_options: frozenset[str] = frozenset()  # the display options that are switched on
 
 
 def read_task(path: str | os.PathLike[str]) -> TaskFile:
@@ -125,7 +125,7 @@ def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
-        raise TaskFileError(f"it is larger than {MAX_BYTES // 1024} KB, which no task is")
+        raise TaskFileError(f"it is larger than {MAX_BYTES // 1024} KB, which is the limit")
     return data
 
 
@@ -167,7 +167,7 @@ def _object(saved: dict[str, Any]) -> SavedObject:
         _number(saved["rotation"]),
         _special(saved.get("specialValues") or {}),
     )
-    _ = found.trigger  # which fails here, and not later, if a setting is missing
+    _ = found.trigger  # so that a missing setting is noticed while the file is read
     return found
 
 
@@ -240,7 +240,7 @@ def _dictionary(values: Special, comparer: Instance) -> Instance:
     members: dict[str, tuple[Declared, Value]] = {
         "Version": (Primitive.INT32, len(pairs)),
         "Comparer": (_COMPARER, comparer),
-        # Unity's Mono raises a small size to its least. Later ones want 0 if there are no pairs.
+        # Unity's Mono accepts any small size. Later versions need 0 if there are no pairs.
         "HashSize": (Primitive.INT32, 37 if pairs else 0),
         "KeyValuePairs": (f"{_PAIR}[]", Array(_PAIR, pairs)) if pairs else (Member.OBJECT, None),
     }

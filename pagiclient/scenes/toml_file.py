@@ -18,7 +18,7 @@ _ENTRIES: dict[str, Callable[..., Scene]] = {
 }
 _POINTS = ("guy", "gravity")
 _OTHER_SPELLINGS = {"color": "colour", "items": "item", "boxes": "box", "triggers": "trigger"}
-_HINTS = {  # what a line that is not TOML may hold, and what to do about it
+_HINTS = {  # common mistakes in a line of TOML, and the advice for each
     r"=\s*[-+]?\d+,\d": "Write a decimal point, as in 1.5, and not a comma.",
     r"[“”„‘’]": 'Write plain quotes, as in "apple".',
     r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in small letters.",
@@ -27,7 +27,7 @@ _HINTS = {  # what a line that is not TOML may hold, and what to do about it
 
 
 def parse_scene(content: bytes) -> Scene:
-    """Raises `InputError` with the line or the entry that is wrong."""
+    """Read a TOML file's bytes. An `InputError` names the line or the entry that is wrong."""
     document = _keyed(_document(content), [*inspect.signature(Scene).parameters, *_ENTRIES])
     entries = {kind: document.pop(kind, []) for kind in _ENTRIES}
     points = {key: _point(key, document[key]) for key in _POINTS if key in document}
@@ -60,7 +60,7 @@ def _document(content: bytes) -> dict[str, Any]:
 
 
 def _keyed(table: object, known: Collection[str], needed: Collection[str] = ()) -> dict[str, Any]:
-    """The table with each key as we spell it."""
+    """Check a TOML table's keys, and return it with each key in our own spelling."""
     if not isinstance(table, dict):
         example = ", ".join(f"{key} = ..." for key in needed)
         raise InputError(f"Write it as {{ {example} }}, not as {reprlib.repr(table)}.")
