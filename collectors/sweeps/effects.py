@@ -126,13 +126,15 @@ def _z_score(differences: Values) -> float:
     """How far their sum is from 0, if each were as likely to have had the other sign.
 
     For yes/no outcomes this is McNemar's test. Unlike a t test, it is not fooled by a few
-    differences that happen to be equal.
+    differences that happen to be equal. One average difference is taken off the sum, which is the
+    correction for continuity. Without it, four pairs would look clear in one sweep out of eight.
     """
-    known = differences[np.isfinite(differences)]
-    if not known.any():
+    known = differences[np.isfinite(differences) & (differences != 0)]
+    if not len(known):
         return 0.0
     known = known / np.abs(known).max()  # so that the squares cannot overflow
-    return float(known.sum() / np.sqrt(known @ known))
+    corrected = max(abs(known.sum()) - np.abs(known).mean(), 0)
+    return math.copysign(corrected / np.sqrt(known @ known), known.sum())
 
 
 def _are_numbers(values: Sequence[Any]) -> bool:
