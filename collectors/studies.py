@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from collectors.formats import check_destination
 from collectors.running.runner import collect
-from collectors.running.settings import default_settings
+from collectors.running.settings import take_force_option
 from collectors.task import require
 from collectors.tasks import DEFAULT_TASK
 from collectors.tasks.lookup import TaskChoice, task_class
@@ -36,7 +36,7 @@ def study(
         Interference: Another controller changed the world during the run.
     """
     kind = task_class(task)
-    force = "force" not in default_settings(kind) and options.pop("force", False)
+    force = take_force_option(kind, options)
     recording, table, page = (
         Path(out, name) for name in ("recording.jsonl", "trials.csv", "report.html")
     )

@@ -40,6 +40,9 @@ class _SweepGroup(TaskGroup):
             click.Option(
                 ["--jobs", "n_jobs"], type=int, help="Runs at once.  [default: one for each core]"
             ),
+            click.Option(
+                ["--accept-edits"], is_flag=True, help="Go on although the task's code was edited."
+            ),
             # Going on is what a sweep does anyway, but people know this option from other commands.
             click.Option(["--resume"], is_flag=True, hidden=True, expose_value=False),
         ]

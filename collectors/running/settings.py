@@ -18,6 +18,11 @@ def default_settings(kind: type[Task]) -> dict[str, Any]:
     }
 
 
+def take_force_option(kind: type[Task], options: dict[str, Any]) -> bool:
+    """Remove `force` from the options, unless it is one of the task's own settings."""
+    return "force" not in default_settings(kind) and bool(options.pop("force", False))
+
+
 def as_recorded(name: str, setting: object) -> Any:
     """A setting in the form in which a recording stores it. Tuples become lists.
 

@@ -1,6 +1,7 @@
 """A sweep's folder: which sweep it belongs to, and which of its runs are finished."""
 
 import contextlib
+import itertools
 import json
 import logging
 from collections.abc import Iterator
@@ -11,13 +12,18 @@ from collectors.formats import check_destination
 from collectors.running.plan import Plan
 from collectors.running.settings import are_same, as_recorded, default_settings
 from collectors.sweeps.grid import Grid, Run, label
+from collectors.sweeps.task_code import code_checksum
 from collectors.task import require
 from pagiclient import InputError
 from pagiclient.outputs import check_output, write_output
-from pagiclient.recording import holds_nothing
+from pagiclient.recording import Mark, holds_nothing, marks, read_records
 from pagiclient.recording.lock import sole_writer
 
 _log = logging.getLogger(__name__)
+
+
+def has_begun(recording: Path) -> bool:
+    return recording.exists() and not holds_nothing(recording)
 
 
 class SweepFolder:
@@ -35,11 +41,12 @@ class SweepFolder:
         self.description = path / "sweep.json"
         self.table, self.page = path / "trials.csv", path / "report.html"
         self._recordings = path / "recordings"
+        self._code = code_checksum(grid.kind)
 
     def recording(self, run: Run) -> Path:
         return self._recordings / run.file_name
 
-    def check(self, trials: int | None, force: bool) -> int:
+    def check(self, trials: int | None, force: bool, accept_edits: bool) -> int:
         """Refuse a folder that holds anything else, and return the trials of each run.
 
         Without `trials`, a sweep that has begun keeps its number.
@@ -55,6 +62,12 @@ class SweepFolder:
             raise InputError(
                 f"{self.path} holds a different sweep: {difference}. Choose another folder. You "
                 "can add values, seeds and trials to a sweep, but you cannot change anything else."
+            )
+        elif not accept_edits and self._has_trials_of_other_code(earlier):
+            raise InputError(
+                f"The task has been edited since it made the trials in {self.path}. Choose another "
+                "folder, so that old and new trials are not mixed. If your edit cannot change any "
+                "trial, add --accept-edits (accept_edits=True in Python)."
             )
         if trials is None:
             trials = earlier["trials"] if earlier else self._grid.kind.default_trials
@@ -77,16 +90,15 @@ class SweepFolder:
 
     def describe(self, trials: int) -> None:
         """Write `sweep.json`. `check` has made sure that any file of that name is a sweep's."""
-        content = json.dumps({**self._identity(), "trials": trials}, indent=2)
+        content = json.dumps({**self._identity(), "code": self._code, "trials": trials}, indent=2)
         write_output(self.description, f"{content}\n".encode(), force=True)
 
-    def is_finished(self, run: Run, trials: int) -> bool:
+    def missing_trials(self, run: Run, trials: int) -> int:
         """Raises a `PagiError` if the run's recording is damaged, or is of some other run."""
-        path = self.recording(run)
-        if not path.exists() or holds_nothing(path):
-            return False
+        if not has_begun(path := self.recording(run)):
+            return trials
         plan = Plan.choose(self._grid.kind, run.seed, trials, run.settings, path)
-        return not any(plan.groups())
+        return sum(map(len, plan.groups()))
 
     def mention_other_recordings(self) -> None:
         named = {run.file_name for run in self._grid.runs}
@@ -118,6 +130,14 @@ class SweepFolder:
             f"{self.description} is not the description of a sweep that pagi wrote. Choose "
             "another folder."
         )
+
+    def _has_trials_of_other_code(self, earlier: dict[str, Any]) -> bool:
+        """A task that failed before its first row may be mended freely."""
+        if earlier.get("code") == self._code:
+            return False
+        begun = filter(has_begun, self._recordings.glob("*.jsonl"))
+        records = itertools.chain.from_iterable(map(read_records, begun))
+        return any(isinstance(record, Mark) and record.is_a(marks.TRIAL) for record in records)
 
     def _difference_from(self, earlier: dict[str, Any]) -> str | None:
         asked = self._identity()

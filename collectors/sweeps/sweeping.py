@@ -7,6 +7,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from collectors.running.settings import take_force_option
 from collectors.sweeps.folder import SweepFolder
 from collectors.sweeps.grid import Grid
 from collectors.task import Task, require
@@ -28,7 +29,7 @@ def sweep(
     seed: int = 0,
     trials: int | None = None,
     n_jobs: int = -1,
-    force: bool = False,
+    accept_edits: bool = False,
     **settings: Any,
 ) -> "SweepFindings":
     """Run a task in the simulator for every combination of some settings, and compare them.
@@ -47,34 +48,37 @@ def sweep(
             the number that the sweep in `out` already has.
         n_jobs: How many runs are made at once. As in joblib, -1 means one for each core. It does
             not change the results.
-        force: Replace `trials.csv` and `report.html` even if you have edited them.
-        **settings: Other settings of the task, which are the same in all runs.
+        accept_edits: Go on with the sweep in `out` although you have edited your task's code.
+        **settings: Other settings of the task, which are the same in all runs. With
+            `force=True`, `trials.csv` and `report.html` are replaced even if you have edited them.
 
     Returns:
         The joined trials, a summary of each combination, and the report's findings.
 
     Raises:
         InputError: The task refuses a combination, there are over 10,000 runs, or `out` holds
-            a different sweep. Nothing has been run then.
+            a different sweep or trials from before an edit. Nothing has been run then.
         RecordingError: A recording is damaged, or another sweep is at work in `out`.
     """
     require(
         isinstance(n_jobs, Integral) and 1 <= abs(n_jobs) <= _MOST_JOBS,
         f"The number of jobs must be from 1 to {_MOST_JOBS:,}, or -1 for one on each core.",
     )
+    kind = task_class(task)
+    force = take_force_option(kind, settings)
     with progress("Checking the combinations"):
-        grid = Grid(task_class(task), vary, settings, seed, seeds)
+        grid = Grid(kind, vary, settings, seed, seeds)
     folder = SweepFolder(Path(out), grid)
-    folder.check(trials, force)  # before the lock, so that a refusal leaves no new folder
+    folder.check(trials, force, accept_edits)  # before the lock, so a refusal makes no folder
     with folder.locked():
-        trials = folder.check(trials, force)
+        trials = folder.check(trials, force, accept_edits)
         with progress("Looking for finished runs"):
-            unfinished = [run for run in grid.runs if not folder.is_finished(run, trials)]
+            missing = {folder.recording(r): folder.missing_trials(r, trials) for r in grid.runs}
         folder.describe(trials)
-        if unfinished:
+        if any(missing.values()):
             from collectors.sweeps.workers import record_runs  # joblib is slow to load
 
-            record_runs(grid, folder, unfinished, trials, n_jobs, lambda: _preload(grid.kind))
+            record_runs(grid, folder, missing, trials, n_jobs, lambda: _preload(kind))
         from collectors.sweeps.results import write_results
 
         findings = write_results(grid, folder, trials, force)

@@ -8,20 +8,20 @@ import sys
 import threading
 import time
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import joblib
 
 from collectors.running.runner import collect
-from collectors.sweeps.folder import SweepFolder
+from collectors.sweeps.folder import SweepFolder, has_begun
 from collectors.sweeps.grid import Grid, Run
+from collectors.sweeps.trial_count import TrialCount, showing
 from collectors.task import Task, require
-from collectors.tasks.lookup import TaskChoice
+from collectors.tasks.lookup import TaskChoice, file_path
 from pagiclient import RecordingError
-from pagiclient.cli import USER_MODULE, hide_progress, progress
-from pagiclient.recording import holds_nothing
+from pagiclient.cli import USER_MODULE, hide_progress
 from pagiclient.recording.lock import sole_writer
 
 _SCRIPT_MODULE = "pagi_script"
@@ -44,45 +44,45 @@ class _Job(NamedTuple):
 def record_runs(
     grid: Grid,
     folder: SweepFolder,
-    runs: Sequence[Run],
+    missing: Mapping[Path, int],
     trials: int,
     n_jobs: int,
     meanwhile: Callable[[], object],
 ) -> None:
-    """Finish each run's recording. The first error stops all of them.
+    """Add the `missing` number of trials to each recording. The first error stops all of them.
 
     `meanwhile` is called in this process, as soon as the workers have been set going.
     """
     task, script = _portable(grid.kind)
     description = folder.description.absolute()
-    jobs = (
+    jobs = [
         _Job(task, script, run, {**grid.fixed, **run.varied}, trials, path.absolute(), description)
-        for run, path in zip(runs, map(folder.recording, runs), strict=True)
-    )
+        for run, path in zip(grid.runs, map(folder.recording, grid.runs), strict=True)
+        if missing[path]
+    ]
     parallel = joblib.Parallel(
-        min(joblib.effective_n_jobs(n_jobs), len(runs)),
+        min(joblib.effective_n_jobs(n_jobs), len(jobs)),
         return_as="generator_unordered",
         batch_size=1,
         initializer=_prepare_worker,  # only joblib's own processes call it, and Dask's do not
         initargs=(os.getpid(),),
     )
-    with progress(f"Sweeping {grid.kind.name}", len(grid.runs)) as status:
-        status(len(grid.runs) - len(runs), note="runs")
+    with showing(f"Sweeping {grid.kind.name}", TrialCount(missing, len(grid.runs) * trials)):
         finished = parallel(map(joblib.delayed(_record), jobs))
         try:
             meanwhile()
         except BaseException as error:  # such as Ctrl+C, on which joblib stops the workers
             finished.throw(error)
         for _ in finished:
-            status(status.done + 1, note="runs")
+            pass
 
 
 def _portable(kind: type[Task]) -> tuple[TaskChoice, str | None]:
     """A worker cannot import a task's file by a module's name, so it is given the path."""
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
-    if kind.__module__ == USER_MODULE and file:
+    file = file_path(kind)
+    if file and kind.__module__ == USER_MODULE:
         return file, None
-    return kind, file if kind.__module__ == "__main__" else None
+    return kind, str(file) if file and kind.__module__ == "__main__" else None
 
 
 def _record(job: _Job) -> None:
@@ -94,7 +94,7 @@ def _record(job: _Job) -> None:
     _restore_script_name(job)
     _wait_for_earlier_writer(job.recording)
     # A recording that has begun has its own settings, which the sweep has checked.
-    options = {} if _has_begun(job.recording) else job.settings
+    options = {} if has_begun(job.recording) else job.settings
     try:
         collect(
             job.task,
@@ -110,10 +110,6 @@ def _record(job: _Job) -> None:
         if isinstance(error, Exception):
             error.add_note(f"This happened in the run with {job.run}.")
         raise
-
-
-def _has_begun(recording: Path) -> bool:
-    return recording.exists() and not holds_nothing(recording)
 
 
 def _restore_script_name(job: _Job) -> None:

@@ -62,10 +62,14 @@ def _task_in_file(path: Path) -> type[Task]:
     return kinds[0]
 
 
-def file_name(kind: type[Task]) -> str | None:
-    """The name of a user's own task's file, unless it was typed into a notebook."""
+def file_path(kind: type[Task]) -> Path | None:
+    """The file of a user's own task, unless it was typed into a notebook."""
     path = getattr(sys.modules.get(kind.__module__), "__file__", None)
-    return Path(path).name if path and kind not in TASKS.values() else None
+    return Path(path) if path and kind not in TASKS.values() else None
+
+
+def file_name(kind: type[Task]) -> str | None:
+    return path.name if (path := file_path(kind)) else None
 
 
 def recorded_task(header: Header, choice: TaskChoice | None = None) -> Task:

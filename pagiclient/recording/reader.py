@@ -61,7 +61,7 @@ def _read(path: str | PathLike[str], without_mark: str | None) -> Generator[Reco
         raise RecordingError(f"{path} is {'empty' if empty else 'not a PAGI recording'}.")
     number, rest, boundary = 1, b"", None
     decode = LineDecoder().decode
-    unwanted = without_mark and f',"mark":"{without_mark}",'.encode()  # it follows the time
+    unwanted = without_mark and mark_signature(without_mark)
     try:
         with Path(path).open("rb") as file:
             for piece, boundary in storage.read_pieces(file):  # noqa: B007
@@ -86,6 +86,11 @@ def _read(path: str | PathLike[str], without_mark: str | None) -> Generator[Reco
         )
     elif boundary is None:
         _log.warning("%s was cut off at line %d. All before that is kept.", path, number)
+
+
+def mark_signature(name: str) -> bytes:
+    """The bytes that follow the time in the line of a mark with this name."""
+    return f',"mark":"{name}",'.encode()
 
 
 def whole_record(last_line: bytes) -> Record | None:

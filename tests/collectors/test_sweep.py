@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import json
 import os
 import re
@@ -18,6 +19,7 @@ from collectors.cli.swept_values import joined_settings, swept_values
 from collectors.sweeps.effects import Setting, effect_of, evidence_needed
 from collectors.sweeps.grid import Grid
 from collectors.sweeps.measures import Measure
+from collectors.sweeps.trial_count import TrialCount
 from collectors.tasks.lookup import task_class
 from pagiclient import InputError, RecordingError
 from pagiclient.recording.lock import sole_writer
@@ -162,6 +164,45 @@ def test_a_mistake_is_refused_before_anything_is_written(sweep, out, vary, optio
     assert not out.exists()
 
 
+def test_old_trials_are_not_passed_off_as_those_of_an_edited_task(sweep, dice):
+    def edit(old, new):
+        assert old in dice.read_text()
+        dice.write_text(dice.read_text().replace(old, new))
+
+    edit("@dataclass", "LEAST = 1\n@dataclass")
+    edit("randint(1,", "randint(LEAST, 1 // 0 +")
+    with pytest.raises(ZeroDivisionError):
+        sweep({"top_gain": [1]})
+    edit("1 // 0 +", "")  # before any trial, so there is nothing to mix up
+    sweep({"top_gain": [1]})
+    for harmless in ("A die", "One die"), ('"Mine"', '"Ours"'), ("LEAST = 1", "LEAST=1  # a\nB=2"):
+        edit(*harmless)
+    sweep({"top_gain": [1]})
+    edit("LEAST=1", "LEAST=6")
+    with pytest.raises(InputError, match="edited since it made the trials"):
+        sweep({"top_gain": [1]})
+    sweep({"top_gain": [1]}, accept_edits=True)
+    assert [*sweep({"top_gain": [1]}, trials=5).trials.score] == [*scores([1], 1, 4), 6]
+
+
+def test_a_setting_named_force_reaches_the_task(sweep, dice):
+    dice.write_text(TASK.replace("top_gain", "force"))
+    assert [*sweep({"word": ["a"]}, force=3).trials.score] == scores([3], 1, 4)
+
+
+def test_progress_counts_the_trials_of_runs_that_are_under_way(dice, tmp_path):
+    resumed, new = tmp_path / "resumed.jsonl", tmp_path / "new.jsonl"
+    collectors.collect(dice, resumed, trials=2)
+    count = TrialCount({resumed: 7, new: 9}, total=27)  # and a third run, which is finished
+    assert count.update() == 11
+    collectors.collect(dice, resumed, trials=5, resume=True)
+    content = resumed.read_bytes()
+    new.write_bytes(content[: content.rindex(b'"score"')])  # in the middle of its fifth trial
+    assert count.update() == count.update() == 9 + 5 + 4
+    new.write_bytes(content)
+    assert count.update() == 9 + 5 + 5
+
+
 def test_an_error_in_a_run_names_that_run(sweep):
     with pytest.raises(InputError, match="The die broke") as caught:
         sweep({"word": ["fine", "fail"]})
@@ -228,6 +269,15 @@ def test_chance_is_rarely_called_an_effect_and_a_crossover_is_not_averaged_away(
     assert said.startswith("The effect of dose depends on drug. With drug = a,")
     assert "rose from 10% to 90% as dose went from 1 to 3" in said
     assert "fell from 90% to 10%" in said
+
+
+@pytest.mark.parametrize("pairs", range(1, 9))
+def test_a_few_trials_keep_to_the_risk_of_five_per_cent(pairs):
+    """Without an effect, each way in which the pairs could fall is as likely as any other."""
+    ways = [np.array([way, np.logical_not(way)]) for way in itertools.product([0, 1], repeat=pairs)]
+    named = [bool(effect({"dose": [1, 2]}, "dose", way)) for way in ways]
+    assert np.mean(named) <= 0.05
+    assert named[0] == (pairs >= 6)
 
 
 def test_the_learnt_boundary_follows_the_water(tmp_path):
