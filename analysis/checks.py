@@ -15,7 +15,8 @@ def check_count(name: str, value: object, *, least: int = 1, most: int | None = 
         )
         raise InputError(f"{name} must be a whole number {allowed}, not {shown(value)}")
     if most is not None and int(value) > most:
-        raise InputError(f"{name} can be at most {most:,}, not {value:,}")
+        lowest = f", and must be at least {least}" if least > 1 else ""
+        raise InputError(f"{name} can be at most {most:,}, not {value:,}{lowest}")
 
 
 def check_number(name: str, value: object) -> None:

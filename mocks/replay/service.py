@@ -37,7 +37,8 @@ class Replay(Service):
     ) -> None:
         self.description = f"a replay of {path.name!r}"
         self.header = read_header(path)
-        read_segment(path, segment or 1)  # report a missing segment before any client comes
+        if segment is not None:
+            read_segment(path, segment)  # report a missing one before any client comes
         self.misses: list[ReplayMiss] = []
         self.unplayed = None if loose else UnplayedRequests(path, segment)
         self.outlet = LineSender(faults, paced=False)

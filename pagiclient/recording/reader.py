@@ -117,7 +117,7 @@ def read_segment(path: str | PathLike[str], number: int) -> tuple[Header, Iterat
     for count, header in enumerate((r for r in records if isinstance(r, Header)), start=1):
         if count == number:
             return header, _until_next_header(records)
-    raise RecordingError(f"{path} has no segment {number}: it has {count}.")
+    raise RecordingError(f"{path} has no segment {number}: it has {count}, counted from 1.")
 
 
 def _until_next_header(records: Iterator[Record]) -> Iterator[Batch | Mark]:

@@ -236,3 +236,5 @@ def test_each_connection_is_a_segment(path):
     assert (batch.recv, mark.data) == (["A,0"], {"n": 2})
     with pytest.raises(RecordingError, match="it has 2"):
         read_segment(path, 3)
+    with pytest.raises(RecordingError, match="no segment 0: it has 2, counted from 1"):
+        mocks.replay(path, segment=0)

@@ -60,3 +60,8 @@ def test_the_tables_differ_and_keep_to_the_sizes_and_the_direction(direction):
 def test_faults_are_named(options, message):
     with pytest.raises(InputError, match=message):
         design_tables(**options)
+
+
+def test_too_many_tables_are_refused_with_the_whole_range():
+    with pytest.raises(InputError, match="at most 100, not 200, and must be at least 4"):
+        design_tables(tables=200)
