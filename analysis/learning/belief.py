@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis.explanations.causes import STAGES
 from analysis.features.candidates import Values
-from analysis.learning.hypotheses import Hypotheses, Integers
+from analysis.learning.hypotheses import Hypotheses, Integers, batches
 
 _TIE = 1 - 1e-9  # weights that are this close are equal but for rounding
 
@@ -25,7 +25,7 @@ class Belief:
     hits: Integers  # for each hypothesis, the examples that have its cause and its outcome
     totals: Integers  # the examples of each outcome
     log_weights: Values  # −inf for a cause that is left out
-    lots: int  # the seed of the lots that are drawn between equally good explanations
+    tie_seed: int  # for the random choice between equally good explanations
 
     @cached_property
     def is_empty(self) -> bool:
@@ -51,7 +51,7 @@ class Belief:
     def chances(self, objects: Values) -> Values:
         """For each object (a row), the chance of each outcome by the weighted vote."""
         chances = np.empty((len(objects), len(self.totals)))
-        for batch in self.hypotheses.batches(len(objects)):
+        for batch in batches(len(objects), len(self.hypotheses)):
             readings = self.hypotheses.readings(objects[batch])
             for belief, alike in self._by_gaps(readings):
                 chances[batch][alike] = belief._vote(readings[:, alike])
@@ -72,7 +72,7 @@ class Belief:
         topics = np.bincount(self.hypotheses.topics, weights * in_stage)
         # After two objects, every property explains them equally well. None may win by its name.
         if len(tied := np.flatnonzero(topics >= _TIE * topics.max())) > 1:
-            tied = tied[np.argsort(np.random.default_rng(self.lots).random(len(topics))[tied])]
+            tied = tied[np.argsort(np.random.default_rng(self.tie_seed).random(len(topics))[tied])]
         return np.flatnonzero(self.hypotheses.topics == tied[0])
 
     def _by_stage(self, weights: Values) -> Values:

@@ -2,10 +2,12 @@
 
 Each condition is turned into the test "reading > threshold". A *reading* is a quantity, its
 negative, or 0 and 1 for a condition on labels. A cause is two conditions that must both hold, and
-a cause of one condition names the same one twice.
+a cause of one condition names the same one twice. Such causes come first, and each has the number
+of its condition. The causes of two properties follow.
 """
 
 import functools
+import itertools
 from collections.abc import Hashable, Iterator
 
 import numpy as np
@@ -20,7 +22,7 @@ from analysis.learning.encoding import Encoding
 
 Integers = NDArray[np.intp]
 
-_CELLS_AT_ONCE = 2_000_000  # causes × objects, which bounds the memory
+_CELLS_AT_ONCE = 2_000_000  # in an array with a column for each object, which bounds the memory
 
 
 class Hypotheses:
@@ -49,7 +51,9 @@ class Hypotheses:
         about = [numbered.setdefault(split.quantity, len(numbered)) for split in self._splits]
         quantities = np.repeat(np.array(about, dtype=np.intp), sizes)
         singles, alone = sizes[: len(single)].sum(), sizes[: len(single) + len(related)].sum()
-        left, right = np.nonzero(quantities[alone:, np.newaxis] < quantities[alone:])
+        self._alone = int(alone)  # how many causes have only one condition
+        self._is_pair = quantities[alone:, np.newaxis] < quantities[alone:]
+        left, right = np.nonzero(self._is_pair)
         self._first = np.concatenate([np.arange(alone), alone + left])
         self._second = np.concatenate([np.arange(alone), alone + right])
         self.stages: Integers = np.repeat([0, 2, 1], [singles, alone - singles, len(left)])
@@ -88,16 +92,43 @@ class Hypotheses:
 
     def holds(self, readings: Values) -> Mask:
         """Whether each cause (a row) holds for each object. With a gap in its way, it does not."""
-        return self._both(readings.take(self._sources, axis=0) > self._thresholds[:, np.newaxis])
+        return self._both(self._met(readings))
+
+    def count(self, objects: Values, classes: Integers, n_classes: int) -> Integers:
+        """For each class (a row) and each cause, how many objects of that class have the cause."""
+        counts = np.zeros((n_classes, len(self)), dtype=np.intp)
+        n_readings = int(self._sources.max(initial=0)) + 1
+        for batch in batches(len(objects), n_readings + len(self._is_pair)):
+            readings = self.readings(objects[batch])
+            for each in np.unique(classes[batch]):
+                own = readings[:, classes[batch] == each]
+                counts[each, : self._alone] += self._count_alone(own)
+                counts[each, self._alone :] += self._count_pairs(own)
+        return counts
 
     def testable(self, readings: Values) -> Mask:
         """Which causes can be tested on one object, because it has all the values they need."""
         return self._both(~np.isnan(readings)[self._sources])
 
-    def batches(self, objects: int) -> Iterator[slice]:
-        """Cut many objects into runs that are short enough to test at once."""
-        size = max(16, _CELLS_AT_ONCE // max(len(self), 1))
-        return (slice(start, start + size) for start in range(0, objects, size))
+    def _count_alone(self, readings: Values) -> Integers:
+        """Finding a threshold among sorted readings is far quicker than testing each of them."""
+        if readings.shape[1] == 1:  # the usual step, which has nothing to sort
+            return self._met(readings)[: self._alone, 0].astype(np.intp)
+        limits, counts = -self._thresholds, np.empty(self._alone, dtype=np.intp)
+        ends = np.bincount(self._sources[: self._alone]).cumsum().tolist()
+        rows = np.sort(-readings[: len(ends)])  # negated, so that gaps lie beyond every limit
+        for row, (start, end) in zip(rows, itertools.pairwise([0, *ends]), strict=True):
+            counts[start:end] = row.searchsorted(limits[start:end])
+        return counts
+
+    def _count_pairs(self, readings: Values) -> Integers:
+        """One product of matrices counts the objects that meet any two conditions."""
+        met = self._met(readings, start=self._alone).astype(np.float32)
+        return np.asarray((met @ met.T)[self._is_pair], dtype=np.intp)
+
+    def _met(self, readings: Values, start: int = 0) -> Mask:
+        """Whether each object meets each condition (a row), from the one numbered `start` on."""
+        return readings.take(self._sources[start:], axis=0) > self._thresholds[start:, np.newaxis]
 
     def _both(self, conditions: Mask) -> Mask:
         return conditions.take(self._first, axis=0) & conditions.take(self._second, axis=0)
@@ -111,6 +142,12 @@ class Hypotheses:
 
     def _bins_as_labels(self, name: Hashable, bins: Integers) -> np.ndarray:
         return np.array([*self._labels[name], None], dtype=object)[bins]
+
+
+def batches(objects: int, cells_each: int) -> Iterator[slice]:
+    """Cut many objects into runs that are short enough to test at once."""
+    size = max(16, _CELLS_AT_ONCE // max(cells_each, 1))
+    return (slice(start, start + size) for start in range(0, objects, size))
 
 
 def _tests(splits: list[Split], sizes: Integers) -> tuple[Integers, Values]:

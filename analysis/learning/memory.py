@@ -8,7 +8,7 @@ import functools
 import math
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from analysis.features.values import MAX_LABELS
 from analysis.known_tables import Vocabulary, vocabulary_of
 from analysis.learning.belief import Belief, log_priors
 from analysis.learning.encoding import Encoding
-from analysis.learning.hypotheses import Hypotheses
+from analysis.learning.hypotheses import Hypotheses, Integers
 from analysis.learning.reasons import NO_GUESS, Guess, Reasons
 from analysis.learning.support import learner_prior, supports
 from analysis.tables.gaps import spelling
@@ -35,6 +35,14 @@ _ALWAYS_NEW_CUTS = 64
 _GROWTH = 1.2
 _FEW_VALUES = 3  # a third value shows that a column of numbers is not one of yes and no
 _OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
+
+
+class _Counts(NamedTuple):
+    """The examples that have been counted so far, as `Belief` takes them."""
+
+    hypotheses: Hypotheses
+    hits: Integers
+    totals: Integers
 
 
 class Memory:
@@ -61,7 +69,7 @@ class Memory:
         self._values_seen: list[set[float]] = [set() for _ in encoding.names]
         self._cut_from = 0  # how many of the objects place the cuts
         self._next_cuts = 1
-        self._hypotheses: Hypotheses | None = None
+        self._counts: _Counts | None = None
         self._belief: Belief | None = None
 
     def look(self, objects: Values, encoding: Encoding) -> None:
@@ -92,23 +100,23 @@ class Memory:
         check_outcomes(len(outcomes), len(encoding.names))
         self.look(objects, encoding)
         if outcomes != self.outcomes:
-            self.outcomes, self._hypotheses = outcomes, None
+            self.outcomes, self._counts = outcomes, None
         self._examples += list(objects)
         self.results += results
         self._belief = None
 
     def belief(self) -> Belief:
         if self._belief is None:
-            hypotheses = self._count_examples()
-            sizes, examples = self._hits.sum(axis=0), len(self.results)
+            hypotheses, hits, totals = self._count_examples()
+            sizes, examples = hits.sum(axis=0), len(self.results)
             log_weights = np.array(
                 [
-                    supports(hits, sizes - hits, total, examples - total, self._prior)
-                    for hits, total in zip(self._hits, self._totals.tolist(), strict=True)
+                    supports(own, sizes - own, total, examples - total, self._prior)
+                    for own, total in zip(hits, totals.tolist(), strict=True)
                 ]
             )
-            log_weights += self._log_priors
-            self._belief = Belief(hypotheses, self._hits, self._totals, log_weights, self._lots)
+            log_weights += log_priors(hypotheses, self._stage_cost)
+            self._belief = Belief(hypotheses, hits, totals, log_weights, self._tie_seed())
         return self._belief
 
     def reasons(self) -> Reasons:
@@ -125,7 +133,7 @@ class Memory:
         return guesses
 
     def _cut_anew(self) -> None:
-        self._cut_from, self._hypotheses, self._belief = len(self._objects), None, None
+        self._cut_from, self._counts, self._belief = len(self._objects), None, None
 
     def _shows_something_new(self, thing: Values) -> bool:
         """Whether an object has a new label, or one of the first few values of a number."""
@@ -138,27 +146,30 @@ class Memory:
                 is_new = True
         return is_new
 
-    def _count_examples(self) -> Hypotheses:
+    def _count_examples(self) -> _Counts:
         """Make the hypotheses if they are out of date, and count what is not counted yet."""
         # Until a second outcome has been seen, an empty row stands for "something else".
         rows = max(2, len(self.outcomes))
-        if self._hypotheses is None:
+        if self._counts is None:
             objects = np.array([*self._objects.values()][: self._cut_from])
             _, vocabulary = _words(self.target, *self.outcomes)
-            self._hypotheses = Hypotheses(objects, self.encoding, vocabulary)
-            self._log_priors = log_priors(self._hypotheses, self._stage_cost)
-            self._hits = np.zeros((rows, len(self._hypotheses)), dtype=np.intp)
-            self._totals = np.zeros(rows, dtype=np.intp)
-            self._lots = zlib.crc32(repr(sorted(np.nan_to_num(objects[0]).tolist())).encode())
-        hypotheses, counted = self._hypotheses, int(self._totals.sum())
-        new = np.array(self._examples[counted:])
-        classes = [self.outcomes.index(result) for result in self.results[counted:]]
-        for batch in hypotheses.batches(len(new)):
-            has_outcome = np.eye(rows, dtype=np.float32)[:, classes[batch]]
-            hits = has_outcome @ hypotheses.holds(hypotheses.readings(new[batch])).T
-            self._hits = self._hits + hits.astype(np.intp)
-            self._totals = self._totals + has_outcome.sum(axis=1).astype(np.intp)
-        return hypotheses
+            hypotheses = Hypotheses(objects, self.encoding, vocabulary)
+            hits = np.zeros((rows, len(hypotheses)), dtype=np.intp)
+            self._counts = _Counts(hypotheses, hits, np.zeros(rows, dtype=np.intp))
+        hypotheses, hits, totals = self._counts
+        new = slice(totals.sum(), None)
+        classes = np.array(list(map(self.outcomes.index, self.results[new])), dtype=np.intp)
+        self._counts = _Counts(
+            hypotheses,
+            hits + hypotheses.count(np.array(self._examples[new]), classes, rows),
+            totals + np.bincount(classes, minlength=rows),
+        )
+        return self._counts
+
+    def _tie_seed(self) -> int:
+        """The first object's values are the seed, whatever the order of their columns."""
+        first = next(iter(self._objects.values()))
+        return zlib.crc32(repr(sorted(np.nan_to_num(first).tolist())).encode())
 
 
 def check_outcomes(outcomes: int, width: int) -> None:

@@ -10,6 +10,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import InputError, Learner, causal_support
 from analysis.causal import named_prior
+from analysis.known_tables import Vocabulary
+from analysis.learning.encoding import Encoding
 from analysis.learning.hypotheses import Hypotheses
 from analysis.learning.support import support_surface
 from tests.analysis.features.tank import floating_trials
@@ -165,14 +167,25 @@ def test_a_cause_that_needs_a_missing_value_has_no_say():
     assert blank.outcome == OUTCOMES[:100].mode()[0]
 
 
+def test_counting_by_sorting_agrees_with_testing_every_object():
+    rng = np.random.default_rng(0)
+    things = pd.DataFrame(rng.integers(-3, 4, (90, 3)), columns=[*"abc"])  # ties, and 1/0
+    things = things.assign(coat=rng.choice([*"xyz"], 90)).mask(rng.random((90, 4)) < 0.1)
+    objects, encoding = Encoding(tuple(things)).read(things)
+    hypotheses, classes = Hypotheses(objects[:20], encoding, Vocabulary()), rng.integers(3, size=90)
+    holds = hypotheses.holds(hypotheses.readings(objects))
+    expected = [holds[:, classes == each].sum(axis=1) for each in range(4)]
+    assert np.array_equal(hypotheses.count(objects, classes, 4), expected)
+
+
 def test_old_examples_are_counted_again_only_a_few_times(monkeypatch):
-    tested, holds = [], Hypotheses.holds
-    monkeypatch.setattr(Hypotheses, "holds", lambda h, r: tested.append(r.shape[1]) or holds(h, r))
+    tested, read = [], Hypotheses.readings
+    monkeypatch.setattr(Hypotheses, "readings", lambda h, x: tested.append(len(x)) or read(h, x))
     sizes = np.random.default_rng(0).random((3000, 1))
     learner = Learner().fit(sizes[:1000], sizes[:1000, 0] > 0.5)
     for batch in np.split(sizes[1000:], 100):
         assert learner.partial_fit(batch, batch[:, 0] > 0.5).stage_ == "one property"
-    assert sum(tested) < 7 * len(sizes)
+    assert len(sizes) <= sum(tested) < 7 * len(sizes)
 
 
 @pytest.mark.parametrize(
