@@ -40,6 +40,7 @@ _READING: Layout = {
 _LAYOUT: Layout = {**WHEN, **_READING, **WORLD_TIME}
 _READING_TYPES = {name: kind for name, (kind, _) in _READING.items()}
 _MOMENT_TYPES = {name: kind for name, (kind, _) in {**WHEN, **WORLD_TIME}.items()}
+_OF_A_POSE = ["code", "x", "y", "degrees"]
 _MOST_LINES, _MOST_MOMENTS = 50_000, 2500  # of a stretch. The second limits the vision maps.
 
 
@@ -90,7 +91,7 @@ def _packed_table(stretch: _Stretch) -> pa.Table:
         lines = pa.array(stretch.lines, pa.string()).dictionary_encode()
     except UnicodeError:  # half of a character, which only an edited recording can hold
         lines = pa.array(map(as_text, stretch.lines), pa.string()).dictionary_encode()
-    positions, readings = _read(lines.dictionary, stretch.codec)
+    positions, readings, first_pose = _read(lines.dictionary, stretch.codec)
     row_of_distinct = np.full(len(lines.dictionary), -1, np.int32)
     row_of_distinct[positions] = np.arange(len(positions))
     row_of_line = row_of_distinct[lines.indices.to_numpy()]
@@ -100,13 +101,17 @@ def _packed_table(stretch: _Stretch) -> pa.Table:
     moment_rows, reading_rows = (
         pc.filter(rows, is_reading) for rows in (moment_of_line, row_of_line)
     )
+    # Poses are nearly all different, but one of them can stand for all where they have only gaps.
+    other_rows = pc.min_element_wise(reading_rows, pa.scalar(first_pose, pa.int32()))
     return pa.table(
-        _pack(gather(stretch.moments, _MOMENT_TYPES), moment_rows) | _pack(readings, reading_rows)
+        _pack(gather(stretch.moments, _MOMENT_TYPES), moment_rows)
+        | _pack(readings.select(_OF_A_POSE), reading_rows)
+        | _pack(readings.drop_columns(_OF_A_POSE).slice(0, first_pose + 1), other_rows)
     )
 
 
-def _read(lines: pa.StringArray, codec: Codec) -> tuple[NDArray[np.intp], pa.Table]:
-    """The positions of the lines that are readings, and a row for each of them."""
+def _read(lines: pa.StringArray, codec: Codec) -> tuple[NDArray[np.intp], pa.Table, int]:
+    """The positions of the lines that are readings, their rows, and the first row of the poses."""
     poses = [*read_poses(lines, codec.dialect)]
     unread = np.ones(len(lines), bool)
     for positions, _ in poses:
@@ -122,6 +127,7 @@ def _read(lines: pa.StringArray, codec: Codec) -> tuple[NDArray[np.intp], pa.Tab
     return (
         np.concatenate([np.array([*others], np.intp), *(positions for positions, _ in poses)]),
         pa.concat_tables(tables, promote_options="default"),
+        len(others),
     )
 
 
