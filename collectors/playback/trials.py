@@ -16,7 +16,7 @@ from collectors.playback.framing import frame_action, mark_layer
 from collectors.playback.player import Choice, Player
 from collectors.playback.spans import Span, read_contents
 
-MOST_TRIALS = 500  # running these again takes about as long as the models, which run meanwhile
+MOST_TRIALS = 1000  # as many as a report's plots have marks for
 MOST_CHARACTERS = 3_500_000  # of pictures
 MOST_SECONDS = 1200  # of the world's time, that are run again
 _INTERVAL = 0.04
