@@ -212,7 +212,7 @@ def test_a_live_world_s_bodies_are_put_where_it_reported_them(box, path, whole):
     box.unlink()
     clip = whole(path)
     figures = {figure.look.name: figure for figure in clip.pictures[-1]}
-    assert clip.doubt.endswith("the simulator fills in what was not read")
+    assert clip.doubt.endswith("the simulator guesses whatever was not read")
     assert (figures["mainBody"].x, figures["mainBody"].y) == pytest.approx((12, 7))
     assert figures["box"].bounds() == pytest.approx((-6, 9, -4, 9.5))
     assert figures["box"].look.shapes[0].fill == (1, 2, 3, 255)
