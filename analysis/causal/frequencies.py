@@ -1,7 +1,9 @@
 """Tables whose rows stand for several cases each, as R's `Titanic` does."""
 
+import functools
+import itertools
 import logging
-import math
+import operator
 import re
 from collections.abc import Callable
 
@@ -40,7 +42,7 @@ def count_of(frame: pd.DataFrame, given: str | bool | None, used: list[str]) -> 
             return len(frame) > 2 or _is_named_like_a_count(column)
         if _is_named_like_a_count(column):
             return frame[column].nunique() > 1
-        return _combinations_a_row(frame.drop(columns=column)) == 1
+        return _lists_combinations(frame.drop(columns=column))
 
     return _settled(frame, given, used, tells_how_often)
 
@@ -52,13 +54,17 @@ def one_row_each(frame: pd.DataFrame, given: str | bool | None, target: str) -> 
         InputError: It is in doubt whether it has, a cell is no count, or the cases are too many.
     """
 
+    @functools.cache
+    def without_identifiers() -> pd.DataFrame:
+        text = frame.astype(str)
+        return text[[name for name in text.columns if not identifier_reason(text, name)]]
+
     def tells_how_often(column: str) -> bool:
         if frame.size > _MOST_CELLS or frame[column].nunique() == 1:
             return False
-        rest = frame.drop(columns=column).astype(str)
-        kinds = [name for name in rest.columns if not identifier_reason(rest, name)]
+        kinds = without_identifiers().drop(columns=column, errors="ignore")
         most = _MOST_COMBINATIONS_A_ROW if _is_named_like_a_count(column) else 1
-        return len(kinds) > 1 and _combinations_a_row(rest[kinds]) <= most
+        return len(kinds.columns) > 1 and _lists_combinations(kinds, most)
 
     if (column := _settled(frame, given, [target], tells_how_often)) is None:
         return frame
@@ -123,10 +129,11 @@ def _holds_counts(frame: pd.DataFrame, column: str) -> bool:
     return not (numbers_rows or identifier_reason(frame, column))
 
 
-def _combinations_a_row(kinds: pd.DataFrame) -> float:
-    """How many combinations of the columns' values are possible, for each row of the table.
+def _lists_combinations(kinds: pd.DataFrame, most: int = 1) -> bool:
+    """Whether no two rows are alike, and the values allow at most `most` combinations a row.
 
-    A complete table of frequencies gives 1. If any combination has two rows, this is infinite.
+    With 1, every combination has exactly one row, as in a complete table of frequencies.
     """
-    combinations = math.prod(kinds.nunique(dropna=False).astype(float).tolist())
-    return math.inf if kinds.duplicated().any() else float(combinations / len(kinds))
+    sizes = (cells.nunique(dropna=False) for _, cells in kinds.items())
+    so_far = itertools.accumulate(sizes, operator.mul)  # so that a wide table fails early
+    return all(each <= most * len(kinds) for each in so_far) and not kinds.duplicated().any()
