@@ -11,11 +11,14 @@ from scipy.optimize import isotonic_regression
 Integers = NDArray[np.intp]
 
 
-def upper_hull(x: Integers, y: Integers) -> Integers:
-    """The indices of the corners of the points' upper convex hull."""
-    order = np.lexsort((-y, x))
-    highest = order[np.diff(x[order], prepend=-1) > 0]
-    return highest[are_corners(x[highest], y[np.newaxis, highest]).ravel()]
+def upper_hulls(x: Integers, ys: Integers) -> list[Integers]:
+    """For each row of `ys`, the indices of the corners of the points' upper convex hull."""
+    order = np.lexsort((-ys, np.broadcast_to(x, ys.shape)))
+    rising = x[order[0]]
+    is_first = np.diff(rising, prepend=-1) > 0
+    highest = order[:, is_first]
+    corners = are_corners(rising[is_first], np.take_along_axis(ys, highest, axis=1))
+    return [points[is_corner] for points, is_corner in zip(highest, corners, strict=True)]
 
 
 def are_corners(x: Integers, ys: Integers) -> NDArray[np.bool_]:

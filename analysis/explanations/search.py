@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike
 
 from analysis.causal import causal_support, named_prior
 from analysis.explanations.causes import ONE, Family
-from analysis.explanations.hulls import Integers, are_corners, upper_hull
+from analysis.explanations.hulls import Integers, are_corners, upper_hulls
 from analysis.explanations.outcomes import Outcomes
 from analysis.features.candidates import Values
 from analysis.features.workers import generator, in_parallel
@@ -72,15 +72,16 @@ class Search:
 
     def best_causes(self) -> Iterator[Best]:
         """The best cause of each family, for each of the real outcomes and each direction."""
-        real = self.outcomes.classes[np.newaxis]
+        real, totals = self.outcomes.classes[np.newaxis], self.outcomes.totals
         tallies = [self.outcomes.tally(family, real) for family in self.families]
         for direction in self.directions:
             contenders, points = [], []
             for family, (sizes, counts) in zip(self.families, tallies, strict=True):
-                for effect, hits in enumerate(counts[:, 0].T):
-                    corners = upper_hull(sizes, hits if direction == GENERATIVE else sizes - hits)
+                hits = counts[:, 0].T
+                heights = hits if direction == GENERATIVE else sizes - hits
+                for effect, corners in enumerate(upper_hulls(sizes, heights)):
                     contenders.append((family, effect, corners))
-                    points.append((sizes[corners], hits[corners], self.outcomes.totals[effect]))
+                    points.append((sizes[corners], hits[effect, corners], totals[effect]))
             scored = zip(contenders, self._score(points, direction), strict=True)
             for (family, effect, corners), scores in scored:
                 number = int(corners[scores.argmax()])
