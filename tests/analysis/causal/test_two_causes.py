@@ -25,14 +25,15 @@ def weighed(table, *model, **options):
 
 def exact(table, extra=0):
     """P(D) under the uniform prior, times (1 − wA)^extra, by expansion in exact fractions."""
-    total = Fraction()
+    terms = []
     for powers in itertools.product(*(range(yes + 1) for yes, _ in table.values())):
         term, degrees = 1, np.array([0, extra, 0])
         for k, (cues, (yes, no)) in zip(powers, table.items(), strict=True):
             term *= (-1) ** k * math.comb(yes, k)
             degrees += (k + no) * np.array([1, *cues])
-        total += Fraction(term, math.prod((degrees + 1).tolist()))
-    return total
+        terms.append((term, math.prod((degrees + 1).tolist())))
+    common = math.lcm(*(divisor for _, divisor in terms))  # far quicker than adding fractions
+    return Fraction(sum(term * (common // divisor) for term, divisor in terms), common)
 
 
 def without_a(table):

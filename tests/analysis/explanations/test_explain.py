@@ -46,7 +46,7 @@ def test_every_row_can_be_checked_from_its_printed_cause(found):
 
 
 def test_the_order_of_columns_does_not_change_the_relation():
-    sentences = explain(TRIALS.iloc[:, ::-1]).pairs["sentence"]
+    sentences = explain(TRIALS.iloc[:, ::-1], shuffles=19).pairs["sentence"]
     assert "things that are heavy for their size sink" in set(sentences)
 
 

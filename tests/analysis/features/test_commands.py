@@ -96,7 +96,8 @@ def test_explain_may_find_nothing(pagi, table):
     assert (result.exit_code, json.loads(result.stdout)) == (0, [])
 
 
-def test_replicate_prints_verdicts_and_draws_the_figure(pagi, table):
+def test_replicate_prints_verdicts_and_draws_the_figure(pagi, table, monkeypatch):
+    monkeypatch.setattr("analysis.papers.licato.replication.PAPER_EPOCHS", (1, 2))  # for speed
     figure = table.with_name("figure.svg")
     options = "--iterations", 10, "--resamples", 20, "--jobs", 1, "--plot", figure, "--json"
     rows = json.loads(pagi("replicate", "floating", table, *options).stdout)

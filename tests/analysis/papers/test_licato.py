@@ -7,7 +7,7 @@ import pytest
 from analysis import use_columns
 from analysis.errors import InputError
 from analysis.features import feature_wins, plot_wins
-from analysis.papers.licato import CLAIMS, PROPERTIES, replicate_floating
+from analysis.papers.licato import CLAIMS, PROPERTIES, READINGS, replicate_floating, replication
 from analysis.papers.licato.resampling import ROUNDS, interval, is_settled
 from tests.analysis.features.tank import floating_trials
 
@@ -17,6 +17,12 @@ QUICK = {"iterations": 50, "resamples": 20}
 @pytest.fixture(scope="module")
 def result():
     return replicate_floating(floating_trials(), **QUICK)
+
+
+@pytest.fixture
+def few_epochs(monkeypatch):
+    """Training takes nearly all the time, and these tests are about what happens around it."""
+    monkeypatch.setattr(replication, "PAPER_EPOCHS", (1, 2))
 
 
 def test_each_claim_gets_a_verdict_under_each_reading(result):
@@ -66,7 +72,8 @@ def test_a_verdict_needs_the_whole_interval(claim, low, high, verdict):
     assert CLAIMS[claim].verdict(low, high) == verdict
 
 
-def test_intervals_are_wider_than_the_iterations_alone_would_make_them():
+def test_intervals_are_wider_than_the_iterations_alone_would_make_them(monkeypatch):
+    monkeypatch.setattr(replication, "READINGS", {"same scale": READINGS["same scale"]})
     wins = replicate_floating(floating_trials(30), iterations=200, resamples=20).wins
     cell = wins.set_index(["reading", "n_examples", "epochs", "feature"]).loc[
         "same scale", 20, 20, "mass"
@@ -75,7 +82,21 @@ def test_intervals_are_wider_than_the_iterations_alone_would_make_them():
     assert cell["high"] - cell["low"] > 3 * widest_binomial
 
 
-def test_only_a_close_verdict_gets_every_resample_and_no_verdict_changes():
+def test_only_a_close_verdict_gets_every_resample(monkeypatch):
+    def planted(algorithm, number, sizes, iterations):
+        """Mass always wins, but for red in one resample of 'mixed scales'."""
+        is_odd = number == 1 and algorithm.options == READINGS["mixed scales"]
+        wins = np.zeros((len(algorithm.errors), len(sizes), 2, len(PROPERTIES)), dtype=int)
+        wins[..., PROPERTIES.index("red" if is_odd else "mass")] = iterations
+        return wins
+
+    monkeypatch.setattr(replication, "run_resample", planted)
+    verdicts = replicate_floating(floating_trials()).verdicts.query("claim == 'a'")
+    assert verdicts["resamples"].tolist() == [40, 40, 100, 40]
+    assert verdicts["verdict"].tolist() == ["holds"] * 4  # of 40, one would have left it undecided
+
+
+def test_stopping_early_changes_no_verdict_and_progress_reaches_its_end(few_epochs):
     reports = []
     trials = floating_trials()
     early = replicate_floating(trials, iterations=10, progress=lambda *told: reports.append(told))
@@ -94,10 +115,11 @@ def test_stopping_early_gives_the_verdict_of_all_the_resamples(distance):
         assert claim.verdict(*interval(measures[:stop])) == claim.verdict(*interval(measures))
 
 
-def test_workers_do_not_change_the_result(result):
+def test_workers_do_not_change_the_result(few_epochs):
+    alone = replicate_floating(floating_trials(), **QUICK, n_jobs=1)
     with joblib.parallel_config("threading"):
-        again = replicate_floating(floating_trials(), **QUICK, n_jobs=2)
-    assert again.wins.equals(result.wins)
+        shared = replicate_floating(floating_trials(), **QUICK, n_jobs=2)
+    assert shared.wins.equals(alone.wins)
 
 
 def test_columns_may_have_other_names_and_errors_use_them():
