@@ -7,16 +7,11 @@ import sys
 from benchmarks.harness import Result
 
 TIMED = (
-    *("client", "servers", "view", "scenes", "collecting", "tanks", "collision", "gym_forces"),
-    "embedded",
-    *("sweep", "playback", "reading", "causal", "fitting", "features", "learning", "commands"),
+    *("client", "servers", "embedded", "view", "scenes", "collecting", "tanks", "collision"),
+    *("gym_forces", "sweep", "playback", "reading", "causal", "fitting", "features", "learning"),
+    "commands",
 )
-NAMES = (
-    *TIMED,
-    "false_causes",
-    "schedules",
-    "simulated_studies",
-)  # seeded and long, so run only by name
+NAMES = (*TIMED, "false_causes", "schedules", "simulated_studies")  # these run only by name
 HEADER = ("What", "Ours", "Alternative", "Ratio", "Target", "Met")
 
 

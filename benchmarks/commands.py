@@ -55,27 +55,34 @@ def run() -> Iterator[Result]:
         for command in (
             "study --out N --trials N --seed 3",
             "collect floating --out N.jsonl.gz --trials N",
-            "collect conditioning --out cue-N.jsonl --trials N",
             "export N/recording.jsonl N.csv",
             "report N/recording.jsonl N.html",
+            "render N/recording.jsonl N.gif --trial N",
             "features N/trials.csv",
             "explain N/trials.csv",
+            "learn N/trials.csv",
             "replicate floating N/trials.csv",
         ):
             yield small_and_large(command, "trials", 300, 3000)
+        for task in ("interview", "conditioning", "collision", "sensors"):
+            command = f"study {task} --out {task}-N --trials N --seed 3"
+            yield small_and_large(command, "trials", 30, 300)
+        command = "sweep floating --out sweep-N --set water_density=1,2 --trials N"
+        yield small_and_large(command, "trials in each of 2 runs", 30, 300)
         for rows in (30, 300, 100_000):
             write_ratings(f"{rows}-tables.csv", rows)
         yield small_and_large("support N-tables.csv", "tables", 30, 100_000)
         yield small_and_large("fit N-tables.csv", "tables", 30, 300)
+        yield small_and_large("design --size N", "cases", 8, 64)
         yield Result("pagi replicate causal", duration(seconds(PAGI, "replicate", "causal")))
-        for name, *arguments in (["replay", "3000/recording.jsonl"], ["sim"]):
-            start = time.perf_counter()
-            with serving(PAGI, name, *arguments, "--port", 0):
-                yield Result(
-                    f"pagi {name}, until it listens", duration(time.perf_counter() - start)
-                )
         with serving(PAGI, "sim", "--port", 0) as (port, _):
             for name, *arguments in (["doctor"], ["send", "sensorRequest,BP"]):
                 yield Result(
                     f"pagi {name}", duration(seconds(PAGI, name, *arguments, "--port", port))
                 )
+            proxy = ["proxy", "--out", "proxy.jsonl", "--world-port", port]
+            for name, *arguments in (["sim"], ["replay", "3000/recording.jsonl"], proxy):
+                start = time.perf_counter()
+                with serving(PAGI, name, *arguments, "--port", 0):
+                    waited = time.perf_counter() - start
+                yield Result(f"pagi {name}, until it listens", duration(waited))

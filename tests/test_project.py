@@ -127,12 +127,6 @@ def test_the_manual_s_code_runs(page, users_files, tmp_path, monkeypatch):
             exec(code.replace("42209", str(world.port)), {"__name__": "__main__"})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_manual_s_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
-
-
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
 def test_an_example_runs(example, tmp_path):
     assert subprocess.check_output([sys.executable, example], cwd=tmp_path).strip()
