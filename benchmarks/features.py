@@ -53,18 +53,18 @@ class JaxNetworks(Networks):
             array[...] = trained
 
 
-def _against_jax(trials: pd.DataFrame, iterations: int) -> Result:
+def _against_jax(trials: pd.DataFrame, iterations: int) -> Iterator[Result]:
     grid = functools.partial(feature_wins, trials, iterations=iterations)
-    ours, theirs = best_time(grid), []
+    theirs = []
     # JAX gets the size of batch that suits it best. It uses every core, so run on an idle machine.
     for block in {2500, min(10_000, 5 * iterations), 5 * iterations}:
         with mock.patch.multiple(algorithm, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
             theirs.append(best_time(grid, repeat=3 if iterations > 1000 else 6))  # one compiles
-    ratio = min(theirs) / ours
-    what = f"Algorithm 1, the paper's grid at {iterations:,} iterations"
-    return Result(
-        what, duration(ours), f"JAX, warm: {duration(min(theirs))}", ratio, "2×", ratio >= 2
-    )
+    for cores, n_jobs in (("one core", 1), ("every core", -1)):
+        ours = best_time(functools.partial(grid, n_jobs=n_jobs), repeat=6)  # one starts the workers
+        ratio, peer = min(theirs) / ours, f"JAX on every core: {duration(min(theirs))}"
+        what = f"Algorithm 1 on {cores}, the paper's grid at {iterations:,} iterations"
+        yield Result(what, duration(ours), peer, ratio, "2×", ratio >= 2)
 
 
 def _against_scikit_learn(trials: pd.DataFrame) -> Result:
@@ -107,8 +107,8 @@ def run() -> Iterator[Result]:
     with mock.patch.object(algorithm, "Networks", JaxNetworks):
         theirs = feature_wins(trials)["wins"]
     assert np.allclose(theirs, feature_wins(trials)["wins"], atol=5), "not the same algorithm"
-    yield _against_jax(trials, 1000)
-    yield _against_jax(trials, 10_000)
+    yield from _against_jax(trials, 1000)
+    yield from _against_jax(trials, 10_000)
     yield _against_scikit_learn(trials)
     yield _memory()
     for rows in (300, 10_000):
