@@ -96,7 +96,9 @@ def _plain(frame: pd.DataFrame, name: str, role: str, taken: list[str], most: in
     found = [column for column in found if frame[column].nunique() > 1] or found
     if 1 <= len(found) <= most:
         return [(column, None) for column in found]
-    choices = f" These hold yes and no: {', '.join(found or answers)}." if answers else ""
+    likely = found or [column for column in answers if roles.get(column) != "bookkeeping"]
+    choices = f" These hold yes and no: {', '.join(likely)}." if likely else ""
+    choices += "" if likely else f" If it holds labels, say which means yes: --{name} COLUMN=LABEL."
     choices += successes.advice(frame) if name == "effect" else ""
     raise InputError(f"Say which column holds the {name}, with --{name} COLUMN.{choices}")
 

@@ -53,7 +53,7 @@ def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
         multiple=True,
         expose_value=False,
         callback=_note_columns,
-        help="The column of TABLE that stands for one of ours; repeat it.",
+        help="Your name for one of our columns, as in outcome=result. It may be repeated.",
     )
     missing = click.option(
         "--missing",
@@ -61,7 +61,7 @@ def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
         multiple=True,
         expose_value=False,
         callback=_note_missing,
-        help="A code for no answer, such as -99, in one column or in all; repeat it.",
+        help="A code for no answer, such as -99, in one column or in all. It may be repeated.",
     )
     return lambda command: table(column(missing(command)))
 
@@ -75,7 +75,7 @@ count_option = click.option(
     "--count",
     metavar="COLUMN",
     callback=column_or_none,
-    help="How many trials each row stands for, or none.",
+    help="The column that says how many trials each row stands for, or the word none.",
 )
 
 

@@ -115,5 +115,7 @@ def explain(
 def _summary(found: Explanation, shuffles: int) -> str:
     if math.isinf(found.bar):
         return "Nothing to explain: that needs two different outcomes, and a feature that varies."
-    bar = f"the bar of {found.bar:.2f}, which luck seldom reached in {shuffles:,} shuffles"
-    return f"Cause-effect pairs with support over {bar}: {len(found.pairs) or 'none'}."
+    return (
+        f"Causes found: {len(found.pairs) or 'none'}. A cause needs a support over "
+        f"{found.bar:.2f}, which luck seldom reached in {shuffles:,} shuffles."
+    )

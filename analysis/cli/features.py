@@ -42,22 +42,44 @@ from pagiclient.cli import TableFormat, progress, table_format_options
     help="Columns, pairs of them, or columns with their ratios and products.",
 )
 @number_option(
-    "--n-examples", None, "Examples to learn from; repeat it.  [default: 5, 10, 20]", multiple=True
+    "--n-examples",
+    None,
+    "How many rows a network learns from. It may be repeated.  [default: 5, 10, 20]",
+    multiple=True,
 )
-@number_option("--epochs", (2, 20), "Passes over them; repeat it.", multiple=True)
+@number_option(
+    "--epochs", (2, 20), "How often it goes through them. It may be repeated.", multiple=True
+)
 @iterations_option
-@click.option("--learning-rate", type=float, help="[default: 0.5]")
-@click.option("--weight-range", type=float, help="Weights start within ± this. [default: 0.5]")
-@click.option("--activation", type=click.Choice(["logistic", "tanh"]), help="[default: logistic]")
+@click.option(
+    "--learning-rate", type=float, help="The size of each step of learning.  [default: 0.5]"
+)
+@click.option(
+    "--weight-range", type=float, help="How far from 0 the first weights may be.  [default: 0.5]"
+)
+@click.option(
+    "--activation",
+    type=click.Choice(["logistic", "tanh"]),
+    help="The hidden units' function.  [default: logistic]",
+)
 @click.option(
     "--scaling",
     type=click.Choice(["range", "rank", "none"]),
-    help="[default: range, but rank for constructed candidates]",
+    help="How a column is brought to the range 0 to 1.  "
+    "[default: range, but rank for constructed candidates]",
 )
-@click.option("--error", type=click.Choice(["squared", "misclassified"]), help="[default: squared]")
-@click.option("--ties", type=click.Choice(["random", "first"]), help="[default: random]")
 @click.option(
-    "--new-examples/--same-examples", default=True, help="In each iteration. [default: new]"
+    "--error",
+    type=click.Choice(["squared", "misclassified"]),
+    help="What the winner has least of.  [default: squared]",
+)
+@click.option(
+    "--ties", type=click.Choice(["random", "first"]), help="Who wins a tie.  [default: random]"
+)
+@click.option(
+    "--new-examples/--same-examples",
+    default=True,
+    help="Whether each iteration draws its own rows.  [default: new]",
 )
 @seed_option
 @jobs_option(default=1)

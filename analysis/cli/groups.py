@@ -73,6 +73,6 @@ def read_groups(
     table = complete_rows(table, [columns.target, *columns.features, *([by] if by else [])])
     remark(f"Features: {listed(columns.features) or 'none'}.")
     if 0 < len(counts := table[columns.target].value_counts(sort=False)) <= MAX_LABELS:
-        classes = listed(f"{label} ({rows:,})" for label, rows in counts.items())
-        remark(f"Classes of {columns.target}: {classes}.")
+        classes = listed(f"{label} in {rows:,}" for label, rows in counts.items())
+        remark(f"To predict: {columns.target}, which is {classes} of the rows.")
     return Groups(table, columns, by)

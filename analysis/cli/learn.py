@@ -26,6 +26,8 @@ from pagiclient.cli import TableFormat, progress, remark, table_format_options
 if TYPE_CHECKING:
     import pandas as pd
 
+_LONG_RUN = 5  # rows with one outcome; luck seldom leaves every outcome in one run this long
+
 
 @analysis_command
 @table_argument()
@@ -37,7 +39,7 @@ if TYPE_CHECKING:
     "--stage-cost",
     default=1.0,
     show_default=True,
-    help="How much more support each stage needs than the one before, from 0 to 100.",
+    help="How strongly it prefers simple explanations, from 0 to 100.",
 )
 @prior_option(PERSON_PRIOR)
 @click.option("--reasons", is_flag=True, help="Add the reason for each prediction.")
@@ -64,10 +66,10 @@ def learn(
     table_format: TableFormat,
     **sampling: Any,
 ) -> None:
-    """Predict each row before seeing its outcome, and say what was learnt.
+    """Have a model of a child learn from a table, row by row.
 
-    A learner takes the rows in order. Each line shows what it predicted, what happened, and the
-    stage and the sentence that it believed afterwards.
+    The learner takes the rows in order, and predicts each one before it sees the outcome. Each
+    line shows what it predicted, what happened, and what it believed afterwards.
 
     \b
     Examples:
@@ -91,13 +93,20 @@ def learn(
         if curves:
             print_frame(means, table_format)
             return
-    if shuffle:
+    if shuffle or isinstance(count, str):  # counted cases have no order of their own
         groups = groups._replace(table=groups.table.sample(frac=1, random_state=sampling["seed"]))
     with progress("Learning") as report:
         steps = groups.apply(functools.partial(analysis.learn, reasons=reasons, **settings), report)
-    print_frame(steps, table_format)
+    print_frame(steps if table_format else steps.round({"confidence": 2}), table_format)
     if not by:
         remark(_summary(steps))
+    if _is_sorted(steps["outcome"]):
+        remark("The rows are sorted by their outcome, which makes them easy. Add --shuffle.")
+
+
+def _is_sorted(outcomes: pd.Series) -> bool:
+    kinds, runs = outcomes.nunique(), (outcomes != outcomes.shift()).sum()
+    return bool(1 < kinds == runs and outcomes.value_counts().min() >= _LONG_RUN)
 
 
 def _summary(steps: pd.DataFrame) -> str:

@@ -17,23 +17,32 @@ def number_option(name: str, default: object, text: str, **settings: Any) -> _De
 
 
 def jobs_option(default: int) -> _Decorator:
-    text = "Processes; -1 is one for each core."
+    text = "How many processes share the work. -1 means one for each core."
     return click.option("--jobs", "n_jobs", default=default, show_default=True, help=text)
 
 
 def prior_option(default: str) -> _Decorator:
-    names, text = f"[{'|'.join(PRIORS)}]", "The prior of causal support, as for pagi support."
+    names, text = f"[{'|'.join(PRIORS)}]", "What the model expects beforehand. ns models a person."
     return click.option("--prior", metavar=names, default=default, show_default=True, help=text)
 
 
 target_option = click.option("--target", help="The column of outcomes. [default: outcome]")
 feature_option = click.option(
-    "--feature", "named", multiple=True, help="A column to use; repeat it. [default: all that suit]"
+    "--feature",
+    "named",
+    multiple=True,
+    help="A column that may predict the outcome. Give it once for each.  [default: all that suit]",
 )
 by_option = click.option(
-    "--by", metavar="COLUMN", help="Treat the rows with each of its values apart."
+    "--by", metavar="COLUMN", help="Give separate results for each value of this column."
 )
-iterations_option = number_option("--iterations", 1000, "Iterations at each setting.")
+iterations_option = number_option(
+    "--iterations", 1000, "How often the contest is held at each setting."
+)
 seed_option = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Repeats a run."
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    help="Fixes the random draws.",
 )

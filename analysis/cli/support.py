@@ -119,7 +119,7 @@ def support(
     table_format: TableFormat,
     **options: Any,
 ) -> None:
-    """Say how well the data support a causal link, and how strong it is.
+    """Weigh the evidence for a causal link, and its strength.
 
     TABLE has a row for each trial, or frequencies, or the counts e1_c1, e0_c1, e1_c0 and e0_c0.
     The four counts can also come as options.

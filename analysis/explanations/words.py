@@ -1,5 +1,6 @@
 """Say causes and effects as a child might, with everyday words where the table has them."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from analysis.explanations.conditions import Condition, Cut, Match, OneOf
 from analysis.features.candidates import Construct
 from analysis.features.values import is_answers
 from analysis.known_tables import Vocabulary
-from analysis.tables import name_key, yes_no_column
+from analysis.tables import is_yes_no, name_key, yes_no_column
 
 _LEVELS = ("low", "high", "middling")
 _BETWEEN = 2  # the place of "middling", for a quantity that lies between two cuts
@@ -17,8 +18,9 @@ _BETWEEN = 2  # the place of "middling", for a quantity that lies between two cu
 _DESCRIBING = {"material", "colour", "color", "shape", "texture", "size", "weight", "substance"}
 # A yes in the column "rash" reads as "have rash". These names would make no sense that way.
 _PLACEHOLDERS = {"outcome", "result", "class", "label", "target", "y"}
-# These names take "are" in place of "have": "are correct".
-_STATES = {"correct", "incorrect", "accurate", "ill", "sick", "alive", "dead"}
+# These names take "are" in place of "have": "are correct", "are flying".
+_STATE = re.compile(r"correct|incorrect|accurate|ill|sick|alive|dead|[a-z]{3,}ing", re.IGNORECASE)
+_PARTICIPLE = re.compile(r"[a-z]+[^e]ed", re.IGNORECASE)  # "moved", but not "red" or "speed"
 
 
 class Verb(NamedTuple):
@@ -31,14 +33,19 @@ class Verb(NamedTuple):
         negative = denied != self.denied
         if self.infinitive.startswith("be "):
             return f"are {'not ' * negative}{self.infinitive.removeprefix('be ')}"
+        if negative and _PARTICIPLE.fullmatch(done := self.infinitive.removeprefix("have ")):
+            return f"have not {done}"
         return f"{'do not ' * negative}{self.infinitive}"
 
 
 def verbs(target: str, labels: Sequence[Hashable], words: Vocabulary) -> list[Verb]:
     """A verb for each of the target's labels."""
     answers = pd.DataFrame({"answer": labels})
-    if name_key(target) not in _PLACEHOLDERS and is_answers(answers["answer"]):
-        infinitive = f"{'be' if name_key(target) in _STATES else 'have'} {target}"
+    is_state = bool(_STATE.fullmatch(str(target)))
+    # A lone 1 may be a group's number, but under the name "correct" or "passed" it means yes.
+    says_yes_or_no = is_yes_no if is_state or _PARTICIPLE.fullmatch(str(target)) else is_answers
+    if name_key(target) not in _PLACEHOLDERS and says_yes_or_no(answers["answer"]):
+        infinitive = f"{'be' if is_state else 'have'} {target}"
         return [Verb(infinitive, not yes) for yes in yes_no_column(answers, "answer").tolist()]
     return [Verb(words.verbs.get(name_key(label), f"have {target} {label}")) for label in labels]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import logging
 import re
 from collections import defaultdict
@@ -62,8 +63,10 @@ class Columns(NamedTuple):
         for name, reason in self.left_out.items():
             by_reason[reason].append(name)
         for reason, names in by_reason.items():
-            each = "" if len(names) == 1 else "each of "
-            yield f"Left out {each}{listed(map(repr, names))}: {reason}."
+            if len(names) == 1:
+                yield f"Left out {names[0]!r}: {reason}."
+            else:
+                yield f"Left out {len(names):,} columns, each because {reason}: {listed(names)}."
 
 
 def choose_columns(
@@ -124,8 +127,14 @@ def target_of(table: pd.DataFrame, given: str | None) -> str:
     roles = roles_of(table)
     outcomes = [name for name in table.columns if roles.get(name) == "outcome"]
     if outcomes and find_column(table, "outcome") is None:
-        return min(outcomes, key=lambda name: table[name].nunique() > MAX_LABELS)
+        return min(outcomes, key=functools.partial(_unlike_classes, table))
     return require_column(table, "outcome", "Or name the outcome's column with --target.")
+
+
+def _unlike_classes(table: pd.DataFrame, name: str) -> tuple[bool, int]:
+    """A key that sorts labels first, and then the numbers that take the fewest values."""
+    values = table[name].nunique()
+    return values > MAX_LABELS, values if holds_numbers(table[name]) else 0
 
 
 def _why_not(
@@ -133,7 +142,7 @@ def _why_not(
 ) -> str | None:
     """Why a column is not used as a feature by default, or None if it is used."""
     if role == "bookkeeping":
-        return "it is the task's bookkeeping, or gives the outcome away"
+        return "it only describes the run, or gives the outcome away"
     if role == "outcome":
         return "it is another outcome"
     if name == participant:

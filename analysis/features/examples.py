@@ -60,7 +60,9 @@ def _classes(y: ArrayLike) -> tuple[NDArray[np.intp], list[Hashable]]:
         where = cell_name(y, int(missing.argmax()), name)
         raise InputError(f"{where}: there is no class. Fill it in, or leave out the row.")
     classes, labels = pd.factorize(labels_of(cells))
-    if len(labels) > MAX_LABELS or len(labels) == len(classes) > _FEW_CLASSES:
+    has_fractions = any(isinstance(label, float) and label % 1 for label in labels)
+    seldom_recur = len(labels) > len(classes) / 2 if has_fractions else len(labels) == len(classes)
+    if len(labels) > MAX_LABELS or (seldom_recur and len(labels) > _FEW_CLASSES):
         raise InputError(
             f"the target, {name!r}, has {len(labels):,} different values in {len(classes):,} "
             f"rows. It must hold classes that recur, at most {MAX_LABELS}, not measurements or "

@@ -77,8 +77,8 @@ class Reasons(NamedTuple):
             return f"{self._sentence(own)}, and this is one of them"
         rivals = list(filter(self._is_mostly_right, others))
         if 0 < len(rivals) <= 2 and not any(holds[rival.cause] for rival in rivals):
-            verdict = "not one of them" if len(rivals) == 1 else "neither"
-            return f"{' and '.join(map(self._sentence, rivals))}, and this is {verdict}"
+            said = ", while ".join(map(self._sentence, rivals))
+            return said + (". This is neither" if rivals[1:] else ", and this is not one of them")
         if fits:
             return f"{self._sentence(own)}, and this is one of them"
         # The vote has overruled the favourite, so name the best hypothesis on the winning side.

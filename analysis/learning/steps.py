@@ -12,6 +12,7 @@ from analysis.explanations.causes import check_size
 from analysis.explanations.tables import read_examples
 from analysis.features.candidates import Values
 from analysis.learning.encoding import Encoding
+from analysis.learning.hypotheses import Integers
 from analysis.learning.memory import Memory, check_outcomes
 from analysis.progress import Progress
 
@@ -49,6 +50,10 @@ class Lesson(NamedTuple):
             objects, encoding, found.columns.target, [labels[at] for at in classes], found.rows
         )
 
+    def in_order(self, order: Integers) -> "Lesson":
+        results = [self.results[at] for at in order]
+        return self._replace(objects=self.objects[order], results=results, rows=self.rows[order])
+
     def new_memory(self, stage_cost: float, prior: str) -> Memory:
         memory = Memory(self.encoding, stage_cost, prior)
         memory.target = self.target
@@ -75,7 +80,8 @@ def learn(
         table: A row for each example, up to 100,000. Rows that have a gap are left out.
         target: The column of outcomes, as for `choose_columns`.
         features: The columns that may explain them, as for `choose_columns`.
-        count: The column that says how many examples a row stands for, as for `explain`.
+        count: The column that says how many examples a row stands for, as for `explain`. Such
+            examples have no order of their own, so they are shuffled, always in the same way.
         stage_cost: As for `Learner`.
         prior: As for `Learner`.
         reasons: Whether to add the column `reason`, which says why each prediction was made.
@@ -93,6 +99,8 @@ def learn(
     lesson = Lesson.of(table, target, features, count)
     if (rows := len(lesson.results)) > MAX_ROWS:
         raise InputError(f"A learner goes through up to {MAX_ROWS:,} rows, not {rows:,}.")
+    if isinstance(count, str):
+        lesson = lesson.in_order(np.random.default_rng(0).permutation(rows))
     memory, guesses, stages, sentences = lesson.new_memory(stage_cost, prior), [], [], []
     for row in range(rows):
         guesses += memory.guesses(lesson.objects[[row]], with_reasons=reasons)

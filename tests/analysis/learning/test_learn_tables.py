@@ -82,3 +82,41 @@ def test_the_command_counts_shuffles_and_sums_up(pagi, tmp_path):
     assert "things with pill have rash" in result.stderr
     curves = json.loads(pagi("learn", *options, "--curves", "--orders", 2).stdout)
     assert (curves[-1]["examples"], curves[-1]["learner"]) == (15, 1)
+
+
+@pytest.mark.parametrize(
+    ("target", "first", "denied"),
+    [
+        ("passed", "all things have passed", "have not passed"),
+        ("flying", "all things are flying", "are not flying"),
+        ("correct", "all things are correct", "are not correct"),
+        ("speed", "all things have speed 1", "do not have speed"),
+    ],
+)
+def test_a_yes_or_no_outcome_is_said_in_good_english(target, first, denied):
+    table = pd.DataFrame({"hours": [9, 1, 8, 2, 7, 1], target: [1, 0] * 3})
+    steps = learn(table, target, reasons=True)
+    assert steps["sentence"][0] == first
+    assert steps["reason"][5].startswith(f"Things with low hours {denied},")
+
+
+def test_a_measurement_is_never_taken_for_the_outcomes():
+    distances = [0.0, 0.0, 0.13, 0.52, 0.31, 0.77, 0.95, 0.24]
+    table = pd.DataFrame({"push": [3, 1, 4, 15, 9, 26, 53, 5], "distance": distances})
+    table["arrived"] = table["distance"] > 0.5
+    roles = {"push": "feature", "distance": "outcome", "arrived": "outcome"}
+    table.attrs["about"] = {"columns": [{"name": n, "role": role} for n, role in roles.items()]}
+    assert learn(table)["outcome"].tolist() == table["arrived"].tolist()
+    with pytest.raises(InputError, match="not measurements"):
+        learn(table, "distance")
+
+
+def test_counted_cases_are_shuffled_and_sorted_rows_are_pointed_out(pagi, tmp_path):
+    """Nothing predicts a rash here, so only the order could make the learner look good."""
+    counts = pd.DataFrame({"pill": [0, 1, 0, 1], "rash": [0, 0, 1, 1], "n": 10})
+    assert not learn(counts, "rash", count="n")["row"].is_monotonic_increasing
+    counts.loc[counts.index.repeat(10), ["pill", "rash"]].to_csv(tmp_path / "a.csv", index=False)
+    assert "Add --shuffle" in pagi("learn", tmp_path / "a.csv", "--target", "rash").stderr
+    counts.to_csv(tmp_path / "b.csv", index=False)
+    result = pagi("learn", tmp_path / "b.csv", "--target", "rash", "--count", "n", "--json")
+    assert len({step["row"] for step in json.loads(result.stdout)[:10]}) > 1

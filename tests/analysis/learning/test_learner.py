@@ -86,7 +86,7 @@ def test_it_moves_from_one_property_to_the_relation():
     assert learner.score(X[100:], OUTCOMES[100:]) > 0.95
     [middle] = learner.reason(X[:1].assign(mass=1.0, area=0.5))
     assert middle.outcome == "stationary"
-    assert middle.why.endswith("and this is neither.")
+    assert middle.why.endswith(". This is neither.")
     assert Learner(stage_cost=100).fit(X[:100], OUTCOMES[:100]).stage_ == "one property"
 
 
