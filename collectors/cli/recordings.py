@@ -16,7 +16,7 @@ _task_option = click.option(
 
 
 @click.command()
-@click.argument("recordings", nargs=-1, required=True, metavar="RECORDING...")
+@click.argument("recordings", nargs=-1, metavar="RECORDING...")
 @click.argument("out")
 @click.option(
     "--table",
@@ -39,6 +39,8 @@ def export(
     Example:
       pagi export run.jsonl paths.parquet --table trajectories
     """
+    if not recordings:  # click gives a single name to OUT, and would ask for the recording
+        raise click.UsageError("Name a recording and then the file to write, such as trials.csv.")
     about = collectors.export(recordings, out, table, task=task, force=force)
     sources = ", ".join(dict.fromkeys(facts["source"] for facts in about["recordings"]))
     rows = f"{about['rows']:,} row{'' if about['rows'] == 1 else 's'}"

@@ -30,8 +30,8 @@ _MOST_PRINTED_ROWS = 30
 def _running(kind: "type[Task]", options: dict[str, Any]) -> Iterator[None]:
     """Say where the data will come from, and after Ctrl+C say how to go on with the run."""
     if "host" not in options and "port" not in options:
-        pace = "at PAGI World's pace" if kind.keeps_wall_time else "in lockstep"
-        remark(f"No --host or --port: using the embedded simulator (text dialect, {pace}).")
+        pace = ", at PAGI World's pace" if kind.keeps_wall_time else ""
+        remark(f"No --host or --port was given, so this runs in the simulator{pace}.")
     try:
         yield
     except KeyboardInterrupt as interrupt:
@@ -48,8 +48,7 @@ def study(
 ) -> None:
     """Run a task and the models, and write a report.
 
-    TASK is one of those below, or a Python file that defines your own. By default it is the
-    first one.
+    TASK is one of those below, or a Python file that defines your own. By default it is floating.
     `pagi study TASK --help` lists its settings.
 
     It writes recording.jsonl, trials.csv and report.html, and prints the findings. --json and
@@ -115,4 +114,5 @@ def collect(
     with _running(kind, options):
         done = collectors.collect(kind, out, **options)
     tally = "".join(f", {count} {what}" for what, count in done.tally.items())
-    print_text(f"{out}: {done.trials} finished{tally}; source {done.source}, seed {done.seed}")
+    trials = f"{done.trials:,} trial{'' if done.trials == 1 else 's'}"
+    print_text(f"{out}: {trials} finished{tally}; source {done.source}, seed {done.seed}")

@@ -100,6 +100,7 @@ def _numbers(name: str, text: str, may_have_decimals: bool) -> list[str]:
         )
     if re.search(r"[\s;]", text):
         raise InputError(f"In {name}={text}, a comma may be a decimal comma. {_USE_POINTS}")
-    if "." not in text and len(words) % 2 == 0:
+    # 1,5 may be a slip for 1.5, but 1000,6000 is clearly two values.
+    if "." not in text and len(words) % 2 == 0 and len(words[1]) < 4:
         remark(f"{name} gets the values {' and '.join(words)}. {_USE_POINTS}")
     return words

@@ -30,7 +30,7 @@ class TaskGroup(click.Group):
         return [
             click.Option(["--trials"], type=int, help=f"How many trials.  [default: {trials}]"),
             click.Option(
-                ["--seed"], type=int, help="Fixes the random draws. By default, any seed."
+                ["--seed"], type=int, help="Fixes the random draws. By default, one is drawn."
             ),
             click.Option(["--resume"], is_flag=True, help="Go on with a run that was stopped."),
             click.Option(

@@ -21,7 +21,7 @@ def sentences(provenance: Mapping[str, Any], finished: int) -> list[str]:
     source, planned = provenance["source"], provenance["trials"]
     replayed = "a replay of data from " if "replay" in source else ""
     said = [
-        f"Source: {source}. The data came from {replayed}{_WORLDS[provenance['origin']]}. "
+        f"The data came from {replayed}{_WORLDS[provenance['origin']]}. "
         "PAGI World is a two-dimensional virtual world, and PAGI guy is the figure who lives in "
         f"it. The task's random choices follow from one number, the seed {provenance['seed']}."
     ]

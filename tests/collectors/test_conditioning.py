@@ -120,7 +120,7 @@ def test_nothing_calls_the_blocked_cue_a_cause(pagi, tmp_path):
 
     headline, *_, comparisons = findings.in_words()
     assert headline == "Cue A brings food. This run does not show that cue B adds anything."
-    assert comparisons.endswith("The counts show an effect of A (without B).")
+    assert "an effect of A when B is absent. No other comparison stands out" in comparisons
     assert [*findings.explanations.cause] == ["cue == True"]
     both, alone = trials.second_cue.sum(), (trials.cue & ~trials.second_cue).sum()
     assert [*findings.counts.iloc[1][["e1_c1", "e0_c1", "e1_c0", "e0_c0"]]] == [both, 0, alone, 0]

@@ -150,7 +150,7 @@ def test_a_seed_repeats_and_a_drawn_one_is_stored(tmp_path):
 
 def test_the_study_replays_from_another_folder(pagi, tmp_path):
     study = pagi("study", "--out", tmp_path / "étude, 1", "--trials", 23, "--seed", 0)
-    assert "embedded simulator" in study.stderr
+    assert "runs in the simulator" in study.stderr
     assert "Of 23 objects" in study.stdout
     assert "heavy" in (tmp_path / "étude, 1/report.html").read_text("utf-8")
     moved = shutil.move(tmp_path / "étude, 1", tmp_path / "moved")

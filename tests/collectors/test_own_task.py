@@ -65,7 +65,11 @@ def test_with_no_code_of_its_own_it_gets_the_models_and_its_command(pagi, tmp_pa
     assert "switch → light 8 of 8 0 of 8 8.0 17.8" in text  # Lu et al.'s 0/8 → 8/8
     assert "The lux depended on the switch. It averaged 10 for “yes”, and 0 for “no”." in text
     assert "greater the noise" not in text
-    for said in "Source: sim", "lux (lx)", "How bright it was. From 0 to 10, with a mean of 5.":
+    for said in (
+        "The data came from",
+        "lux (lx)",
+        "How bright it was. From 0 to 10, with a mean of 5.",
+    ):
         assert said in text
     command = shlex.split(re.search("in a terminal. pagi (.*) The seed", text)[1])
     assert pagi(*command).exit_code == 0

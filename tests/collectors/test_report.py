@@ -37,7 +37,7 @@ def drawn(markup):
 
 def test_it_says_where_the_data_came_from_and_names_no_folder(recording, tmp_path):
     markup = report_of(recording)
-    for fact in "Simulated data", "Source: sim", "The water is a model", "run.jsonl":
+    for fact in "Simulated data", "The data came from", "The water is a model", "run.jsonl":
         assert fact in words(markup)
     assert tmp_path.name not in markup
     assert not re.search(r"https?:|\.png", markup)

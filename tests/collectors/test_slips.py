@@ -131,6 +131,6 @@ def test_a_word_that_a_setting_does_not_list_is_refused(collect):
 
 def test_the_task_may_come_last_but_a_recording_is_no_table(pagi, tmp_path):
     words = "--trials", 1, "--no-explore", "sensors"
-    assert "1 finished" in pagi("collect", "--out", tmp_path / "a.jsonl", *words).stdout
+    assert "1 trial finished" in pagi("collect", "--out", tmp_path / "a.jsonl", *words).stdout
     assert "end its name in .jsonl" in pagi("collect", "--out", tmp_path / "a.csv", *words).stderr
     assert "Name a task: floating" in pagi("collect", "--out", tmp_path / "b.jsonl").stderr

@@ -47,7 +47,7 @@ _COLUMNS = {
 
 @dataclass
 class Collision(Task):
-    """Watch one block launch another, miss it, or do what physics forbids."""
+    """Watch two blocks collide, in ordinary and impossible ways."""
 
     name = "collision"
     default_trials = 60

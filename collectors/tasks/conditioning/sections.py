@@ -65,7 +65,10 @@ def _comparisons_in_words(findings: Findings) -> str:
     said = causes.str.replace(B, "B").str.replace(rf"\b{A}\b", "A", regex=True)
     if said.empty:
         return "No comparison stands out from chance."
-    return f"The counts show an effect of {listed(said)}."
+    said = said.str.replace(r"\(with (\w)\)", r"when \1 is present", regex=True)
+    said = said.str.replace(r"\(without (\w)\)", r"when \1 is absent", regex=True)
+    others = " No other comparison stands out from chance." * (len(said) < len(findings.counts))
+    return f"The counts show an effect of {listed(said)}.{others}"
 
 
 def _food(trials: pd.DataFrame, task: "Conditioning") -> Section:

@@ -43,7 +43,7 @@ _SECONDS_TO_EAT = 0.6
 
 @dataclass
 class Conditioning(Task):
-    """Show PAGI guy one cue or two, or none, and feed him by chance."""
+    """Show PAGI guy cues, which food may follow."""
 
     name = "conditioning"
     report_title = "Does the cue predict food?"

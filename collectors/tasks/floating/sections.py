@@ -29,9 +29,9 @@ if TYPE_CHECKING:
 
 _PAPERS_SHARE = 0.001  # of the wins, which the paper says that a colour stays under
 _STAGES = {
-    "one property": "A single property does.",
-    "two properties": "Two properties together do.",
-    "relation": "A relation between two properties does.",
+    "one property": "A single property does",
+    "two properties": "Two properties together do",
+    "relation": "A relation between two properties does",
 }
 # Each outcome has its own shape as well as its own colour, so that it survives grey print.
 _LOOKS = {
@@ -74,7 +74,7 @@ def _tank(trials: pd.DataFrame, task: "Floating") -> Section:
     return Section(
         "What happened in the tank?",
         "In each trial, a square of random mass, area and colour was released half way down a "
-        "tank of water. Several are released together, and a ring marks the chosen trial's.",
+        "tank of water. Several are released together, so a ring marks the one that you chose.",
         f"An object floated if it rose by more than {task.threshold:g} units in {task.seconds:g} "
         "seconds, and sank if it fell by more than that. Any other “stayed where it was” "
         f"(stationary), so it may still drift a little. The water is {DEPTH:g} units deep.",
@@ -116,11 +116,11 @@ def _best_stage(pairs: pd.DataFrame) -> str:
     if pairs.empty:
         return ""
     ranked = pairs.sort_values("support", ascending=False)
-    stage, simplest = ranked["stage"].iloc[0], ranked[ranked["stage"] == "one property"]
-    if stage == "one property" or simplest.empty:
-        return _STAGES[stage]
-    rule = simplest["sentence"].iloc[0]
-    return f"{_STAGES[stage]} A simpler rule, such as “{rule}”, fits less well."
+    best, simplest = ranked.iloc[0], ranked[ranked["stage"] == "one property"]
+    answer = f"{_STAGES[best['stage']]}: {best['sentence']}."
+    if best["stage"] == "one property" or simplest.empty:
+        return answer
+    return f"{answer} A simpler rule, such as “{simplest['sentence'].iloc[0]}”, fits less well."
 
 
 def _single_properties(findings: Findings) -> Section:
@@ -151,7 +151,9 @@ def _compare_with_the_paper(shares: pd.DataFrame) -> Section:
     if each.max() < _PAPERS_SHARE:
         verdict = "Hardly ever."
     else:
-        verdict = "Mostly at first." if each.iloc[-1] < each.iloc[0] / 2 else "Yes."
+        verdict = (
+            "At first, but much less with practice." if each.iloc[-1] < each.iloc[0] / 2 else "Yes."
+        )
     return Section(
         "Is that child misled by colour?",
         "Colour does nothing in this tank, so any win of a colour is luck. The amounts of red, "
@@ -161,8 +163,8 @@ def _compare_with_the_paper(shares: pd.DataFrame) -> Section:
         "Generation in a Cognitive Architecture”. We depart from its wording in two ways: each "
         "property is scaled from 0 to 1, and a network is scored by its squared error. The "
         "command “pagi replicate floating” compares our version with the literal one.",
-        finding=f"{verdict} After {fewest} examples and little practice, the average colour is "
-        f"picked in {percent(each.iloc[0])} of the tries, where guessing gives "
-        f"{percent(1 / shares.shape[1])}. After {most} examples and more practice, it is picked in "
+        finding=f"{verdict} After {fewest} examples and little practice, it picks red, green and "
+        f"blue in about {percent(each.iloc[0])} of its tries each, where guessing gives "
+        f"{percent(1 / shares.shape[1])}. After {most} examples and more practice, that share is "
         f"{percent(each.iloc[-1])}.",
     )

@@ -37,12 +37,14 @@ class TankTask(Task):
     def __post_init__(self) -> None:
         require(
             0.001 <= self.min_mass <= self.max_mass <= 1e6,
-            "Masses must lie between 0.001 and 1,000,000, with the least first.",
+            "Masses must lie between 0.001 and 1,000,000, with the least first, but min_mass is "
+            f"{self.min_mass:g} and max_mass is {self.max_mass:g}.",
         )
         require(
             _SMALLEST_AREA <= self.min_area <= self.max_area <= round(_LARGEST_AREA, 2),
             f"Areas must lie between {_SMALLEST_AREA}, which PAGI guy can just see, and "
-            f"{_LARGEST_AREA:.2f}, which fills a lane, with the least first.",
+            f"{_LARGEST_AREA:.2f}, which fills a lane, with the least first. But min_area is "
+            f"{self.min_area:g} and max_area is {self.max_area:g}.",
         )
         require(0 < self.water_density < math.inf, "The water's density must be above 0.")
         require(

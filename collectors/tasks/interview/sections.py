@@ -70,12 +70,13 @@ def _changes_of_mind(trials: pd.DataFrame) -> Section:
     title, changes = "When did it change its mind?", trials[trials["is_new"]].iloc[1:]
     if changes.empty:
         return Section(title, finding="It never changed its mind.")
+    often = {1: "once", 2: "twice"}.get(len(changes), f"{len(changes):,} times")
     return Section(
         title,
         f"After the first object, it believed that {trials['sentence'].iloc[0]}. These are the "
         "objects that changed its mind.",
         Transcript(map(_entry, changes.itertuples())),
-        finding=f"It changed its mind {_count(len(changes), 'time')}, and has kept its last "
+        finding=f"It changed its mind {often}, and has kept its last "
         f"explanation since object {changes['trial'].iloc[-1]:,}.",
     )
 

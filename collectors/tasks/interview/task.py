@@ -25,7 +25,7 @@ _SECONDS_TO_LOOK = 0.2  # which he needs to see the object before and after its 
 
 @dataclass
 class Interview(TankTask):
-    """Have a learner predict and explain what floats, one object at a time."""
+    """Have a learner predict and explain what floats."""
 
     name = "interview"
     default_trials = 30
