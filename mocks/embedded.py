@@ -16,7 +16,7 @@ from mocks.sim.service import Lockstep
 from pagiclient import ConnectionFailed, SyncWorld, World
 from pagiclient.client.blocks import Connection
 from pagiclient.client.caller_loop import CallerLoop
-from pagiclient.client.world import connect_over
+from pagiclient.client.connecting import connect_over
 from pagiclient.connection.link import Link
 from pagiclient.protocol.codec import Dialect
 from pagiclient.recording import Recorder

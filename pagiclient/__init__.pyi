@@ -1,11 +1,11 @@
 from . import actions as actions
 from . import constants as constants
 from .client.channel import expect as expect
+from .client.connecting import connect as connect
 from .client.loop_thread import LoopThread as LoopThread
 from .client.sync import SyncWorld as SyncWorld
 from .client.sync import connect_sync as connect_sync
 from .client.world import World as World
-from .client.world import connect as connect
 from .errors import CommandFailed as CommandFailed
 from .errors import ConnectionFailed as ConnectionFailed
 from .errors import GoalNotReached as GoalNotReached

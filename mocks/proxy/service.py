@@ -8,7 +8,7 @@ from mocks.client import MAX_UNREAD, Client
 from mocks.proxy.batches import QUIET, BatchRecorder
 from mocks.server import Server, Service
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
-from pagiclient.client.world import connect
+from pagiclient.client.connecting import connect
 from pagiclient.connection.link import Link, SocketLink
 from pagiclient.errors import ConnectionFailed
 from pagiclient.protocol.codec import CODECS

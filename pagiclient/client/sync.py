@@ -7,11 +7,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
+from pagiclient.client.connecting import connect
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items
 from pagiclient.client.loop_thread import LoopThread
 from pagiclient.client.reflexes import Reflexes, States
-from pagiclient.client.world import World, connect
+from pagiclient.client.world import World
 from pagiclient.protocol.messages import Message
 from pagiclient.recording import Recorder
 

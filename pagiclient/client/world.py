@@ -3,25 +3,21 @@
 import contextlib
 import functools
 import logging
-import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from pagiclient.address import DEFAULT_HOST, DEFAULT_PORT
-from pagiclient.client.blocks import Connection, EveryTrip
+from pagiclient.client.blocks import EveryTrip
 from pagiclient.client.channel import Channel, Outcomes
 from pagiclient.client.guy import Guy
 from pagiclient.client.items import Items
 from pagiclient.client.reflexes import Reflexes, States
-from pagiclient.connection.handshake import Peer, do_handshake, start_recording
+from pagiclient.connection.handshake import Peer
 from pagiclient.connection.inbox import Listener
-from pagiclient.connection.link import Link, SocketLink
 from pagiclient.connection.speed_up import SpeedUpStatus
-from pagiclient.errors import Interference, InvalidCommand, PagiError, WorldTimeout
+from pagiclient.errors import Interference, PagiError, WorldTimeout
 from pagiclient.protocol import commands as c
 from pagiclient.protocol.codec import TEXT
 from pagiclient.protocol.messages import Dropped, Message
-from pagiclient.recording import Recorder
 
 if TYPE_CHECKING:
     from pagiclient.client.task_loader import TaskLoader
@@ -324,71 +320,3 @@ class World:
         """
         if self._batcher.recorder is not None:
             self._batcher.recorder.mark(name, data)
-
-    async def _remove_own_reflexes(self) -> None:
-        if self._batcher.recorder and self._batcher.recorder.failure:
-            self._batcher.recorder = None  # a full disk must not leave the world streaming
-        state = self._batcher.state
-        state.calls.withdraw_unsent()  # so that no reflex is set after we have listed them
-        if removals := [c.RemoveReflex(name) for name in state.ownership.reflexes]:
-            with contextlib.suppress(PagiError):  # a dead world has no reflexes to fear
-                await self._channel.attempt(removals)
-
-
-def connect(
-    host: str = DEFAULT_HOST,
-    port: int = DEFAULT_PORT,
-    *,
-    timeout: float = 5.0,
-    record: str | os.PathLike[str] | Recorder | None = None,
-) -> contextlib.AbstractAsyncContextManager[World]:
-    """Connect to PAGI World, or to one of the servers in `mocks`. Use it with `async with`.
-
-    It finds out which dialect the world speaks. When the block ends, your reflexes are removed
-    and the connection is closed properly. That also happens after an error, or if it is cancelled.
-
-    Args:
-        host: The name or address of the world's machine.
-        port: The port that the world listens on.
-        timeout: How many seconds any one round trip may take. It must be above 0.
-        record: A new `.jsonl` or `.jsonl.gz` file in which to record the session.
-
-    Returns:
-        A context manager, which gives the connected `World`.
-
-    Raises:
-        ConnectionFailed: Nothing answers at that address.
-        WorldTimeout: The world accepted the connection, but is silent.
-        ProtocolError: The world cannot be understood.
-        RecordingError: The file `record` already exists, or cannot be written.
-        InvalidCommand: The timeout is not above 0.
-    """
-    open_link = functools.partial(SocketLink.open, host, port, timeout)
-    return Connection(connect_over(open_link, timeout=timeout, record=record))
-
-
-@contextlib.asynccontextmanager
-async def connect_over(
-    open_link: Callable[[], Awaitable[Link]],
-    *,
-    timeout: float,
-    record: str | os.PathLike[str] | Recorder | None,
-) -> AsyncIterator[World]:
-    """What `connect` does, over any kind of link."""
-    if not timeout > 0:
-        raise InvalidCommand(f"The timeout must be above 0 seconds, not {timeout}.")
-    async with contextlib.AsyncExitStack() as stack:
-        if record is not None and not isinstance(record, Recorder):
-            record = stack.enter_context(Recorder(record))
-        cleanup = stack.enter_context(contextlib.ExitStack())  # once the world has let us go
-        link = await open_link()
-        stack.push_async_callback(link.close)
-        peer = await do_handshake(link, timeout)
-        batcher = peer.batcher
-        stack.callback(batcher.stop)
-        if record is not None:
-            await start_recording(peer, record)
-        world = World(peer, cleanup)
-        batcher.receive([*map(batcher.codec.render, peer.early_events)])
-        stack.push_async_callback(world._remove_own_reflexes)
-        yield world
