@@ -11,7 +11,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from pagiclient.client.interrupts import HeldInterrupts
-from pagiclient.client.loop_thread import LoopThread
+from pagiclient.client.loop_thread import CTRL_C_POLL, LoopThread
 from pagiclient.client.world import World
 
 _Result = TypeVar("_Result")
@@ -30,6 +30,7 @@ class CallerLoop(LoopThread):
         self._handed_over = False
         self._task: asyncio.Task[Any] | None = None  # the call that is running the loop
         self._interrupts = HeldInterrupts(self._cancel_soon)
+        self._wake_regularly()
 
     def _start(self) -> None:
         opened = asyncio.Event()
@@ -63,7 +64,7 @@ class CallerLoop(LoopThread):
                     self._ended.set_result(None)
 
     def _hand_over(self) -> None:
-        with self._gate:
+        with self._lock:
             if not self._handed_over:
                 self._handed_over = True
                 self._thread.start()
@@ -87,6 +88,11 @@ class CallerLoop(LoopThread):
                 task.cancel()  # after a second Ctrl+C, so that a helper stops steering
                 self._running.release()
         return task
+
+    def _wake_regularly(self) -> None:
+        """Keep each of the loop's waits short, so that Ctrl+C can end a long call."""
+        if not self._handed_over:
+            self._loop.call_later(CTRL_C_POLL, self._wake_regularly)
 
     def _cancel_soon(self) -> None:
         if self._task is not None:

@@ -4,7 +4,6 @@ Python raises `KeyboardInterrupt` wherever the main thread happens to be. Inside
 be half way through a frame of the simulator, or through a line of a recording.
 """
 
-import _signal  # type: ignore[import-not-found]
 import signal
 import threading
 from collections.abc import Callable
@@ -12,8 +11,6 @@ from types import FrameType
 from typing import Any
 
 _SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
-# `signal.signal` wraps this in a search of two enums, which would take 4% of a Gymnasium step.
-_set_handler = _signal.signal
 
 
 class HeldInterrupts:
@@ -25,6 +22,7 @@ class HeldInterrupts:
 
     def __init__(self, stop: Callable[[], object]) -> None:
         self._stop = stop
+        # The program's own handlers. A signal that has none in Python never raises an exception.
         self._usual: dict[int, Any] = {
             number: handler for number in _SIGNALS if callable(handler := signal.getsignal(number))
         }
@@ -35,14 +33,16 @@ class HeldInterrupts:
         if threading.current_thread() is threading.main_thread():
             self._is_holding = True
             for number in self._usual:
-                if (usual := _set_handler(number, self._handle)) != self._handle:
+                if (usual := signal.signal(number, self._handle)) != self._handle:
                     self._usual[number] = usual
+                if not callable(usual):  # the program has since left this signal to the system
+                    signal.signal(number, usual)
 
     def __exit__(self, *exception: object) -> None:
         if threading.current_thread() is threading.main_thread():
             try:
                 for number, usual in self._usual.items():
-                    _set_handler(number, usual)
+                    signal.signal(number, usual)
             finally:
                 held, self.held, self._is_holding = self.held, None, False
             if held is not None:

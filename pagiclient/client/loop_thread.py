@@ -7,16 +7,18 @@ alone, as Jupyter needs.
 import asyncio
 import contextlib
 import os
+import signal
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from typing import Self, TypeVar
 
 from pagiclient.client.world import World
+from pagiclient.connection.calls import CLOSED
 from pagiclient.errors import ConnectionFailed
 
 _Result = TypeVar("_Result")
-_CTRL_C_POLL = 0.2  # on Windows, a wait with no time-out cannot be interrupted
+CTRL_C_POLL = 0.2  # seconds; on Windows, Ctrl+C is noticed only when a wait ends
 
 
 class LoopThread:
@@ -33,12 +35,12 @@ class LoopThread:
     """
 
     def __init__(self, connection: contextlib.AbstractAsyncContextManager[World]) -> None:
-        self._loop = asyncio.new_event_loop()
+        self._loop = _new_loop()
         self._session = self._loop.create_task(self._hold(connection))
         self._connected: Future[World] = Future()
         self._ended: Future[None] = Future()
         self._leave = asyncio.Event()
-        self._gate = threading.Lock()
+        self._lock = threading.Lock()  # so that no call starts once closing has begun
         self._stopped = False
         self._process = os.getpid()
         self._thread = threading.Thread(target=self._run, name="pagiclient", daemon=True)
@@ -64,7 +66,7 @@ class LoopThread:
         return self
 
     def call(self, work: Callable[[], Awaitable[_Result]]) -> _Result:
-        """Run async code in the background thread, and wait for it. Ctrl-C cancels it.
+        """Run async code in the background thread, and wait for it. Ctrl+C cancels it.
 
         Args:
             work: A function without arguments that returns something to await.
@@ -80,7 +82,9 @@ class LoopThread:
             try:
                 return (await work(),)
             except (TimeoutError, SystemExit) as error:
-                return error  # or asyncio would drop the one's traceback, and stop at the other
+                # If raised here, a TimeoutError would lose its traceback on the way to the
+                # caller's thread, and a SystemExit would stop the loop.
+                return error
 
         if os.getpid() != self._process:  # a fork copies no thread, so nothing would answer
             raise ConnectionFailed(
@@ -99,7 +103,7 @@ class LoopThread:
         """Close the connection and end the thread. Calling it again does no harm."""
         if os.getpid() != self._process:
             return  # the parent is still using it
-        with self._gate:
+        with self._lock:
             if not self._stopped:
                 self._stopped = True
                 end = self._leave.set if self._connected.done() else self._session.cancel
@@ -111,14 +115,14 @@ class LoopThread:
         self._thread.start()
 
     def _outcome_of(self, work: Callable[[], Coroutine[object, None, _Result]]) -> _Result:
-        with self._gate:
+        with self._lock:
             if self._stopped:
-                raise ConnectionFailed("The connection has been closed.")
+                raise ConnectionFailed(CLOSED)
             future = asyncio.run_coroutine_threadsafe(work(), self._loop)
         try:
             return _wait(future)
         finally:
-            future.cancel()  # after Ctrl-C, so that a helper stops steering
+            future.cancel()  # after Ctrl+C, so that a helper stops steering
 
     def _finish(self) -> None:
         with contextlib.suppress(Exception):  # the caller raises it
@@ -129,7 +133,7 @@ class LoopThread:
         async with connection as world:
             self._connected.set_result(world)
             await self._leave.wait()
-            # A call that Ctrl-C cancelled may still be tidying up, and needs the connection.
+            # A call that Ctrl+C cancelled may still be tidying up, and needs the connection.
             if unwinding := [task for task in asyncio.all_tasks() if task.cancelling()]:
                 await asyncio.wait(unwinding)
 
@@ -142,7 +146,7 @@ class LoopThread:
                 pass
             except Exception as error:
                 failure = error
-            with self._gate:
+            with self._lock:
                 self._stopped = True
         if failure and self._connected.done():
             self._ended.set_exception(failure)
@@ -152,8 +156,23 @@ class LoopThread:
         self._ended.set_result(None)
 
 
+def _new_loop() -> asyncio.AbstractEventLoop:
+    """An event loop that leaves the program's signals alone.
+
+    On Windows, a loop made in the main thread has signals written to a socket of its own. Closing
+    it in another thread does not undo that, so each later Ctrl+C would print an error.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return asyncio.new_event_loop()
+    before = signal.set_wakeup_fd(-1)
+    try:
+        return asyncio.new_event_loop()
+    finally:
+        signal.set_wakeup_fd(before)
+
+
 def _wait(future: "Future[_Result]") -> _Result:
     while not future.done():
         with contextlib.suppress(TimeoutError):
-            future.exception(_CTRL_C_POLL)
+            future.exception(CTRL_C_POLL)
     return future.result()

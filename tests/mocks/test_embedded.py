@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -183,6 +184,48 @@ def test_a_program_s_own_handler_of_ctrl_c_decides_what_happens(press_ctrl_c):
         finally:
             signal.signal(signal.SIGINT, usual)
     assert heard == [signal.SIGINT]
+
+
+def test_a_signal_that_the_program_leaves_to_the_system_is_not_caught(monkeypatch):
+    def step(physics):
+        seen.add(signal.getsignal(signal.SIGINT))
+        return []
+
+    seen = set()
+    with mocks.EmbeddedSimulator().connect_sync() as world:
+        monkeypatch.setattr(Physics, "step", step)
+        usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+        try:
+            world.tick(3)
+        finally:
+            signal.signal(signal.SIGINT, usual)
+    assert seen == {signal.SIG_DFL}
+
+
+def test_ctrl_c_ends_a_wait_although_it_reaches_another_thread_as_on_windows():
+    pressing = threading.Timer(0.05, signal.raise_signal, [signal.SIGINT])
+
+    def wait():
+        pressing.start()
+        next(world.events(timeout=30))
+
+    with mocks.EmbeddedSimulator().connect_sync() as world:
+        start = time.monotonic()
+        with pytest.raises(KeyboardInterrupt):
+            wait()
+    assert time.monotonic() - start < 20
+
+
+def test_a_loop_like_that_of_windows_is_not_left_with_the_program_s_signals(monkeypatch):
+    def new_event_loop(usual=asyncio.new_event_loop):
+        signal.set_wakeup_fd(loops_own.fileno())
+        return usual()
+
+    with socket.socket() as loops_own:
+        loops_own.setblocking(False)
+        monkeypatch.setattr(asyncio, "new_event_loop", new_event_loop)
+        with mocks.EmbeddedSimulator().connect_sync():
+            assert signal.set_wakeup_fd(-1) == -1
 
 
 async def test_a_cancelled_call_leaves_its_replies_to_nobody():
