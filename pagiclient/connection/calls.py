@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from pagiclient.errors import ConnectionFailed, PagiError, ReplayMiss
-from pagiclient.protocol.commands import Command
+from pagiclient.protocol.commands import AddForce, Command
 from pagiclient.protocol.matching import Pairing, Replies
 from pagiclient.protocol.messages import Message
 
@@ -19,6 +19,7 @@ MAX_BATCH = 256
 MAX_PART = 1024  # commands of one call in one batch, which is enough for every sensor
 READ_ATTEMPTS = 16
 _MOST_COPIES = 3
+_GRIPS_AND_RELEASES = ("LHG", "LHR", "RHG", "RHR")
 CLOSED = "The connection has been closed."
 
 
@@ -104,7 +105,8 @@ class CallQueue:
             needed = [self._repeats > 1] * len(self._asked)
         else:
             needed = [is_needed for part in self._current for is_needed in _needed_replies(part)]
-        needed += [not hook.may_lose for hook, commands in self._added for _ in commands]
+        for hook, commands in self._added:
+            needed += [not hook.may_lose or _can_cause_an_event(command) for command in commands]
         return max((index for index, is_needed in enumerate(needed) if is_needed), default=-1)
 
     def settle(self, pairing: Pairing) -> None:
@@ -178,13 +180,20 @@ class CallQueue:
 
 
 def _needed_replies(part: _Part) -> list[bool]:
-    """For each command, whether its caller would miss the reply, and could not get it again."""
+    """For each command, whether losing its lines would cost the caller something for good."""
     tail = _first_closing_reading(part) - part.start
     can_ask_again = not any(command.is_read for command in part.commands[:tail])
     return [
-        not (can_ask_again if command.is_read else command in part.call.may_lose)
+        not can_ask_again
+        if command.is_read
+        else command not in part.call.may_lose or _can_cause_an_event(command)
         for command in part.commands
     ]
+
+
+def _can_cause_an_event(command: Command) -> bool:
+    """A trigger box reports a grip or a release just before the command's own reply."""
+    return isinstance(command, AddForce) and command.effector in _GRIPS_AND_RELEASES
 
 
 def _first_closing_reading(part: _Part) -> int:

@@ -84,8 +84,9 @@ class BatchState:
     def may_lose_the_rest(self) -> bool:
         """Whether it would do no harm to lose any of the lines that the world is about to send.
 
-        A frame's events go out before its replies, so they are safe once a reply has come.
-        The lines of a reflex or of another client can follow ours, so those must not be about.
+        Unity runs a frame's physics before its commands. So the frame's events go out before its
+        replies, and are safe once a reply has come. The lines of a reflex or of another client
+        can follow ours, so the answer is no if we have heard any.
         """
         latest = -1
         for owner, message in self._heard_so_far():

@@ -114,6 +114,19 @@ def test_it_waits_for_each_reply_that_matters(before, after, may_lose, has_quick
     assert bool(history.schedule.speed_up.status.trips) == is_used
 
 
+@pytest.mark.parametrize("use_hand", [actions.grip, actions.release])
+@pytest.mark.parametrize("in_a_hook", [False, True])
+def test_it_waits_for_a_hand_s_reply_since_a_trigger_can_come_just_before(use_hand, in_a_hook):
+    def commands():
+        return [actions.push(1, 0), use_hand("left")]
+
+    history = History(1, has_quick_ack=False)
+    if in_a_hook:
+        history.state.calls.hooks.append(calls.TripHook(commands, lambda *_: None, may_lose=True))
+    rate_of(history, sweep if in_a_hook else lambda: commands() + sweep(), commands(), trips=20)
+    assert history.schedule.speed_up.status.trips == 0
+
+
 @pytest.mark.parametrize(("make_call", "rest"), [(lambda: sweep(7), 0), (sweep, 0.1)])
 def test_it_is_not_risked_for_short_trips_or_an_unhurried_caller(make_call, rest):
     rate_of(history := History(1), make_call, trips=10, rest=rest)
