@@ -16,9 +16,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.arrays import Integers, Mask, Values
 from analysis.errors import InputError
 from analysis.explanations.conditions import Condition, Cut, Match, OneOf, columns_of, values_of
-from analysis.features.candidates import Values, constructs
+from analysis.features.candidates import constructs
 from analysis.features.values import is_answers
 from analysis.known_tables import Vocabulary
 from analysis.tables import name_key
@@ -67,7 +68,7 @@ class LabelSplit(NamedTuple):
     """Conditions on one column's labels, or on whether the labels of two columns match."""
 
     conditions: Sequence[Condition]
-    members: NDArray[np.bool_]  # whether each condition holds in each bin
+    members: Mask  # whether each condition holds in each bin
     bins: NDArray[np.uint8]  # each row's label, or 1 where the two labels match
 
     @property
@@ -111,9 +112,7 @@ class Family(NamedTuple):
         places = np.unravel_index(number, [split.shape[0] for split in self.splits])
         return tuple(s.condition(int(at)) for s, at in zip(self.splits, places, strict=True))
 
-    def tally(
-        self, groups: NDArray[np.intp], n_groups: int, weights: Values | None = None
-    ) -> NDArray[Any]:
+    def tally(self, groups: Integers, n_groups: int, weights: Values | None = None) -> NDArray[Any]:
         """For each cause and each group, count the rows that have the cause, or sum their weights.
 
         `groups` gives each row's group. It may hold many such groupings, one below the other,

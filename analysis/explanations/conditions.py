@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from analysis.features.candidates import Construct, Values
-
-Mask = NDArray[np.bool_]
+from analysis.arrays import Mask, Values
+from analysis.features.candidates import Construct
 
 
 class Cut(NamedTuple):

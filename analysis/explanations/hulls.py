@@ -5,10 +5,9 @@ points at which it bends. `search` says why only these need scoring.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 
-Integers = NDArray[np.intp]
+from analysis.arrays import Integers, Mask
 
 
 def upper_hulls(x: Integers, ys: Integers) -> list[Integers]:
@@ -21,7 +20,7 @@ def upper_hulls(x: Integers, ys: Integers) -> list[Integers]:
     return [points[is_corner] for points, is_corner in zip(highest, corners, strict=True)]
 
 
-def are_corners(x: Integers, ys: Integers) -> NDArray[np.bool_]:
+def are_corners(x: Integers, ys: Integers) -> Mask:
     """Which points are corners, for many hulls at once. `x` rises; each row of `ys` is a hull."""
     corners = np.full(ys.shape, len(x) < 3)
     if len(x) >= 3:

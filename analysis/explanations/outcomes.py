@@ -12,10 +12,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Integers, Mask, Values
 from analysis.explanations.causes import Family
-from analysis.explanations.conditions import Mask
-from analysis.explanations.hulls import Integers
-from analysis.features.candidates import Values
 
 _NEIGHBOURS = 6  # this many rows with neighbouring values in a column count as alike in it
 

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Mask
 from analysis.causal import causal_strength, causal_support
 from analysis.explanations.causes import ONE, TWO
-from analysis.explanations.conditions import Condition, Cut, Mask, OneOf, columns_of, formula
+from analysis.explanations.conditions import Condition, Cut, OneOf, columns_of, formula
 from analysis.explanations.search import GENERATIVE, PREVENTIVE, Search
 from analysis.features.candidates import Construct
 from analysis.progress import Progress

@@ -20,11 +20,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from analysis.arrays import Integers, Values
 from analysis.causal import causal_support, named_prior
 from analysis.explanations.causes import ONE, Family
-from analysis.explanations.hulls import Integers, are_corners, upper_hulls
+from analysis.explanations.hulls import are_corners, upper_hulls
 from analysis.explanations.outcomes import Outcomes
-from analysis.features.candidates import Values
 from analysis.features.workers import generator, in_parallel
 from analysis.progress import Progress
 

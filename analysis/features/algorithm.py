@@ -10,14 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analysis.arrays import Integers
 from analysis.features.network import Floats, Networks
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel
 from analysis.progress import Progress
-
-Integers = NDArray[np.intp]
 
 _NETWORKS_PER_BLOCK = 20_000  # enough to hide the cost of a NumPy call, few enough for the cache
 _TARGETS_PER_BLOCK = 10_000_000  # bounds the memory when there are many examples or classes

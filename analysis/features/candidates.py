@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.arrays import Integers, Values
 from analysis.checks import check_choice
 from analysis.errors import InputError
 from analysis.features.examples import Examples, varying
 from analysis.features.options import Options
 
 Kind = Literal["single", "pairs", "constructed"]
-Values = NDArray[np.float64]
 
 MAX_COLUMNS_TO_COMBINE = 100
 MAX_CONSTRUCTED_VALUES = 50_000_000
@@ -55,7 +55,7 @@ class Construct(NamedTuple):
 class Candidates(NamedTuple):
     names: pd.Index
     scaled: NDArray[np.float32]  # (row, input): the values that networks are given
-    inputs: NDArray[np.intp]  # (input of a network, candidate): columns of the above
+    inputs: Integers  # (input of a network, candidate): columns of the above
 
 
 def constructs(features: pd.DataFrame) -> list[Construct]:
@@ -100,7 +100,7 @@ def make_candidates(examples: Examples, kind: Kind, options: Options) -> Candida
     return Candidates(names, scaled, np.arange(len(names))[np.newaxis])
 
 
-def _label_input(labels: pd.Series, classes: NDArray[np.intp]) -> Values:
+def _label_input(labels: pd.Series, classes: Integers) -> Values:
     """Turn a column of labels into one input from 0 to 1.
 
     With an input for each label, a network could learn its few examples by heart, and noise would
@@ -123,7 +123,7 @@ def _label_input(labels: pd.Series, classes: NDArray[np.intp]) -> Values:
     return np.asarray(sums / sizes[codes, 0])
 
 
-def _better_way(made: Construct, features: pd.DataFrame, classes: NDArray[np.intp]) -> Construct:
+def _better_way(made: Construct, features: pd.DataFrame, classes: Integers) -> Construct:
     """Choose between a/b and b/a, so that the order of the columns does not decide it.
 
     The one whose ranks differ more between the classes is chosen.

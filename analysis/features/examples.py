@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from analysis.arrays import Integers
 from analysis.errors import InputError, cell_name
 from analysis.features.columns import Columns
 from analysis.features.values import MAX_LABELS, feature_values, labels_of
@@ -17,9 +18,9 @@ _FEW_CLASSES = 4  # this many values are classes, even if each occurs only once
 
 class Examples(NamedTuple):
     features: pd.DataFrame  # each column is finite floats, or categorical
-    classes: NDArray[np.intp]  # each row's place in `labels`
+    classes: Integers  # each row's place in `labels`
     labels: list[Hashable]  # in order of appearance, so that their spelling changes nothing
-    participants: NDArray[np.intp] | None = None  # numbered from 0
+    participants: Integers | None = None  # numbered from 0
 
 
 def varying(features: pd.DataFrame) -> pd.DataFrame:
@@ -53,7 +54,7 @@ def from_table(table: pd.DataFrame, columns: Columns) -> Examples:
     return examples._replace(participants=participants)
 
 
-def _classes(y: ArrayLike) -> tuple[NDArray[np.intp], list[Hashable]]:
+def _classes(y: ArrayLike) -> tuple[Integers, list[Hashable]]:
     name = getattr(y, "name", None) or "y"
     cells = pd.Series(np.asarray(y, dtype=object).ravel(), name=name)
     if (missing := is_missing(cells)).any():

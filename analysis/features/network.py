@@ -16,6 +16,7 @@ import numpy as np
 from numpy import add, multiply, square, subtract, tanh
 from numpy.typing import NDArray
 
+from analysis.arrays import Values
 from analysis.features.options import Options
 
 Floats = NDArray[np.float32]
@@ -112,7 +113,7 @@ class Networks:
         activity *= 0.5
         return activity
 
-    def error(self, inputs: Floats, targets: Floats, kind: str) -> NDArray[np.float64]:
+    def error(self, inputs: Floats, targets: Floats, kind: str) -> Values:
         """Each network's mean error over the examples: "squared", or "misclassified"."""
         total = np.zeros(inputs.shape[-1])
         with _unbuffered():

@@ -7,12 +7,13 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from analysis.arrays import Integers, Mask
 from analysis.checks import check_count
 from analysis.errors import InputError
 from analysis.features.options import Options
@@ -124,10 +125,10 @@ class BackpropFeatureSelector(SelectorMixin, BaseEstimator):  # type: ignore[mis
         # Of columns with equal wins, a constant one comes last. The others are ordered at random.
         is_constant = (values == values[0]).all(axis=0)
         order = np.lexsort((generator(seed).permutation(len(self.wins_)), is_constant, -self.wins_))
-        self.ranking_: NDArray[np.intp] = order.argsort() + 1
+        self.ranking_: Integers = order.argsort() + 1
         return self
 
-    def _get_support_mask(self) -> NDArray[np.bool_]:
+    def _get_support_mask(self) -> Mask:
         check_is_fitted(self)
         return self.ranking_ <= self.k
 

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from analysis.arrays import Mask, Values
 from analysis.errors import InputError, cell_name
 from analysis.tables import is_missing, is_yes_no, numeric_column, yes_no_column
 from analysis.tables.columns import unify_spellings
@@ -31,7 +31,7 @@ def holds_numbers(cells: pd.Series) -> bool:
     return len(words) < len(sample) / 2 and not is_scale
 
 
-def feature_values(table: pd.DataFrame, column: str) -> NDArray[np.float64] | pd.Categorical:
+def feature_values(table: pd.DataFrame, column: str) -> Values | pd.Categorical:
     """A column's numbers or labels. Raises `InputError` for a cell that is neither."""
     cells = table[column]
     _refuse(table, column, is_missing(cells), "missing (NaN)")
@@ -71,7 +71,7 @@ def is_answers(cells: pd.Series) -> bool:
     return len(set(yes_no_column(labels, "answer"))) == 2
 
 
-def _refuse(table: pd.DataFrame, column: str, is_bad: NDArray[np.bool_], what: str) -> None:
+def _refuse(table: pd.DataFrame, column: str, is_bad: Mask, what: str) -> None:
     if is_bad.any():
         raise InputError(
             f"{cell_name(table, int(is_bad.argmax()), column)}: the value is {what}. "

@@ -10,9 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
+from analysis.arrays import Integers, Values
 from analysis.explanations.causes import STAGES
-from analysis.features.candidates import Values
-from analysis.learning.hypotheses import Hypotheses, Integers, batches
+from analysis.learning.hypotheses import Hypotheses, batches
 
 _TIE = 1 - 1e-9  # weights that are this close are equal but for rounding
 

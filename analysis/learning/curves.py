@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Integers
 from analysis.causal import PERSON_PRIOR
 from analysis.checks import check_count
 from analysis.errors import InputError
@@ -12,7 +13,6 @@ from analysis.explanations.causes import STAGES
 from analysis.features.network import Networks
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel, settle_seed
-from analysis.learning.hypotheses import Integers
 from analysis.learning.steps import Lesson
 from analysis.progress import Progress
 

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Mask, Values
 from analysis.errors import InputError, cell_name
-from analysis.explanations.conditions import Mask
-from analysis.features.candidates import Values
 from analysis.features.values import MAX_LABELS, holds_numbers, is_answers, labels_of
 from analysis.tables import is_missing, numeric_column
 from analysis.tables.gaps import spelling

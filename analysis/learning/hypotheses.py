@@ -12,15 +12,12 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from analysis.arrays import Integers, Mask, Values
 from analysis.explanations.causes import NumberSplit, Split, searchable, splits_of
-from analysis.explanations.conditions import Condition, Mask, Match, values_of
-from analysis.features.candidates import Values
+from analysis.explanations.conditions import Condition, Match, values_of
 from analysis.known_tables import Vocabulary
 from analysis.learning.encoding import Encoding
-
-Integers = NDArray[np.intp]
 
 _CELLS_AT_ONCE = 2_000_000  # in an array with a column for each object, which bounds the memory
 

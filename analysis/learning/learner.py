@@ -9,9 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from analysis.arrays import Values
 from analysis.causal import PERSON_PRIOR
 from analysis.explanations.causes import STAGES
-from analysis.features.candidates import Values
 from analysis.learning.encoding import Encoding
 from analysis.learning.inputs import Table, as_frame, as_input_error, outcomes_of
 from analysis.learning.memory import Memory

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Integers, Values
 from analysis.errors import InputError
 from analysis.explanations import words
 from analysis.explanations.causes import check_size
-from analysis.features.candidates import Values
 from analysis.features.values import MAX_LABELS
 from analysis.known_tables import Vocabulary, vocabulary_of
 from analysis.learning.belief import Belief, log_priors
 from analysis.learning.encoding import Encoding
-from analysis.learning.hypotheses import Hypotheses, Integers
+from analysis.learning.hypotheses import Hypotheses
 from analysis.learning.reasons import NO_GUESS, Guess, Reasons
 from analysis.learning.support import learner_prior, supports
 from analysis.tables.gaps import spelling

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.arrays import Integers, Values
 from analysis.explanations import words
 from analysis.explanations.conditions import Condition, Cut, Match, formula
-from analysis.features.candidates import Values
 from analysis.known_tables import Vocabulary
 from analysis.learning.belief import Belief
-from analysis.learning.hypotheses import Integers
 
 
 class Guess(NamedTuple):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Values
 from analysis.causal import PERSON_PRIOR
 from analysis.errors import InputError
 from analysis.explanations.causes import check_size
 from analysis.explanations.tables import read_examples
-from analysis.features.candidates import Values
 from analysis.learning.encoding import Encoding
 from analysis.learning.hypotheses import Integers
 from analysis.learning.memory import Memory, check_outcomes

@@ -4,11 +4,10 @@ import functools
 
 import numpy as np
 
+from analysis.arrays import Integers, Values
 from analysis.causal import Prior, named_prior
 from analysis.causal.small_tables import MAX_SPAN, lookup
 from analysis.errors import InputError
-from analysis.features.candidates import Values
-from analysis.learning.hypotheses import Integers
 
 # Beyond this many examples, counts are scaled down to it. Every example still counts equally, but
 # the learner grows no surer. Larger tables would take far longer to weigh.

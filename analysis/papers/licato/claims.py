@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.features.candidates import Values
+from analysis.arrays import Values
 from analysis.features.options import Options
 from analysis.papers.licato.table import COLOURS, PROPERTIES
 

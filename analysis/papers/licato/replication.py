@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Integers, Values
 from analysis.checks import check_count, check_progress
 from analysis.errors import InputError
-from analysis.features.algorithm import Algorithm, Integers
-from analysis.features.candidates import Values, make_candidates
+from analysis.features.algorithm import Algorithm
+from analysis.features.candidates import make_candidates
 from analysis.features.columns import choose_columns
 from analysis.features.examples import Examples, from_table, varying
 from analysis.features.workers import in_parallel, settle_seed

@@ -7,9 +7,10 @@ import dataclasses
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from analysis.features.algorithm import Algorithm, Integers
+from analysis.arrays import Integers, Values
+from analysis.features.algorithm import Algorithm
 from analysis.features.workers import generator
 
 ROUNDS = (40, 60, 80, 100)  # how many resamples there are after each round
@@ -34,12 +35,12 @@ def run_resample(
     return algorithm.run(sizes, iterations)
 
 
-def interval(resampled: ArrayLike) -> NDArray[np.float64]:
+def interval(resampled: ArrayLike) -> Values:
     """The middle 95%. Weibull's method keeps that share true for as few as 39 resamples."""
     return np.quantile(np.asarray(resampled), [0.025, 0.975], axis=0, method="weibull")
 
 
-def is_settled(measures: NDArray[np.float64], threshold: float) -> bool:
+def is_settled(measures: Values, threshold: float) -> bool:
     """Whether the remaining rounds can be skipped, because they would not change the verdict.
 
     That is certain once enough resamples lie on each side of the threshold. It is all but

@@ -1,0 +1,8 @@
+"""Short names for the kinds of array that the models pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.float64]
+Integers = NDArray[np.intp]
+Mask = NDArray[np.bool_]
