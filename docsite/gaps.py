@@ -19,27 +19,6 @@ def gaps(names: PublicNames) -> list[str]:
     return [*sorted(lines), *command_gaps()]
 
 
-def members(cls: griffe.Class, names: PublicNames) -> dict[str, griffe.Object]:
-    """What is listed under a class: all that is public, and not listed under a base already."""
-    listed = {name for base in cls.mro() if names.holds(base) for name in base.all_members}
-    return {
-        name: member
-        for owner in [*reversed(cls.mro()), cls]
-        for name, member in owner.members.items()
-        if isinstance(member, griffe.Object) and not name.startswith("_")
-        if name not in listed or (owner is cls and member.docstring)
-        if not _wraps_a_method(member)
-    }
-
-
-def _wraps_a_method(member: griffe.Object) -> bool:
-    """As in `tick = _blocking(World.tick)`, which takes the docstring of what it wraps."""
-    match member:
-        case griffe.Attribute(value=griffe.ExprCall(arguments=[griffe.ExprAttribute() as wrapped])):
-            return "class-attribute" in member.labels and wrapped.last.name == member.name
-    return False
-
-
 def _own_gaps(name: str, found: griffe.Object) -> Iterator[str]:
     if not (found.docstring and found.docstring.value.strip()):
         yield _line(found, f"{name} has no docstring")
@@ -51,7 +30,7 @@ def _class_gaps(name: str, cls: griffe.Class, names: PublicNames) -> Iterator[st
     constructor = cls.members.get("__init__") or cls.members.get("__new__")
     is_written = isinstance(constructor, griffe.Function) and constructor.lineno  # no dataclass's
     described = _described(cls) | (_described(constructor) if is_written else set())
-    for member_name, member in members(cls, names).items():
+    for member_name, member in names.members(cls).items():
         if not (member.is_attribute and member_name in described):
             yield from _own_gaps(f"{name}.{member_name}", member)
     for attribute in _assigned(cls) - described - cls.all_members.keys():

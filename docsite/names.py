@@ -27,6 +27,18 @@ class PublicNames:
     def holds(self, found: griffe.Object) -> bool:
         return any(found is known for known in self.objects.values())
 
+    def members(self, cls: griffe.Class) -> dict[str, griffe.Object]:
+        """What is listed under a class: all that is public, and not listed under a base."""
+        listed = {name for base in cls.mro() if self.holds(base) for name in base.all_members}
+        return {
+            name: member
+            for owner in [*reversed(cls.mro()), cls]
+            for name, member in owner.members.items()
+            if isinstance(member, griffe.Object) and not name.startswith("_")
+            if name not in listed or (owner is cls and member.docstring)
+            if not _wraps_a_method(member)
+        }
+
 
 def public_names(root: Path, settings: dict[str, Any]) -> PublicNames:
     """What the listed modules offer, what the manual shows, and what those calls return."""
@@ -48,23 +60,33 @@ def public_names(root: Path, settings: dict[str, Any]) -> PublicNames:
     for module in settings["pages"]:
         for member, path in _offered(_target(modules[module])):
             add(f"{module}.{member}", path)
-    for name in [
-        *settings["also"],
-        *settings["not_constructed"],
-        *_shown_in_manual(root, packages),
-    ]:
+    shown = _shown_in_manual(root, packages)
+    for name in [*settings["also"], *settings["not_constructed"], *shown]:
         if not any(f"{name}.".startswith(f"{known}.") for known in names.objects):
             add(name, name)
+    _add_results(names, packages, settings["internal"])
+    return names
+
+
+def _add_results(names: PublicNames, packages: set[str], internal: list[str]) -> None:
+    """Add the classes that public calls return, and note which of them users never construct."""
     for found in [*names.objects.values()]:
         methods = [each for name, each in found.members.items() if not name.startswith("_")]
         for call in methods if found.is_class else [found]:
-            for result in _returned_classes(call, modules, packages):
-                if result.path not in settings["internal"] and not names.holds(result):
+            for result in _returned_classes(call, packages):
+                if result.path not in internal and not names.holds(result):
                     names.add(result.path, result)
                     names.not_constructed.add(result.path)
-                elif call is found and "dataclass" not in result.labels:
+                elif call is found and "dataclass" not in result.labels:  # a function makes it
                     names.not_constructed |= {n for n, o in names.objects.items() if o is result}
-    return names
+
+
+def _wraps_a_method(member: griffe.Object) -> bool:
+    """As in `tick = _blocking(World.tick)`, which takes the docstring of what it wraps."""
+    match member:
+        case griffe.Attribute(value=griffe.ExprCall(arguments=[griffe.ExprAttribute() as wrapped])):
+            return "class-attribute" in member.labels and wrapped.last.name == member.name
+    return False
 
 
 def _target(member: griffe.Object | griffe.Alias) -> griffe.Object:
@@ -109,10 +131,11 @@ def _shown_in_manual(root: Path, packages: set[str]) -> list[str]:
 
 
 def _returned_classes(
-    function: griffe.Object | griffe.Alias, modules: griffe.ModulesCollection, packages: set[str]
+    function: griffe.Object | griffe.Alias, packages: set[str]
 ) -> Iterator[griffe.Object]:
     if not (isinstance(function, griffe.Function) and isinstance(function.returns, griffe.Expr)):
         return
+    modules = function.modules_collection
     for part in function.returns.iterate(flat=True):
         path = part.canonical_path if isinstance(part, griffe.ExprName) else ""
         if path.partition(".")[0] in packages and (found := _target(modules[path])).is_class:

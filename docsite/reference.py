@@ -5,7 +5,6 @@ import textwrap
 
 import griffe
 
-from docsite.gaps import members
 from docsite.names import PublicNames
 
 
@@ -16,11 +15,11 @@ def reference_pages(names: PublicNames, introductions: dict[str, str]) -> dict[s
         entries[max((m for m in entries if name.startswith(f"{m}.")), key=len)].append(name)
     pages = {}
     for module, listed in entries.items():
-        listed.sort(key=lambda name: _order(name, names.objects[name]))
+        listed.sort(key=lambda name: name.rpartition(".")[2].lower())
         parts = [f"# `{module}`", introductions[module]]
-        for kind, title in enumerate(("Functions", "Classes", "Errors", "Values")):
-            if group := [n for n in listed if _order(n, names.objects[n])[0] == kind]:
-                parts += [f"## {title}", *(_entry(name, names) for name in group)]
+        for section in "Functions", "Classes", "Errors", "Values":
+            if group := [name for name in listed if _section(names.objects[name]) == section]:
+                parts += [f"## {section}", *(_entry(name, names) for name in group)]
         pages[module] = "\n\n".join(parts)
     return pages
 
@@ -30,13 +29,11 @@ def anchor(name: str, found: griffe.Object) -> str:
     return found.path if found.modules_collection[name].is_module else name
 
 
-def _order(name: str, found: griffe.Object) -> tuple[int, str]:
+def _section(found: griffe.Object) -> str:
     if isinstance(found, griffe.Class):
         bases = {str(base) for cls in [found, *found.mro()] for base in cls.bases}
-        kind = 2 if bases & {"Exception", "ValueError"} else 1
-    else:
-        kind = 0 if found.is_function else 3
-    return kind, name.rpartition(".")[2].lower()
+        return "Errors" if bases & {"Exception", "ValueError"} else "Classes"
+    return "Functions" if found.is_function else "Values"
 
 
 def _entry(name: str, names: PublicNames) -> str:
@@ -46,7 +43,7 @@ def _entry(name: str, names: PublicNames) -> str:
         options["merge_init_into_class"] = False
         options["heading"] = found.name if name == found.path else name  # nobody imports it
     if isinstance(found, griffe.Class):
-        listed = [key for key, member in members(found, names).items() if member.docstring]
+        listed = [key for key, member in names.members(found).items() if member.docstring]
         options |= {"members": listed, "inherited_members": listed}
     settings = textwrap.indent(f"options: {json.dumps(options)}", "    ")
     return f"::: {anchor(name, found)}\n{settings}"
