@@ -11,18 +11,14 @@ import click
 from analysis.causal import DATA_PRIOR
 from analysis.cli.common import (
     analysis_command,
-    count_option,
     print_frame,
-    table_argument,
 )
 from analysis.cli.options import (
-    by_option,
-    feature_option,
+    examples_table,
     jobs_option,
     number_option,
     prior_option,
     seed_option,
-    target_option,
 )
 from pagiclient.cli import TableFormat, progress, remark, table_format_options
 
@@ -44,11 +40,7 @@ def _parse_object(
 
 
 @analysis_command
-@table_argument()
-@target_option
-@feature_option
-@by_option
-@count_option
+@examples_table
 @click.option(
     "--predict",
     "thing",

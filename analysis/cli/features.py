@@ -11,29 +11,21 @@ import click
 import analysis
 from analysis.cli.common import (
     analysis_command,
-    count_option,
     print_frame,
-    table_argument,
 )
 from analysis.cli.options import (
-    by_option,
-    feature_option,
+    examples_table,
     iterations_option,
     jobs_option,
     number_option,
     seed_option,
-    target_option,
 )
 from analysis.cli.plots import PlotFile, plot_option
 from pagiclient.cli import TableFormat, progress, table_format_options
 
 
 @analysis_command
-@table_argument()
-@target_option
-@feature_option
-@by_option
-@count_option
+@examples_table
 @click.option(
     "--candidates",
     type=click.Choice(["single", "pairs", "constructed"]),

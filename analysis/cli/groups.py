@@ -1,4 +1,4 @@
-"""The table of `pagi features` and `pagi explain`: whole, or in the groups that `--by` names."""
+"""A command's table of examples: whole, or in the groups that `--by` names."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -10,15 +10,13 @@ import click
 
 import analysis
 from analysis.causal import PERSON_PRIOR
-from analysis.cli.common import analysis_command, count_option, print_frame, table_argument
+from analysis.cli.common import analysis_command, print_frame
 from analysis.cli.options import (
-    by_option,
-    feature_option,
+    examples_table,
     jobs_option,
     number_option,
     prior_option,
     seed_option,
-    target_option,
 )
 from analysis.cli.plots import PlotFile, plot_option
 from pagiclient.cli import TableFormat, progress, remark, table_format_options
@@ -30,11 +28,7 @@ _LONG_RUN = 5  # rows with one outcome; luck seldom leaves every outcome in one 
 
 
 @analysis_command
-@table_argument()
-@target_option
-@feature_option
-@by_option
-@count_option
+@examples_table
 @click.option(
     "--stage-cost",
     default=1.0,
@@ -79,6 +73,7 @@ def learn(
     """
     from analysis.cli.groups import read_groups
     from analysis.errors import numbered_rows
+    from analysis.features.workers import generator
 
     groups = read_groups(table, target, named, by, count)
     groups = groups._replace(table=numbered_rows(groups.table))  # so groups keep the file's rows
@@ -94,7 +89,8 @@ def learn(
             print_frame(means, table_format)
             return
     if shuffle or isinstance(count, str):  # counted cases have no order of their own
-        groups = groups._replace(table=groups.table.sample(frac=1, random_state=sampling["seed"]))
+        shuffled = groups.table.sample(frac=1, random_state=generator(sampling["seed"]))
+        groups = groups._replace(table=shuffled)
     with progress("Learning") as report:
         steps = groups.apply(functools.partial(analysis.learn, reasons=reasons, **settings), report)
     print_frame(steps if table_format else steps.round({"confidence": 2}), table_format)

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from analysis.causal import PRIORS
+from analysis.cli.common import count_option, table_argument
 
 _Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -26,16 +27,22 @@ def prior_option(default: str) -> _Decorator:
     return click.option("--prior", metavar=names, default=default, show_default=True, help=text)
 
 
-target_option = click.option("--target", help="The column of outcomes. [default: outcome]")
-feature_option = click.option(
-    "--feature",
-    "named",
-    multiple=True,
-    help="A column that may predict the outcome. Give it once for each.  [default: all that suit]",
-)
-by_option = click.option(
-    "--by", metavar="COLUMN", help="Give separate results for each value of this column."
-)
+def examples_table(command: Callable[..., None]) -> Callable[..., None]:
+    """Add TABLE, and the options that `read_groups` takes."""
+    target = click.option("--target", help="The column of outcomes. [default: outcome]")
+    feature = click.option(
+        "--feature",
+        "named",
+        multiple=True,
+        help="A column that may predict the outcome. Give it once for each.  "
+        "[default: all that suit]",
+    )
+    by = click.option(
+        "--by", metavar="COLUMN", help="Give separate results for each value of this column."
+    )
+    return table_argument()(target(feature(by(count_option(command)))))
+
+
 iterations_option = number_option(
     "--iterations", 1000, "How often the contest is held at each setting."
 )

@@ -75,7 +75,7 @@ def test_the_command_counts_shuffles_and_sums_up(pagi, tmp_path):
     path = tmp_path / "counts.csv"
     path.write_text("pill,rash,n\nyes,yes,9\nyes,no,0\nno,yes,0\nno,no,9\n")
     options = path, "--target", "rash", "--count", "n", "--json"
-    result = pagi("learn", *options, "--shuffle")
+    result = pagi("learn", *options, "--shuffle", "--seed", 2**32)  # too large for pandas
     rows = [step["row"] for step in json.loads(result.stdout)]
     assert rows != sorted(rows) == [1] * 9 + [4] * 9
     assert "Right in 16 of 17 predictions" in result.stderr
