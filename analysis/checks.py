@@ -25,6 +25,12 @@ def check_number(name: str, value: object) -> None:
         raise InputError(f"{name} must be a finite number, not {shown(value)}")
 
 
+def check_range(name: str, value: object, least: float, most: float) -> None:
+    """Refuse anything but a number from `least` to `most`."""
+    if not (isinstance(value, Real) and least <= float(value) <= most):
+        raise InputError(f"{name} must be from {least:g} to {most:g}, not {shown(value)}")
+
+
 def check_flag(name: str, value: object) -> None:
     """Refuse anything but True and False. The text "no" would otherwise count as True."""
     if not isinstance(value, Hashable) or value not in (True, False):

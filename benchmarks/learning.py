@@ -163,6 +163,7 @@ def times() -> Iterator[Result]:
     for name, part in ("the first 50", steps[:50]), ("300", steps[:300]), ("3,000", steps):
         what = f"Learner, mean step of {name} with five features"
         yield Result(what, duration(part.mean()), target="under 10 ms", met=part.mean() < 0.01)
+    yield Result("Learner, slowest step of 3,000, which makes new cuts", duration(steps.max()))
     growth = steps.sum() / steps[:300].sum()
     what = "Learner, 3,000 steps against 300"
     yield Result(what, f"{growth:.1f} times as long", target="12 at most", met=growth <= 12)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.causal import DATA_PRIOR, named_prior
-from analysis.checks import check_count
+from analysis.checks import check_count, check_number
 from analysis.errors import InputError
 from analysis.explanations.causes import check_size, families, searchable
 from analysis.explanations.explanation import Explanation
@@ -77,7 +77,8 @@ def explain(
         iron things sink
         wood things float
     """
-    named_prior(prior)
+    named_prior(prior)  # refuses an unknown name before the table is read
+    check_number("level", level)
     if not 1 / MAX_SHUFFLES <= level < 1:
         raise InputError(f"level must be from {1 / MAX_SHUFFLES:f} to under 1, not {level!r}")
     check_count("shuffles", shuffles, least=fewest_shuffles(level), most=MAX_SHUFFLES)

@@ -76,9 +76,9 @@ class Outcomes:
         if alike_in is None and self.participants is None:
             return np.array([rng.permutation(self.classes) for rng in rngs])
         strata = self._strata(alike_in)
-        lots = strata + np.array([rng.random(len(strata)) for rng in rngs])
-        shuffled = np.empty(lots.shape, dtype=np.intp)
-        shuffled[:, strata.argsort(kind="stable")] = self.classes[lots.argsort()]
+        keys = strata + np.array([rng.random(len(strata)) for rng in rngs])  # to sort by
+        shuffled = np.empty(keys.shape, dtype=np.intp)
+        shuffled[:, strata.argsort(kind="stable")] = self.classes[keys.argsort()]
         return shuffled
 
     def shares(self) -> Values:

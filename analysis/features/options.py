@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal, Self
 
-from analysis.checks import check_choice, check_count, check_flag, check_number
+from analysis.checks import check_choice, check_count, check_flag, check_number, check_range
 from analysis.errors import InputError, listed, shown
 
 
@@ -65,13 +65,11 @@ class Options:
 
     def __post_init__(self) -> None:
         check_number("learning_rate", self.learning_rate)
-        check_number("weight_range", self.weight_range)
         if not 0 < self.learning_rate <= 100:
             raise InputError(
                 f"learning_rate must be above 0, up to 100, not {self.learning_rate!r}"
             )
-        if not 0 <= self.weight_range <= 100:
-            raise InputError(f"weight_range must be from 0 to 100, not {self.weight_range!r}")
+        check_range("weight_range", self.weight_range, 0, 100)
         check_count("hidden_units", self.hidden_units, most=100)
         check_choice("activation", self.activation, ("logistic", "tanh"))
         check_choice("scaling", self.scaling, ("auto", "range", "rank", "none"))

@@ -13,7 +13,7 @@ from analysis.explanations.causes import STAGES
 from analysis.features.network import Networks
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel, settle_seed
-from analysis.learning.steps import Lesson
+from analysis.learning.encoded_table import EncodedTable
 from analysis.progress import Progress
 
 MAX_ORDERS = 1000
@@ -68,8 +68,8 @@ def learning_curves(
     """
     check_count("orders", orders, most=MAX_ORDERS)
     check_count("examples", examples, most=MAX_EXAMPLES)
-    seed, lesson = settle_seed(seed), Lesson.of(table, target, features, count)
-    if (rows := len(lesson.results)) < 2:
+    seed, encoded = settle_seed(seed), EncodedTable.of(table, target, features, count)
+    if (rows := len(encoded.results)) < 2:
         raise InputError("Learning curves need two rows or more: one to learn from, one to test.")
     tests = min(max(rows // 5, 1), _TEST_ROWS)
     most = min(examples, rows - tests)
@@ -77,14 +77,15 @@ def learning_curves(
     drawn = np.array([generator(seed, n).choice(rows, most + tests, False) for n in range(orders)])
     taught, tested = drawn[:, :most], drawn[:, most:]
 
-    work = [(lesson, stage_cost, prior, sizes, *each) for each in zip(taught, tested, strict=True)]
+    settings = encoded, stage_cost, prior, sizes
+    work = [(*settings, *each) for each in zip(taught, tested, strict=True)]
     right, stages = np.array(in_parallel(_one_learner, work, n_jobs, progress)).transpose(2, 0, 1)
-    classes = pd.factorize(pd.Series(lesson.results))[0]
-    rng = generator(seed, MAX_ORDERS)
+    classes = pd.factorize(pd.Series(encoded.results))[0]
+    rng = generator(seed, MAX_ORDERS)  # the orders have used the numbers below this
     curves = {
         "examples": sizes,
         "learner": right.mean(axis=0),
-        "network": _networks(lesson, classes, sizes, taught, tested, rng),
+        "network": _networks(encoded, classes, sizes, taught, tested, rng),
         "commonest": [_commonest(classes[taught[:, :size]], classes[tested]) for size in sizes],
     }
     shares = {stage: (stages == at).mean(axis=0) for at, stage in enumerate(STAGES)}
@@ -92,7 +93,7 @@ def learning_curves(
 
 
 def _one_learner(
-    lesson: Lesson,
+    encoded: EncodedTable,
     stage_cost: float,
     prior: str,
     sizes: list[int],
@@ -100,17 +101,18 @@ def _one_learner(
     tested: Integers,
 ) -> list[tuple[float, int]]:
     """The share of the test rows that it gets right, and its stage, at each size."""
-    memory, scores = lesson.new_memory(stage_cost, prior), []
+    memory, scores = encoded.new_memory(stage_cost, prior), []
     for size in sizes:
-        lesson.teach(memory, taught[len(memory.results) : size].tolist())
-        guesses = memory.guesses(lesson.objects[tested], with_reasons=False)
-        right = [g.outcome == lesson.results[row] for g, row in zip(guesses, tested, strict=True)]
+        encoded.teach(memory, taught[len(memory.results) : size].tolist())
+        guesses = memory.guesses(encoded.objects[tested], with_reasons=False)
+        results = [encoded.results[row] for row in tested]
+        right = [guess.outcome == result for guess, result in zip(guesses, results, strict=True)]
         scores.append((float(np.mean(right)), STAGES.index(memory.belief().stage)))
     return scores
 
 
 def _networks(
-    lesson: Lesson,
+    encoded: EncodedTable,
     classes: Integers,
     sizes: list[int],
     taught: Integers,
@@ -119,7 +121,7 @@ def _networks(
 ) -> list[float]:
     """The share of the test rows that the networks get right at each size, one for each order."""
     # An input for each number, scaled from 0 to 1, and an input for each label.
-    columns = pd.DataFrame(lesson.encoding.columns(lesson.objects))
+    columns = pd.DataFrame(encoded.encoding.columns(encoded.objects))
     values = pd.get_dummies(columns).to_numpy(float)
     inputs = (values - values.min(axis=0)) / np.where(span := np.ptp(values, axis=0), span, 1)
     targets = np.eye(classes.max() + 1)[classes]

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.arrays import Integers, Values
+from analysis.checks import check_range
 from analysis.errors import InputError
 from analysis.explanations import words
 from analysis.explanations.causes import check_size
@@ -56,10 +57,7 @@ class Memory:
     """
 
     def __init__(self, encoding: Encoding, stage_cost: float, prior: str) -> None:
-        if not (
-            isinstance(stage_cost, int | float | np.number) and 0 <= stage_cost <= MAX_STAGE_COST
-        ):
-            raise InputError(f"stage_cost must be from 0 to {MAX_STAGE_COST}, not {stage_cost!r}")
+        check_range("stage_cost", stage_cost, 0, MAX_STAGE_COST)
         self._stage_cost, self._prior = stage_cost, learner_prior(prior)
         self.encoding, self.target = encoding, "outcome"
         self.outcomes: list[Hashable] = []
@@ -68,7 +66,7 @@ class Memory:
         self._objects: dict[bytes, Values] = {}  # each different one, with or without an outcome
         self._values_seen: list[set[float]] = [set() for _ in encoding.names]
         self._cut_from = 0  # how many of the objects place the cuts
-        self._next_cuts = 1
+        self._next_cuts = 1  # the number of objects at which the cuts are next renewed
         self._counts: _Counts | None = None
         self._belief: Belief | None = None
 
@@ -84,9 +82,9 @@ class Memory:
             count = len(self._objects)
             if count >= self._next_cuts:
                 self._next_cuts = math.ceil(count * _GROWTH) if count >= _ALWAYS_NEW_CUTS else count
-                self._cut_anew()
+                self._renew_cuts()
             if self._shows_something_new(thing):
-                self._cut_anew()
+                self._renew_cuts()
 
     def learn(
         self,
@@ -132,7 +130,7 @@ class Memory:
             guesses.append(Guess(self.outcomes[best], float(chances[best]), why))
         return guesses
 
-    def _cut_anew(self) -> None:
+    def _renew_cuts(self) -> None:
         self._cut_from, self._counts, self._belief = len(self._objects), None, None
 
     def _shows_something_new(self, thing: Values) -> bool:
@@ -140,8 +138,8 @@ class Memory:
         is_new = False
         columns = zip(self.encoding.names, self._values_seen, thing.tolist(), strict=True)
         for name, seen, value in columns:
-            is_open = len(seen) < _FEW_VALUES or name in self.encoding.labels
-            if is_open and value not in seen and not math.isnan(value):
+            is_watched = len(seen) < _FEW_VALUES or name in self.encoding.labels
+            if is_watched and value not in seen and not math.isnan(value):
                 seen.add(value)
                 is_new = True
         return is_new

@@ -10,6 +10,8 @@ from matplotlib.ticker import NullLocator, PercentFormatter
 from analysis import style
 from analysis.errors import InputError
 from analysis.explanations.causes import STAGES
+from analysis.given_tables import as_table
+from analysis.tables import require_column
 
 _LINES = {  # the column, with its label, colour, marker and line
     "learner": ("Learner", "black", "o", "-"),
@@ -37,9 +39,10 @@ def plot_stages(curves: pd.DataFrame, by: str | None = None) -> Figure:
     Raises:
         InputError: `curves` is not such a result, or `by` has more than 20 values.
     """
+    curves = as_table(curves)
     if missing := [name for name in ("examples", *_LINES, *STAGES) if name not in curves]:
         raise InputError(f"give the result of learning_curves; this has no column {missing[0]!r}")
-    groups = list(curves.groupby(by, sort=False)) if by else [("", curves)]
+    groups = list(curves.groupby(require_column(curves, by), sort=False)) if by else [("", curves)]
     if not 0 < len(groups) <= _MOST_GROUPS:
         raise InputError(f"a plot shows 1 to {_MOST_GROUPS} groups, not {len(groups):,}")
     across = min(len(groups), 4)

@@ -1,66 +1,17 @@
 """One learner goes through a table, and predicts each row before it sees the outcome."""
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from analysis.arrays import Values
 from analysis.causal import PERSON_PRIOR
+from analysis.checks import check_flag, check_progress
 from analysis.errors import InputError
-from analysis.explanations.causes import check_size
-from analysis.explanations.tables import read_examples
-from analysis.learning.encoding import Encoding
-from analysis.learning.hypotheses import Integers
-from analysis.learning.memory import Memory, check_outcomes
+from analysis.learning.encoded_table import EncodedTable
 from analysis.progress import Progress
 
 MAX_ROWS = 100_000
-
-
-class Lesson(NamedTuple):
-    """The examples of a table, ready for any number of learners."""
-
-    objects: Values
-    encoding: Encoding
-    target: str
-    results: list[Hashable]
-    rows: pd.Index  # where each example stands in the table, counting from 0
-
-    @classmethod
-    def of(
-        cls,
-        table: pd.DataFrame,
-        target: str | None,
-        features: Sequence[str] | None,
-        count: str | bool | None,
-    ) -> "Lesson":
-        found = read_examples(table, target, features, count)
-        values, classes, labels, _ = found.examples
-        if not len(values.columns):
-            raise InputError(
-                "The table has no feature to learn from. Name one with --feature "
-                "(in Python, features=[...])."
-            )
-        check_size(*values.shape)
-        check_outcomes(len(labels), len(values.columns))
-        objects, encoding = Encoding(tuple(values.columns)).read(values)
-        return cls(
-            objects, encoding, found.columns.target, [labels[at] for at in classes], found.rows
-        )
-
-    def in_order(self, order: Integers) -> "Lesson":
-        results = [self.results[at] for at in order]
-        return self._replace(objects=self.objects[order], results=results, rows=self.rows[order])
-
-    def new_memory(self, stage_cost: float, prior: str) -> Memory:
-        memory = Memory(self.encoding, stage_cost, prior)
-        memory.target = self.target
-        return memory
-
-    def teach(self, memory: Memory, rows: Sequence[int]) -> None:
-        memory.learn(self.objects[rows], self.encoding, [self.results[row] for row in rows])
 
 
 def learn(
@@ -96,27 +47,29 @@ def learn(
     Raises:
         InputError: A cell or a setting cannot be used, or the table is too large.
     """
-    lesson = Lesson.of(table, target, features, count)
-    if (rows := len(lesson.results)) > MAX_ROWS:
+    check_flag("reasons", reasons)
+    check_progress(progress)
+    encoded = EncodedTable.of(table, target, features, count)
+    if (rows := len(encoded.results)) > MAX_ROWS:
         raise InputError(f"A learner goes through up to {MAX_ROWS:,} rows, not {rows:,}.")
     if isinstance(count, str):
-        lesson = lesson.in_order(np.random.default_rng(0).permutation(rows))
-    memory, guesses, stages, sentences = lesson.new_memory(stage_cost, prior), [], [], []
+        encoded = encoded.in_order(np.random.default_rng(0).permutation(rows))
+    memory, guesses, stages, sentences = encoded.new_memory(stage_cost, prior), [], [], []
     for row in range(rows):
-        guesses += memory.guesses(lesson.objects[[row]], with_reasons=reasons)
-        lesson.teach(memory, [row])
+        guesses += memory.guesses(encoded.objects[[row]], with_reasons=reasons)
+        encoded.teach(memory, [row])
         stages.append(memory.belief().stage)
         sentences.append(memory.reasons().held()[0])
         if progress:
             progress(row + 1, rows)
 
     predicted, confidence, why = zip(*guesses, strict=True)
-    correct = [guess == result for guess, result in zip(predicted, lesson.results, strict=True)]
+    correct = [guess == result for guess, result in zip(predicted, encoded.results, strict=True)]
     steps = {
-        "row": lesson.rows + 1,
+        "row": encoded.rows + 1,
         "predicted": pd.Series(predicted, dtype=object),
         "confidence": [np.nan, *confidence[1:]],
-        "outcome": lesson.results,
+        "outcome": encoded.results,
         "correct": pd.array([None, *correct[1:]], dtype="boolean"),
         "stage": stages,
         "sentence": sentences,

@@ -36,6 +36,11 @@ X, Y = TABLE[["size"]], TABLE["outcome"]
         ("feature_wins", [TABLE], {"progress": True}, "progress must be a function"),
         ("choose_columns", ["trials.csv"], {}, "DataFrame, not a str"),
         ("replicate_floating", ["trials.csv"], {}, "DataFrame, not a str"),
+        ("explain", [TABLE], {"level": "5%"}, "level must be a finite number"),
+        ("learn", [TABLE], {"progress": True}, "progress must be a function"),
+        ("learn", [TABLE], {"reasons": "no"}, "reasons must be True or False"),
+        ("learn", [TABLE], {"stage_cost": "1"}, "from 0 to 100, not '1'"),
+        ("plot_stages", ["curves.csv"], {}, "DataFrame, not a str"),
         ("plot_wins", [TABLE], {}, "a table from feature_wins"),
     ],
 )

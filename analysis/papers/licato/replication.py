@@ -68,7 +68,8 @@ def replicate_floating(
             at least 20 rows without a gap.
         iterations: How many iterations to run at each number of examples and of epochs.
         resamples: How many resamples to draw, from 20 to 100,000. By default a reading gets 100,
-            but it stops after 40, 60 or 80 if its verdicts are already clear.
+            but it stops after 40, 60 or 80 if its verdicts are already clear. With fewer than
+            39, the intervals are too narrow: with 20 they cover only 90%.
         seed: The same seed gives the same result. None draws a new seed.
         n_jobs: How many processes share the work; -1 is one for each core. The result is the same.
         progress: A function that is called with the number of runs done, and the most that
@@ -149,6 +150,7 @@ def _run(
     unsettled, first = list(algorithms), 0
 
     def report(done: int, _: int) -> None:
+        """Count the runs that a settled reading skips as done."""
         if progress:
             most = len(algorithms) * (rounds[-1] + 1)
             progress(most - len(unsettled) * (rounds[-1] + 1 - first) + done, most)

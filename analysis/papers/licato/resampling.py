@@ -15,8 +15,10 @@ from analysis.features.workers import generator
 
 ROUNDS = (40, 60, 80, 100)  # how many resamples there are after each round
 
-_TAIL = 3  # so many of 100 resamples beyond a threshold put it inside their middle 95%
-_FAR = 4  # standard deviations
+# Of 100 resamples, the interval ends between the second and the third from each end. So it holds
+# the threshold if three lie on each side of that.
+_TAIL = 3
+_FAR = 4  # standard deviations between the threshold and the resamples' mean
 
 
 def run_resample(
