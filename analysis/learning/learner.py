@@ -81,9 +81,8 @@ class Learner(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         memory, objects, encoding = self._read(X)
         results = outcomes_of(y, len(objects))
         is_first = not memory.results
-        memory.learn(
-            objects, encoding, results, () if classes is None else np.ravel(classes).tolist()
-        )
+        possible = [] if classes is None else outcomes_of(classes, np.size(classes))
+        memory.learn(objects, encoding, results, possible)
         if is_first and isinstance(y, pd.Series) and y.name is not None:
             memory.target = str(y.name)
         self._memory = memory

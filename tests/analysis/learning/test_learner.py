@@ -77,6 +77,11 @@ def test_it_speaks_from_before_the_first_example():
     assert Learner().fit(iron, pd.Series(["no"], name="rash")).sentence_ == "no things have rash"
 
 
+def test_a_number_among_text_outcomes_stays_a_number():
+    learner = Learner().partial_fit([[1], [2]], [0, "many"], classes=[0, 1, "many"])
+    assert learner.classes_.tolist() == [0, 1, "many"]
+
+
 def test_it_moves_from_one_property_to_the_relation():
     assert Learner().fit(X[:3], OUTCOMES[:3]).stage_ == "one property"
     learner = Learner().fit(X[:100], OUTCOMES[:100])
@@ -194,6 +199,7 @@ def test_old_examples_are_counted_again_only_a_few_times(monkeypatch):
         ({"size": ["1O"], "name": ["x"]}, ["a"], "'1O' is not a number"),
         ({"size": [np.inf], "name": ["x"]}, ["a"], "column 'size': the value is infinite"),
         ({"size": [1], "name": ["x"]}, [None], "there is no outcome"),
+        ({"size": [1, 2], "name": "x"}, ["a", np.nan], "there is no outcome"),
         ({"size": [1], "name": ["x"]}, [0.37], "continuous"),
         ({"size": [1], "name": ["x"]}, ["a", "b"], "one outcome for each"),
         ({"size": [1]}, ["a"], "name"),
