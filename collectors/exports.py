@@ -37,9 +37,7 @@ def load(
         data, about = make_table(recordings, table, task)
     columns = dict(zip(data.column_names, data.columns, strict=True))
     del data  # so that each column's memory is freed as soon as the frame has its values
-    frame = move_into_frame(columns)
-    frame.attrs["about"] = about
-    return frame
+    return move_into_frame(columns, about)
 
 
 def export(

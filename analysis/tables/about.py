@@ -49,8 +49,22 @@ def with_about(frame: pd.DataFrame, text: str | bytes | None) -> pd.DataFrame:
     except (ValueError, RecursionError):
         return frame
     if _described(about, frame.columns):
-        frame.attrs["about"] = about
+        describe_frame(frame, about)
     return frame
+
+
+def describe_frame(frame: pd.DataFrame, about: dict[str, Any]) -> None:
+    """Set the frame's `attrs["about"]`."""
+    recordings = about.get("recordings")
+    shared = {"recordings": _SharedList(recordings)} if isinstance(recordings, list) else {}
+    frame.attrs["about"] = about | shared
+
+
+class _SharedList(list[Any]):
+    """pandas copies `attrs` in every operation, which is slow with a sweep's many recordings."""
+
+    def __deepcopy__(self, memo: object) -> "_SharedList":
+        return self
 
 
 def _described(about: Any, names: "pd.Index[str]") -> dict[str, dict[str, Any]]:

@@ -40,9 +40,7 @@ class Table(NamedTuple):
     about: dict[str, Any]
 
     def frame(self) -> "pd.DataFrame":
-        frame = as_frame(self.data)
-        frame.attrs["about"] = self.about
-        return frame
+        return as_frame(self.data, self.about)
 
 
 def make_table(

@@ -36,7 +36,7 @@ def counts(records: Iterator[Record], path: Path, task: TaskChoice | None) -> De
     table, _, maker = read_trials(records, path, task)
     if problem := misfit(maker, table):
         raise RecordingError(f"{path} has no counts, since {problem}.")
-    rows = count_rows(maker, as_frame(table))
+    rows = count_rows(maker, as_frame(table, {}))
     if len(table) and not rows:
         raise RecordingError(
             f"{path} has no counts, since its trials have no yes/no feature and outcome. If your "

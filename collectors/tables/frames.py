@@ -14,14 +14,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def as_frame(data: pa.Table) -> "pd.DataFrame":
+def as_frame(data: pa.Table, about: dict[str, Any]) -> "pd.DataFrame":
     """Each vision map becomes an array."""
-    return move_into_frame(dict(zip(data.column_names, data.columns, strict=True)))
+    return move_into_frame(dict(zip(data.column_names, data.columns, strict=True)), about)
 
 
-def move_into_frame(columns: dict[str, pa.ChunkedArray]) -> "pd.DataFrame":
+def move_into_frame(columns: dict[str, pa.ChunkedArray], about: dict[str, Any]) -> "pd.DataFrame":
     """Empty `columns` into a frame, so that a long table is never in memory twice."""
     import pandas as pd  # exporting does not need it
+
+    from analysis.tables.about import describe_frame
 
     names = [*columns]
     packed = {name: _Unpacker(columns.pop(name)) for name in names if is_packed(columns[name].type)}
@@ -29,7 +31,9 @@ def move_into_frame(columns: dict[str, pa.ChunkedArray]) -> "pd.DataFrame":
     while sum(unpacker.move_a_chunk() for unpacker in packed.values()):
         pa.default_memory_pool().release_unused()
     cells = {n: packed[n].result() if n in packed else _as_series(columns.pop(n)) for n in names}
-    return pd.DataFrame(cells, copy=False)
+    frame = pd.DataFrame(cells, copy=False)
+    describe_frame(frame, about)
+    return frame
 
 
 def _as_series(column: pa.ChunkedArray) -> Any:
