@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from analysis import style
 
 MOST_DRAWN = 1000  # trials are random, so the first ones are a fair sample
 _MOST_LABELS = 30
+_LABEL_WIDTH = 26  # characters
 _MARKS: dict[str, Any] = {"color": style.BLUE, "s": 24, "alpha": 0.85, "linewidths": 0}
 # Text stays text, and the same figure gives the same bytes.
 _SVG_SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "pagi"}
@@ -48,8 +50,17 @@ def _places(values: pd.Series) -> pd.Series:
     return values.where(common, "other").map(lambda label: style.literal(str(label)[:20]))
 
 
-def axis_label(column: Mapping[str, Any]) -> str:
-    return style.literal(column["name"] + (f" ({column['unit']})" if column["unit"] else ""))
+def axis_label(column: Mapping[str, Any], before: str = "") -> str:
+    unit = f" ({column['unit']})" if column["unit"] else ""
+    return wrapped_label(f"{before}{column['name']}{unit}")
+
+
+def wrapped_label(text: str, width: int = _LABEL_WIDTH) -> str:
+    """A user's text, on as many lines as it needs to fit beside a small plot."""
+    if len(text) <= width:
+        return style.literal(text)
+    lines = textwrap.wrap(text.replace("_", " "), width, max_lines=3, placeholder="…")
+    return "\n".join(map(style.literal, lines))
 
 
 def as_markup(figure: Figure, description: str) -> Markup:

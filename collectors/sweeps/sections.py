@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy.special import stdtrit
 
 from analysis import style
-from collectors.reports.figures import axis_label
+from collectors.reports.figures import axis_label, wrapped_label
 from collectors.reports.section import Section
 from collectors.sweeps.effects import Setting, effect_of, evidence_needed
 from collectors.sweeps.findings import SweepFindings
@@ -16,7 +17,7 @@ from collectors.sweeps.measures import Measure, Values, mean
 
 _MOST_PLOTS = 6  # for one setting
 _MOST_TICKS = 12
-_Z_95 = 1.96
+_LEGEND_WIDTH, _TICK_WIDTH = 36, 18  # characters
 
 
 def general_sections(findings: SweepFindings, measures: Sequence[Measure]) -> Iterator[Section]:
@@ -56,7 +57,7 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
         + (f" Results are averaged over {others}, unless a value is named." if others else ""),
         finding=clearest.sentence
         or f"Changing {setting.name} made no clear difference: what differences there are could "
-        "be chance. More trials or seeds might show a small effect.",
+        "be chance. More trials or seeds might show an effect.",
     )
     return clearest.evidence, section
 
@@ -64,7 +65,9 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
 def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
     """The measures of one outcome, against the setting's values."""
     first, series = measures[0], _series(setting, measures)
-    figure = style.new_figure(4.4, 3.0 + 0.2 * len(series) * (len(series) > 1))
+    series = [(wrapped_label(name, _LEGEND_WIDTH), values) for name, values in series]
+    legend_lines = sum(name.count("\n") + 1 for name, _ in series) if len(series) > 1 else 0
+    figure = style.new_figure(4.4, 3.0 + 0.2 * legend_lines)
     figure.set_label(f"{first.column['name']} for each value of {setting.name}")
     axes = figure.subplots()
     places = np.array(setting.values if setting.is_number else range(len(setting.values)), float)
@@ -78,22 +81,23 @@ def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
             color=style.PALETTE[number],
             marker=style.MARKERS[number],
             linestyle="-" if setting.is_number else "none",
-            label=style.literal(f" {name[:45]}"),  # matplotlib hides a label that starts with _
+            label=f" {name}",  # matplotlib hides a label that starts with _
         )
     if not setting.is_number:
         step = -(-len(places) // _MOST_TICKS)
-        names = [style.literal(label(value)[:18]) for value in setting.values[::step]]
+        names = [wrapped_label(label(value), _TICK_WIDTH) for value in setting.values[::step]]
         slanted = sum(map(len, names)) > 30
+        figure.set_figheight(figure.get_figheight() + 0.8 * slanted)
         axes.set_xticks(
             places[::step], names, rotation=35 * slanted, ha="right" if slanted else "center"
         )
         axes.set_xlim(-0.5, len(places) - 0.5)
     if first.answer is None:
-        axes.set_ylabel(f"Mean {axis_label(first.column)}")
+        axes.set_ylabel(axis_label(first.column, "Mean "))
     else:
         title = first.heading if len(measures) == 1 else f"{first.column['name']} (% of trials)"
-        axes.set(ylabel=style.literal(title), ylim=(-4, 104))
-    axes.set_xlabel(style.literal(setting.name))
+        axes.set(ylabel=wrapped_label(title), ylim=(-4, 104))
+    axes.set_xlabel(wrapped_label(setting.name))
     axes.spines[["top", "right"]].set_visible(False)
     if len(series) > 1:
         columns = 3 if max(len(name) for name, _ in series) <= 10 else 1
@@ -110,7 +114,8 @@ def _series(setting: Setting, measures: Sequence[Measure]) -> list[tuple[str, Va
 
 
 def _margins(values: Values) -> Values:
-    """Half the width of the 95% confidence interval of each row's mean."""
+    """Half the width of the 95% confidence interval of each row's mean, by Student's t."""
     with np.errstate(all="ignore"):  # a row with under two values gets no bar
         squares = (values - mean(values, -1)[:, np.newaxis]) ** 2
-        return np.asarray(_Z_95 * np.sqrt(mean(squares, -1) / (np.isfinite(values).sum(-1) - 1)))
+        freedom = np.isfinite(values).sum(-1) - 1
+        return np.asarray(stdtrit(freedom, 0.975) * np.sqrt(mean(squares, -1) / freedom))

@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import itertools
 import json
@@ -93,7 +94,10 @@ def check_as_a_newcomer(page):
     for term, explanation in TERMS.items():
         first = next((text for text in paragraphs if re.search(rf"\b({term})\b", text)), None)
         assert first is None or explanation in first, term
+    check_for_clipping(page)
 
+
+def check_for_clipping(page):
     page.evaluate(OPEN_ALL)
     for width in 320, 360, 820, 1280:
         page.set_viewport_size({"width": width, "height": 700})
@@ -110,6 +114,36 @@ def test_a_newcomer_can_read_every_other_report(open_page, tmp_path, run):
     task, options = RUNS[run]
     collectors.study(tmp_path, task, seed=0, **options)
     check_as_a_newcomer(open_page(tmp_path / "report.html"))
+
+
+def test_a_sweep_shows_that_the_learnt_boundary_follows_the_water(open_page, tmp_path):
+    vary = {"water_density": [3, 1.5]}
+    findings = collectors.sweep("floating", tmp_path, vary, trials=60, seconds=0.8, n_jobs=1)
+    assert "follows the water's density" in findings.in_words()[0]
+    (table,) = findings.sections[0].tables()
+    assert [*table["Learnt boundary"]] == pytest.approx([1.5, 3], rel=0.1)  # as Archimedes says
+    check_for_clipping(open_page(tmp_path / "report.html"))
+
+
+def test_a_sweep_s_long_names_and_values_are_not_clipped(open_page, tmp_path):
+    @dataclasses.dataclass
+    class Reading(collectors.Task):
+        wording_of_the_instructions_on_the_screen: str = ""
+        pause_in_seconds: float = 1.0
+
+        def columns(self):
+            return {
+                "time_to_the_first_answer": collectors.Column("sensed", "s", "", role="outcome")
+            }
+
+        async def trial(self, session, number):
+            return {"time_to_the_first_answer": number * self.pause_in_seconds}
+
+    wordings = [HOSTILE, "Please answer as quickly as you can", "long" * 20]
+    vary = {"wording_of_the_instructions_on_the_screen": wordings, "pause_in_seconds": [1, 2000]}
+    collectors.sweep(Reading, tmp_path, vary, trials=2, n_jobs=1)
+    check_for_clipping(page := open_page(tmp_path / "report.html"))
+    assert HOSTILE in page.inner_text("table")
 
 
 def test_the_check_sees_clipped_text(visit):

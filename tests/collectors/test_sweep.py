@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from scipy import stats
 
 import collectors
 from collectors.cli.swept_values import joined_settings, swept_values
@@ -109,6 +110,8 @@ def test_it_grows_by_values_seeds_and_trials_and_keeps_what_it_has(sweep, out, c
     before = recordings(out)
     grown = sweep({"top-gain": np.array([2.0, 1.0, 2.0])}, seeds=2, trials=5, loud=True)
     assert [*grown.trials.score] == scores([2, 1], 2, 5)
+    sources = grown.trials.attrs["about"]["recordings"]
+    assert grown.trials.score.attrs["about"]["recordings"] is sources  # and not a slow copy
     assert grown.in_words()[0] == "[(2.0, 10), (1.0, 10)]"
     after = recordings(out)
     assert len(after) == 4
@@ -280,12 +283,11 @@ def test_a_few_trials_keep_to_the_risk_of_five_per_cent(pairs):
     assert named[0] == (pairs >= 6)
 
 
-def test_the_learnt_boundary_follows_the_water(tmp_path):
-    vary = {"water_density": [3, 1.5]}
-    findings = collectors.sweep("floating", tmp_path, vary, trials=60, seconds=0.8, n_jobs=1)
-    assert "follows the water's density" in findings.in_words()[0]
-    (table,) = findings.sections[0].tables()
-    assert [*table["Learnt boundary"]] == pytest.approx([1.5, 3], rel=0.1)  # as Archimedes says
+def test_a_bar_is_the_textbook_interval_even_for_a_few_trials(dice, out):
+    findings = collectors.sweep(dice, out, {"top_gain": [1, 2]}, trials=3, n_jobs=1)
+    (bars,) = findings.sections[0].parts[0].axes[0].collections
+    expected = stats.ttest_1samp(scores([1], 1, 3), 0).confidence_interval()
+    assert bars.get_segments()[0][:, 1] == pytest.approx(expected)
 
 
 def test_a_writer_left_from_a_killed_sweep_is_waited_for(sweep, dice, out):
