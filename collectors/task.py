@@ -93,7 +93,7 @@ class Contingency:
             values = np.asarray(column)
             require(
                 values.shape == (np.size(self.has_cause),)
-                and all(pd.Series(values).dropna().isin([True, False])),
+                and (values.dtype == bool or all(pd.Series(values).dropna().isin([True, False]))),
                 f"A Contingency needs True or False for {name!r} in each trial, as in "
                 'trials["force"] > 5.',
             )

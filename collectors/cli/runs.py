@@ -8,22 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import collectors
+from collectors.cli.printing import MOST_PRINTED_ROWS, print_frame, print_words
 from collectors.cli.task_commands import TaskGroup, TaskGroupWithDefault
-from pagiclient.cli import (
-    TableFormat,
-    force_option,
-    print_table,
-    print_text,
-    remark,
-    table_format_options,
-)
+from pagiclient.cli import TableFormat, force_option, print_text, remark, table_format_options
 
 if TYPE_CHECKING:
     from collectors.reports.findings import Findings
     from collectors.task import Task
 
 _CONNECTION = {"host", "port", "timeout", "images"}
-_MOST_PRINTED_ROWS = 30
 
 
 @contextlib.contextmanager
@@ -61,21 +54,19 @@ def study(
     with _running(kind, options):
         findings = collectors.study(out, kind, **options)
     if table_format:
-        support = findings.support
-        print_table(support.columns, support.itertuples(index=False), table_format)
+        print_frame(findings.support, table_format)
     else:
         _print_findings(findings)
     remark(f"The report is {out / 'report.html'}")
 
 
 def _print_findings(findings: "Findings") -> None:
-    for paragraph in (*findings.in_words(), findings.where_from()):
-        print_text(click.wrap_text(paragraph) + "\n")
+    print_words(findings)
     for section in findings.sections:
         for table in section.tables():
-            if len(table) <= _MOST_PRINTED_ROWS:
+            if len(table) <= MOST_PRINTED_ROWS:
                 print_text(section.title)
-                print_table(table.columns, table.itertuples(index=False), None)
+                print_frame(table)
                 print_text("")
 
 

@@ -6,21 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import collectors
+from collectors.cli.printing import MOST_PRINTED_ROWS, print_frame, print_words
 from collectors.cli.swept_values import joined_settings, swept_values
 from collectors.cli.task_commands import TaskGroup
-from pagiclient.cli import (
-    TableFormat,
-    force_option,
-    print_table,
-    print_text,
-    remark,
-    table_format_options,
-)
+from pagiclient.cli import TableFormat, force_option, remark, table_format_options
 
 if TYPE_CHECKING:
     from collectors.task import Task
-
-_MOST_PRINTED_ROWS = 40
 
 
 class _SweepGroup(TaskGroup):
@@ -84,10 +76,8 @@ def sweep(
     except KeyboardInterrupt:
         remark("\nStopped. Every finished trial is kept. Run the same command again to go on.")
         raise click.exceptions.Exit(130) from None
-    summary = findings.summary
     if not table_format:
-        for paragraph in (*findings.in_words(), findings.where_from()):
-            print_text(click.wrap_text(paragraph) + "\n")
-    if table_format or len(summary) <= _MOST_PRINTED_ROWS:
-        print_table(summary.columns, summary.itertuples(index=False), table_format)
+        print_words(findings)
+    if table_format or len(findings.summary) <= MOST_PRINTED_ROWS:
+        print_frame(findings.summary, table_format)
     remark(f"The table is {out / 'trials.csv'}, and the report is {out / 'report.html'}")

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,12 +12,11 @@ import pandas as pd
 import analysis
 from analysis.causal import COUNTS, DATA_PRIOR, PERSON_PRIOR
 from collectors.reports import provenance
-from collectors.reports.notebook import summary_html
 from collectors.reports.section import Section, findings_in_words
+from collectors.reports.summaries import summary_html, summary_text
 from collectors.reports.words import counted
 from collectors.tables.counts import count_rows
 from collectors.task import Task
-from pagiclient.text import printable
 
 PRIORS = (DATA_PRIOR, PERSON_PRIOR)
 
@@ -126,9 +124,7 @@ class Findings:
 
     def __repr__(self) -> str:
         heading = f"{self.title} ({self.label().lower()}, {counted(len(self.trials), 'trial')})"
-        return "\n\n".join(
-            textwrap.fill(printable(text), 88) for text in (heading, *self.in_words())
-        )
+        return summary_text(heading, *self.in_words())
 
     def _repr_html_(self) -> str:
         note = f"{self.label()}, {counted(len(self.trials), 'trial')}, from {self.recording.name}."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from collectors.running.settings import default_settings
+from collectors.running.settings import default_settings, restored_settings
 from collectors.task import Task
 from collectors.tasks import DEFAULT_TASK, TASKS
 from collectors.tasks.lookup import UnknownTask, file_name
@@ -33,7 +33,7 @@ def repeat(provenance: Mapping[str, Any], task: Task) -> Repeat:
         words += ["--port", str(DEFAULT_PORT)]
 
     left_out = []
-    for setting, value in provenance["settings"].items():
+    for setting, value in restored_settings(type(task), provenance["settings"]).items():
         flag = setting.replace("_", "-")
         if setting in defaults and value == defaults[setting]:
             continue

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from collectors.reports.notebook import summary_html
+from collectors.reports.provenance import WORLDS
 from collectors.reports.section import Section, findings_in_words
+from collectors.reports.summaries import summary_html, summary_text
 from collectors.reports.words import listed
 from collectors.task import Task, require
 
@@ -40,11 +41,12 @@ class SweepFindings:
     sections: list[Section] = field(default_factory=list)
 
     def __repr__(self) -> str:
-        return "\n".join([*self.in_words(), self.where_from()])
+        return summary_text(*self.in_words(), self.where_from())
 
     def _repr_html_(self) -> str:
-        return summary_html(self.title(), self.sections, self.where_from())
+        return summary_html(self.title, self.sections, self.where_from())
 
+    @property
     def title(self) -> str:
         """The heading of the report."""
         return f"A sweep of {listed(self.varied)}"
@@ -58,8 +60,8 @@ class SweepFindings:
         first, last = self.seeds[0], self.seeds[-1]
         seeds = f"the seed {first}" if first == last else f"the seeds {first} to {last}"
         return (
-            "The data came from pagiclient's simulator, which only approximates PAGI World's "
-            f"physics. Each combination of settings was run with {seeds}. {self.task.report_note}"
+            f"The data came from {WORLDS['sim']}. Each combination of settings was run with "
+            f"{seeds}. {self.task.report_note}"
         ).strip()
 
     def by(self, setting: str) -> Iterator[tuple[Any, pd.DataFrame]]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from collectors.formats import write_table
 from collectors.reports.page import sections_page
+from collectors.reports.provenance import LABELS
 from collectors.reports.section import checked_sections
 from collectors.reports.words import counted
 from collectors.sweeps.findings import SweepFindings
@@ -49,11 +50,11 @@ def write_results(grid: Grid, folder: SweepFolder, trials_each: int, force: bool
         own = checked_sections("sweep_sections", grid.first_task.sweep_sections(findings))
         findings.sections += [*own, *general_sections(findings, measures)]
         page = sections_page(
-            findings.title(),
+            findings.title,
             findings.sections,
             kicker=f"PAGI World · the {grid.kind.name} task",
             tags=[
-                "Simulated data",
+                LABELS["sim"],
                 counted(len(grid.runs), "run"),
                 f"{counted(trials_each, 'trial')} in each",
             ],

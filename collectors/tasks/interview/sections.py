@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analysis import style
 from collectors import Entry, Findings, Section, Transcript, TrialPlayer
+from collectors.reports import counted
 from collectors.tasks.interview import words
 from collectors.tasks.interview.columns import BELIEF_COLUMNS
 
@@ -42,7 +43,7 @@ def _belief(trials: pd.DataFrame, task: "Interview") -> Section:
         "that are heavy for their size sink”). The learner weighs many explanations at once, and "
         "the chart shows how much of its belief each stage had.",
         _plot_belief(trials),
-        finding=f"After {_count(len(trials), 'object')}, the learner believes that "
+        finding=f"After {counted(len(trials), 'object')}, the learner believes that "
         f"{trials['sentence'].iloc[-1]}.",
         replaces=_GENERAL_SECTIONS,
     )
@@ -96,7 +97,7 @@ def _conversation(trials: pd.DataFrame, task: "Interview") -> Section:
 def _score(correct: pd.Series, chose: bool) -> str:
     if correct.empty:
         return "It has made no prediction yet, since it had no idea about the first object."
-    score = f"It got {correct.sum():,} of its {_count(len(correct), 'prediction')} right."
+    score = f"It got {correct.sum():,} of its {counted(len(correct), 'prediction')} right."
     hard = " These were hard cases, since it always picked the object that it was least sure of."
     return score + hard * chose
 
@@ -111,7 +112,3 @@ def _entry(row: Any) -> Entry:
         text += f", so the learner was {'right' if row.correct else 'wrong'}"
     thought = f"“Now I think that {row.sentence}.”" if row.is_new else ""
     return Entry(f"Object {row.trial:,}", f"{text}.", row.trial, thought)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
