@@ -1,5 +1,7 @@
+import contextlib
 import shutil
 import signal
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,8 @@ from PIL import Image
 
 from pagiclient.cli.root import pagi as root_command
 from tests.support import DIALECTS
+
+USUAL_MEDIA = {"reduced_motion": "reduce", "color_scheme": "light", "forced_colors": "none"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -54,25 +58,39 @@ def browser():
     if not chromium:
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        without_gpu = ["--disable-gpu", "--disable-software-rasterizer"]
+        yield playwright.chromium.launch(executable_path=chromium, args=without_gpu)
+
+
+@pytest.fixture(scope="module")
+def idle_pages():
+    """Blank pages, by the options that they were made with. A new one takes a second to make."""
+    return defaultdict(list)
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, idle_pages):
     """Open a file or an address. Any error, dialog or request for another file fails the test."""
     trouble = []
 
-    def open_page(where, **options):
+    def open_page(where, viewport=None, **options):
         address = where.as_uri() if isinstance(where, Path) else where
-        usual = {"offline": isinstance(where, Path), "reduced_motion": "reduce"}
-        page = browser.new_page(**usual | options)
-        for event in "console", "pageerror", "dialog":
-            page.on(event, lambda what: trouble.append(what))
-        page.on("request", lambda request: request.url == address or trouble.append(request))
+        media = {name: options.pop(name, usual) for name, usual in USUAL_MEDIA.items()}
+        options = {"offline": isinstance(where, Path)} | options
+        idle = idle_pages[str(options)]
+        page = idle.pop() if idle else browser.new_page(**options)
+        page.set_viewport_size(viewport or {"width": 1280, "height": 720})
+        page.emulate_media(media="screen", **media)
+        cleanup.callback(idle.append, page)
+        cleanup.callback(page.goto, "about:blank")
+        listeners = dict.fromkeys(("console", "pageerror", "dialog"), lambda e: trouble.append(e))
+        listeners["request"] = lambda request: request.url == address or trouble.append(request)
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            cleanup.callback(page.remove_listener, event, listener)
         page.goto(address)
         return page
 
-    yield open_page
-    for context in browser.contexts:
-        context.close()
+    with contextlib.ExitStack() as cleanup:
+        yield open_page
     assert trouble == []

@@ -99,8 +99,9 @@ def test_settings_that_a_new_run_would_refuse_are_still_reported(recording, tmp_
 
 
 @pytest.mark.parametrize("size", [3, 8, 25])
-def test_the_support_of_the_medians_seldom_names_a_colour(size):
+def test_the_support_of_the_medians_seldom_names_a_colour(size, monkeypatch):
     """By the formula of buoyancy, in which colour plays no part."""
+    monkeypatch.setattr("collectors.reports.findings.PRIORS", ["uniform"])  # the one that decides
     rng, named = np.random.default_rng(size), 0
     for _ in range(60):
         trials = pd.DataFrame(rng.integers(1, 256, (size, 3)), columns=["red", "green", "blue"])

@@ -148,6 +148,7 @@ def test_a_seed_repeats_and_a_drawn_one_is_stored(tmp_path):
     assert not zero.equals(drawn)
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_the_study_replays_from_another_folder(pagi, tmp_path):
     study = pagi("study", "--out", tmp_path / "étude, 1", "--trials", 23, "--seed", 0)
     assert "runs in the simulator" in study.stderr

@@ -79,6 +79,7 @@ def test_with_no_code_of_its_own_it_gets_the_models_and_its_command(pagi, tmp_pa
 
 
 @pytest.mark.parametrize("words", ["own.py --out it", "--out it own.py", "--out=it own.py"])
+@pytest.mark.usefixtures("without_pictures")
 def test_its_counts_and_sections_reach_the_study(pagi, tmp_path, words):
     printed = pagi("study", *words.split(), "--trials", 2, "--label", "b").stdout
     assert printed.startswith("Label b.")
@@ -87,6 +88,7 @@ def test_its_counts_and_sections_reach_the_study(pagi, tmp_path, words):
     assert "Brightness Label b. &lt;b&gt;Text&lt;/b&gt; switch lux False 0.0 True 10.0" in text
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_a_recording_runs_no_code_until_its_task_is_named(pagi, tmp_path):
     collectors.collect("own.py", "run.jsonl", trials=6)
     assert collectors.load("run.jsonl", "counts").loc[0, "e1_c1"] == 3
@@ -132,6 +134,7 @@ def test_a_section_that_is_returned_is_named_as_the_mistake(tmp_path):
         collectors.study("it", "own.py", trials=3)
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_a_study_replaces_only_its_own_files(pagi, tmp_path):
     study = ("study", "conditioning", "--out", "it", "--resume", "--trials")
     pagi("study", "conditioning", "--out", "it", "--trials", 2)

@@ -9,6 +9,7 @@ import mocks
 
 
 @pytest.mark.parametrize("has_quick_ack", [True, False], ids=["as it is", "no TCP_QUICKACK"])
+@pytest.mark.usefixtures("without_pictures")
 def test_a_study_runs_against_the_paced_simulator(
     pagi, tmp_path, monkeypatch, dialect, has_quick_ack
 ):

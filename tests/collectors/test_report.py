@@ -2,6 +2,8 @@ import html
 import os
 import re
 import shlex
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,9 +13,15 @@ from collectors.reports import figures
 from pagiclient.outputs import write_output
 
 
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("original") / "run.jsonl"
+    return collectors.collect("floating", path, trials=9, seed=0).path
+
+
 @pytest.fixture
-def recording(tmp_path):
-    return collectors.collect("floating", tmp_path / "run.jsonl", trials=9, seed=0).path
+def recording(original, tmp_path):
+    return Path(shutil.copy(original, tmp_path))
 
 
 def report_of(recording):
@@ -51,6 +59,7 @@ def test_it_says_where_the_data_came_from_and_names_no_folder(recording, tmp_pat
         ("conditioning", {"direction": "preventive", "background": 0.9}),
     ],
 )
+@pytest.mark.usefixtures("without_pictures")
 def test_its_command_repeats_the_run(tmp_path, monkeypatch, pagi, task, settings):
     monkeypatch.chdir(tmp_path)
     run = collectors.collect(task, tmp_path / "run.jsonl", trials=4, **settings)
@@ -60,6 +69,7 @@ def test_its_command_repeats_the_run(tmp_path, monkeypatch, pagi, task, settings
     pd.testing.assert_frame_equal(again, collectors.load(run.path))
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_a_live_runs_command_does_not_use_the_simulator(recording):
     recording.write_bytes(recording.read_bytes().replace(b'"sim"', b'"live"', 2))
     assert commands(report_of(recording))[0][-2:] == ["--port", "42209"]
@@ -109,6 +119,7 @@ def test_data_is_never_overwritten(recording, pagi, name, problem):
     assert (result.exit_code, problem in result.stderr, out.read_bytes()) == (1, True, before)
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_a_failed_write_leaves_the_earlier_report(recording, tmp_path, monkeypatch):
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
