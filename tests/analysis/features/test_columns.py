@@ -87,7 +87,9 @@ def test_every_column_that_is_left_out_has_its_reason(caplog):
         "rare": "it is mostly empty",
         "pixels": "it holds lists",
     }
-    assert all(repr(name) in caplog.text for name in wins.attrs["left_out"])
+    assert "2 columns, each because it names the participant: subject, started." in caplog.text
+    alone = wins.attrs["left_out"].keys() - {"subject", "started"}
+    assert all(f"Left out {name!r}: " in caplog.text for name in alone)
 
 
 def test_a_slip_among_numbers_is_reported_but_a_scale_with_a_word_is_labels():
