@@ -63,7 +63,10 @@ def check(command: c.Command, dialect: Dialect) -> None:
             _check_name(speaker)
             _check_text(text, forbidden="," if dialect == "text" else "")
             _check_numbers(seconds, x, y)
-            _require(seconds * 1000 <= _LONGEST_MILLISECONDS, f"Cannot speak for {seconds} s.")
+            _require(
+                seconds * 1000 <= _LONGEST_MILLISECONDS,
+                f"A bubble lasts from 1 second up to 24 days, not {seconds} s.",
+            )
             _require(
                 single(float(request_number(seconds))) > 0.5,
                 f"The world rounds a bubble's time to whole seconds, so one of {seconds} s would "
@@ -127,7 +130,11 @@ def _check_item_text(name: str) -> None:
 def _check_state_name(name: str) -> None:
     _check_name(name)
     _check_text(name, forbidden="|;")
-    _require(not name.startswith("-") and name != NO_STATES, f"A state cannot be named {name!r}.")
+    _require(
+        not name.startswith("-") and name != NO_STATES,
+        f"A state cannot be named {name!r}. The world reads a leading - as 'not', and writes "
+        f"{NO_STATES!r} when no state is set.",
+    )
 
 
 def _check_force(force: c.AddForce) -> None:
@@ -157,17 +164,27 @@ def _check_new_item(item: c.CreateItem) -> None:
     _require(item.material in range(len(c.Material)), "A material is a number from 0 to 5.")
     _require(item.style in range(len(c.Style)), "A style is a number from 0 to 6.")
     _require(not item.rotation, "The world turns any rotation but 0 into a half turn. Send 0.")
-    _require(not item.endorphins, "The world discards a created item's endorphins. Drop food.")
+    _require(
+        not item.endorphins,
+        "The world discards a created item's endorphins. For a reward, use items.drop with a food.",
+    )
 
 
 def _check_reflex(reflex: c.SetReflex, dialect: Dialect) -> None:
     _check_name(reflex.name)
-    _require(bool(reflex.conditions), "A reflex needs a condition; ALWAYS is one.")
-    _require(len(reflex.actions) <= MAX_ACTIONS, f"A reflex can have {MAX_ACTIONS:,} actions.")
+    _require(
+        bool(reflex.conditions), "A reflex needs a condition. To fire in every frame, give ALWAYS."
+    )
+    _require(
+        len(reflex.actions) <= MAX_ACTIONS, f"A reflex can have at most {MAX_ACTIONS:,} actions."
+    )
     for condition in reflex.conditions:
         _check_condition(condition)
     for action in reflex.actions:
-        _require(not isinstance(action, c.SetReflex), "A reflex that sets one stalls the world.")
+        _require(
+            not isinstance(action, c.SetReflex),
+            "A reflex cannot set another reflex, since that stalls the world.",
+        )
         check(action, dialect)
         (_check_text_action if dialect == "text" else _check_json_action)(action)
 

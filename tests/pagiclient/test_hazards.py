@@ -203,9 +203,9 @@ async def test_a_world_that_breaks_fails_callers_and_listeners(misbehave, words)
         async with connect(peer) as world:
             with pytest.raises(pagiclient.ConnectionFailed, match=words):
                 await world.guy.jump()
-            with pytest.raises(pagiclient.ConnectionFailed):
+            with pytest.raises(pagiclient.ConnectionFailed, match=words.partition(".*")[0]):
                 [event async for event in world.events()]
-            with pytest.raises(pagiclient.ConnectionFailed):
+            with pytest.raises(pagiclient.ConnectionFailed, match=words.partition(".*")[0]):
                 await world.guy.angle()
 
 
@@ -223,8 +223,8 @@ def test_a_reset_mutes_later_clients_but_our_goodbye_does_not():
         with Controller(server.port) as killed:
             killed.send("print,hello\n")
             assert killed.socket.recv(1, socket.MSG_PEEK)
-        with pytest.raises(pagiclient.WorldTimeout), server.connect_sync(timeout=0.3):
-            pass
+        with pytest.raises(pagiclient.WorldTimeout, match=r"Shift\+Ctrl\+R"):
+            server.connect_sync(timeout=0.3)
 
 
 def test_importing_the_client_loads_nothing_heavy():
@@ -246,7 +246,7 @@ async def test_a_reading_from_before_a_change_is_never_replaced_by_one_from_afte
 async def test_events_still_come_after_a_time_out():
     with ScriptedWorld(lambda r: [] if "sensorRequest,A" in peer.heard else None) as peer:
         async with connect(peer, timeout=0.2) as world:
-            with pytest.raises(pagiclient.WorldTimeout):
+            with pytest.raises(pagiclient.WorldTimeout, match="did not answer within"):
                 await world.guy.angle()
             peer.say("RD,10,0")
             assert await anext(world.events(5)) == pagiclient.Reward(10, 0)

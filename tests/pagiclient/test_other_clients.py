@@ -91,7 +91,7 @@ async def test_a_reflex_that_has_ended_excuses_nothing():
 
 async def test_late_replies_do_not_count_and_a_replay_agrees_trip_by_trip(tmp_path):
     async def controller(world, say):
-        with pytest.raises((pagiclient.WorldTimeout, pagiclient.ReplyLost)):
+        with pytest.raises((pagiclient.WorldTimeout, pagiclient.ReplyLost), match="probably ran"):
             await world.guy.jump()
         say("J,1")
         verdicts = [await is_disturbed(world), await is_disturbed(world)]

@@ -230,11 +230,11 @@ async def test_the_blocking_front_works_inside_a_running_loop(server):
         world.items.drop("apple", -2.7, 0)
         world.tick(70)
         assert next(world.events()).amount == 10
-        with pytest.raises(pagiclient.WorldTimeout):
+        with pytest.raises(pagiclient.WorldTimeout, match="No event came"):
             next(world.events(timeout=0.01))
-        with pytest.raises(pagiclient.ItemNotFound):
+        with pytest.raises(pagiclient.ItemNotFound, match="getInfoAboutItem,nothing"):
             world.items.info("nothing")
-    with pytest.raises(pagiclient.ConnectionFailed):
+    with pytest.raises(pagiclient.ConnectionFailed, match="has been closed"):
         world.guy.position()
     assert threading.active_count() <= threads
 

@@ -105,7 +105,7 @@ def test_our_client_raises_a_miss_itself(recorded, dialect):
             with pytest.raises(ReplayMiss, match="holds no requests"):
                 world.guy.jump()
 
-    with pytest.raises(ReplayMiss):
+    with pytest.raises(ReplayMiss, match="holds no requests"):
         session()
 
 
@@ -287,6 +287,7 @@ def test_a_controller_is_not_blamed_for_a_connection_that_a_fault_cut(recorded):
     ):
         controller.send("print,a\n")
         wait_until(lambda: not server.has_clients())
+    assert server.service.misses == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -84,62 +84,81 @@ def reflex(*steps, when="go"):
     return c.SetReflex("r", (when,), steps)
 
 
-REFUSED = [
-    c.Sense("Speed"),
-    c.Sense("V31.0"),
-    c.Sense("R5"),
-    c.AddForce("TEST"),
-    c.AddForce("BMvec", (1,)),
-    actions.push(math.nan, 0),
-    actions.push(1e39, 0),
-    actions.push(np.float16("inf"), 0),
-    actions.push(np.zeros(2), 0),
-    c.PushItem("a", "1\n", 0),
-    c.Print(["a"]),
-    *(
-        c.AddForce("BR", (text,))
-        for text in (
-            *("[2+3*4]", "[(2)*3]", "[((2+3))]", "[1e-1]", "[-(2+3)*4]", "[(-3)*2]"),
-            *("[-Sx]", "2*3", "[2*]", "[]", "[nope]", "[#]", "[1 2]", "[1]\nprint,x", "[1,2]"),
-        )
-    ),
-    *(c.QueryItem(name) for name in ("", " a", "a ", "a,b", "a\nprint", "a\n", "é", "x" * 5000)),
-    c.QueryItem("pagi-sync-1"),
-    c.Print("a\rb"),
-    c.Say("hi", seconds=1e10),
-    c.SetState("-s"),
-    c.SetState("s", 1.5),
-    c.SetState("s", 3_000_000_000),
-    c.Find("a", "X"),
-    c.CreateItem("a", "b,c.png", 0, 0),
-    c.CreateItem("a", "b.png", 0, 0, mass=0),
-    c.CreateItem("a", "b.png", 0, 0, style=7),
-    c.CreateItem("a", "b.png", 0, 0, rotation=1),
-    c.CreateItem("a", "b.png", 0, 0, endorphins=5),
-    c.SetReflex("r", ()),
-    c.SetReflex("", ("go",)),
-    *(reflex(when=bad) for bad in ("Q|>|0", "A|?|0", "A|>=|0", "R5_tmp|>|0", " A|>|1", "A|>", "")),
-    *(reflex(when=bad) for bad in ("A|>|x", "A|>|1\n", "A||1", "B0_zzz|=|0", " go")),
-    reflex(reflex()),
-    reflex(c.Sense("R5")),
-    reflex(c.SetState("pulse", 200)),
-    "sensorRequest,A",
-]
-REFUSED_IN = {
-    "text": [c.Say("a,b"), reflex(c.Print("a;b")), reflex(c.Print("a|b")), reflex(c.Print("a,b|"))],
-    "json": [
-        c.Find("MDN"),
-        reflex(actions.push(1, 0)),
-        reflex(c.SetState("s")),
-        reflex(c.CreateItem("a", "b.png", 0, 0)),
+def turns(*expressions):
+    return [c.AddForce("BR", (expression,)) for expression in expressions]
+
+
+def reflexes(*conditions):
+    return [reflex(when=condition) for condition in conditions]
+
+
+REFUSED = {  # by the words that name the cause
+    "no sensor": [c.Sense("Speed"), c.Sense("V31.0"), c.Sense("R5"), reflex(c.Sense("R5"))],
+    "no effector": [c.AddForce("TEST")],
+    "takes 2 amount": [c.AddForce("BMvec", (1,))],
+    "not a number that the world can hold": [
+        *(actions.push(x, 0) for x in (math.nan, 1e39, np.float16("inf"), np.zeros(2))),
+        c.PushItem("a", "1\n", 0),
     ],
+    "not text": [c.Print(["a"])],
+    "would miscompute": turns(
+        *("[2+3*4]", "[(2)*3]", "[((2+3))]", "[-(2+3)*4]", "[(-3)*2]", "[-Sx]"),
+        *("2*3", "[2*]", "[]", "[#]", "[1 2]", "[1,2]"),
+    ),
+    "not an aspect": [
+        *turns("[1e-1]", "[nope]", "[1]\nprint,x"),
+        *reflexes("Q|>|0", "R5_tmp|>|0", " A|>|1", "B0_zzz|=|0"),
+    ],
+    "empty, or start or end with a space": [
+        *map(c.QueryItem, ("", " a", "a ")),
+        c.SetReflex("", ("go",)),
+        *reflexes("", " go"),
+    ],
+    "would split the command": [c.QueryItem("a,b"), c.CreateItem("a", "b,c.png", 0, 0)],
+    "only plain ASCII": [*map(c.QueryItem, ("a\nprint", "a\n", "é")), c.Print("a\rb")],
+    "at most 4,096 characters": [c.QueryItem("x" * 5000)],
+    "for its own use": [c.QueryItem("pagi-sync-1")],
+    "up to 24 days": [
+        c.Say("hi", seconds=1e10),
+        c.SetState("s", 1.5),
+        c.SetState("s", 3_000_000_000),
+    ],
+    "cannot be named": [c.SetState("-s")],
+    "P, D or PD": [c.Find("a", "X")],
+    "mass must be above 0": [c.CreateItem("a", "b.png", 0, 0, mass=0)],
+    "style is a number from 0 to 6": [c.CreateItem("a", "b.png", 0, 0, style=7)],
+    "half turn": [c.CreateItem("a", "b.png", 0, 0, rotation=1)],
+    "discards a created item's endorphins": [c.CreateItem("a", "b.png", 0, 0, endorphins=5)],
+    "needs a condition": [c.SetReflex("r", ())],
+    "operators are": reflexes("A|?|0", "A|>=|0", "A||1"),
+    "not of the form": reflexes("A|>", "A|>|x", "A|>|1\n"),
+    "stalls the world": [reflex(reflex())],
+    "would time this state|cannot run this setState": [reflex(c.SetState("pulse", 200))],
+    "not a command": ["sensorRequest,A"],
+}
+REFUSED_IN = {
+    "text": {
+        "would split the command": [
+            c.Say("a,b"),
+            *(reflex(c.Print(text)) for text in ("a;b", "a|b", "a,b|")),
+        ]
+    },
+    "json": {
+        "cannot report a search": [c.Find("MDN")],
+        "a reflex cannot run this": [
+            reflex(actions.push(1, 0)),
+            reflex(c.SetState("s")),
+            reflex(c.CreateItem("a", "b.png", 0, 0)),
+        ],
+    },
 }
 
 
-@pytest.mark.parametrize("command", REFUSED, ids=lambda command: repr(command)[:60])
-def test_what_would_stall_or_mislead_is_refused(command, dialect):
-    with pytest.raises(InvalidCommand):
-        check(command, dialect)
+@pytest.mark.parametrize("words", REFUSED)
+def test_what_would_stall_or_mislead_is_refused(words, dialect):
+    for command in REFUSED[words]:
+        with pytest.raises(InvalidCommand, match=words):
+            check(command, dialect)
 
 
 @pytest.mark.parametrize(
@@ -159,11 +178,12 @@ def test_the_worlds_own_traps_are_refused_with_their_cause(command, words, diale
         check(command, dialect)
 
 
-def test_what_fails_in_one_dialect_is_refused_only_there():
-    for (bad, commands), good in zip(REFUSED_IN.items(), ("json", "text"), strict=True):
+@pytest.mark.parametrize(("bad", "good"), [("text", "json"), ("json", "text")])
+def test_what_fails_in_one_dialect_is_refused_only_there(bad, good):
+    for words, commands in REFUSED_IN[bad].items():
         for command in commands:
             check(command, good)
-            with pytest.raises(InvalidCommand):
+            with pytest.raises(InvalidCommand, match=words):
                 check(command, bad)
 
 
@@ -218,22 +238,22 @@ def test_conditions(condition, terms):
 
 
 @pytest.mark.parametrize(
-    "mistake",
+    ("mistake", "words"),
     [
-        lambda: 0 < X < 1,
-        lambda: state("a") or state("b"),
-        lambda: ~(state("a") & state("b")),
-        lambda: state("a") | state("b"),
-        lambda: X + 1 > 0,
-        lambda: aspect("Sx") < X,
-        lambda: aspect("R5_tmp"),
-        lambda: X * math.inf,
-        lambda: state("A|>|1"),
-        lambda: sum([X] * 1000),
+        (lambda: 0 < X < 1, "Only the world can test"),
+        (lambda: state("a") or state("b"), "Only the world can test"),
+        (lambda: ~(state("a") & state("b")), 'no "or"'),
+        (lambda: state("a") | state("b"), 'no "or"'),
+        (lambda: X + 1 > 0, "one aspect with one number"),
+        (lambda: aspect("Sx") < X, "one aspect with one number"),
+        (lambda: aspect("R5_tmp"), "not an aspect"),
+        (lambda: X * math.inf, "not a number"),
+        (lambda: state("A|>|1"), "state's name"),
+        (lambda: sum([X] * 1000), "at most 2,000 characters"),
     ],
 )
-def test_conditions_that_the_world_cannot_test_are_refused(mistake):
-    with pytest.raises(InvalidCommand):
+def test_conditions_that_the_world_cannot_test_are_refused(mistake, words):
+    with pytest.raises(InvalidCommand, match=words):
         mistake()
 
 
