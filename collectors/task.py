@@ -204,7 +204,7 @@ class Task(abc.ABC):
         """Set the scene before the first trial, and restore it after the last.
 
         Write it with `@contextlib.asynccontextmanager` and one `yield`, during which the trials
-        run. An error or Ctrl-C cancels the run at that `yield`, so clean up in a `with` block or
+        run. An error or Ctrl+C cancels the run at that `yield`, so clean up in a `with` block or
         after `finally`.
 
         Args:
@@ -213,7 +213,7 @@ class Task(abc.ABC):
         yield
 
     async def trial(self, session: Session, number: int) -> Row:
-        """Run one trial. If it is cancelled, as by Ctrl-C, a resumed run starts it again.
+        """Run one trial. If it is cancelled, as by Ctrl+C, a resumed run starts it again.
 
         Args:
             session: The run's session.

@@ -57,7 +57,7 @@ def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
         click.echo(f"listening on {server.host}:{server.port}")
         if url := getattr(server, "view_url", None):
             click.echo(f"viewing at {url}")
-        remark(f"{describe()} Ctrl-C stops it.")
+        remark(f"{describe()} Ctrl+C stops it.")
         server.wait()
 
 

@@ -22,7 +22,8 @@ from pagiclient.protocol.codec import Dialect
 from pagiclient.recording import Recorder
 from pagiclient.scenes import TaskSource
 
-_LONGEST_GOODBYE = 1.0  # seconds, which only a fault that delays lines can use up
+# Seconds to wait for the service when closing. Only a fault that delays lines takes this long.
+_LONGEST_GOODBYE = 1.0
 
 
 class EmbeddedSimulator:

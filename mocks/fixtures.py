@@ -70,7 +70,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
             if is_unused:
                 service.unplayed.check_segments()
     finally:
-        service.misses.clear()  # reported once is enough
+        service.misses.clear()  # so that it is reported only once
 
 
 @pytest.hookimpl(wrapper=True)

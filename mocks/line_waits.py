@@ -24,7 +24,8 @@ _CHECK_SECONDS = 0.00001  # for a line, when there is no wait
 _READ_SECONDS = 0.00015  # on average, from one read to the next
 # Input that runs out this early in a check loses the line, with this chance.
 _RACE_SECONDS, _RACE_CHANCE = 0.0003, 0.13
-_TURNS_TO_READ = 3  # of the event loop, from a socket to the task that reads it
+# The event loop needs this many turns to pass bytes from a socket to the task that reads it.
+_TURNS_TO_READ = 3
 
 
 class LineWaits:
@@ -32,7 +33,8 @@ class LineWaits:
 
     def __init__(self, draws: random.Random, lose_on_write: float) -> None:
         self._draws, self._lose_on_write = draws, lose_on_write
-        self._due = time.perf_counter()  # a schedule, so that late wake-ups do not add up
+        # Each wait is timed from when the last one should have ended, so delays do not add up.
+        self._due = time.perf_counter()
         self._unread: dict[Client, float] = {}  # the seconds until a client's input runs out
 
     def note_write(self, client: Client, size: int) -> None:

@@ -144,7 +144,7 @@ class Server(Generic[_Service]):
         return bool(self._clients)
 
     def wait(self) -> None:
-        """Keep serving until you press Ctrl-C, or until the server fails.
+        """Keep serving until you press Ctrl+C, or until the server fails.
 
         Raises:
             ConnectionFailed: The server has not been started.
@@ -152,7 +152,7 @@ class Server(Generic[_Service]):
         if not self._ready.done():
             self._require_running()
         while self._thread.is_alive():
-            time.sleep(0.2)  # Ctrl-C during `join` would mark the thread as ended while it runs
+            time.sleep(0.2)  # Ctrl+C during `join` would mark the thread as ended while it runs
 
     def __enter__(self) -> Self:
         if self._ready.done():

@@ -11,7 +11,7 @@ from pagiclient.errors import CommandFailed, PagiError, ReplyLost
 from pagiclient.protocol import sensors
 from pagiclient.protocol.commands import Sense
 
-TRIPS_NEEDED = 15  # a second
+TRIPS_NEEDED = 15  # round trips a second
 _TRIPS, _SWEEPS = 30, 60  # enough sweeps for the speed-up to be tried and judged
 _LONGEST_TIMING = 2.0  # seconds
 _SWEEP = (*sensors.POSE, *sensors.TOUCH)

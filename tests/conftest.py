@@ -17,7 +17,7 @@ USUAL_MEDIA = {"reduced_motion": "reduce", "color_scheme": "light", "forced_colo
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# A background job ignores Ctrl-C, and so would the commands that tests start and interrupt.
+# A background job ignores Ctrl+C, and so would the commands that tests start and interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

@@ -53,7 +53,7 @@ class Proxy(Service):
             try:
                 await self._relay(client, link)
             finally:
-                await link.close()  # gently, however the controller left
+                await link.close()  # properly, even if the controller did not
         finally:
             self._turn.release()
 

@@ -12,7 +12,8 @@ from pagiclient.errors import ReplayMiss
 from pagiclient.protocol.commands import Command
 from pagiclient.protocol.housekeeping import Purpose
 
-MAX_SKIP = 100_000  # recorded requests that a loose replay passes over in search of one
+# How many recorded requests a loose replay may skip while it looks for a match.
+MAX_SKIP = 100_000
 
 
 class StrictCursor:

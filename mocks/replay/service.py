@@ -48,7 +48,8 @@ class Replay(Service):
     async def serve_client(self, client: Client) -> None:
         start = time.perf_counter()
         if (data := await _read(client, _LISTENER_WAIT)) == b"":
-            return  # a mere check that the port is open uses up no segment
+            # A client that only checks whether the port is open uses up no segment.
+            return
         codec = CODECS[self.header.dialect]
         segment = next(self._segments)
         try:
@@ -95,7 +96,7 @@ class Replay(Service):
         for run in runs:  # read on even if the client has gone: it did send these requests
             await self.outlet.send_without_faults(responder.take_notes(), client)
             if len(run) >= LINES_AT_ONCE:
-                await asyncio.sleep(0)  # a long run must not hog the loop
+                await asyncio.sleep(0)  # let other tasks run during a long run of lines
             for t, lines in itertools.groupby(run, key=lambda line: line.t * self._paced):
                 if self._paced and not client.is_gone():
                     await timing.sleep_until(start + t)

@@ -25,7 +25,8 @@ class Follower:
 
     def __enter__(self) -> None:
         if (backlog := self._backlog) and self.is_mid_frame and len(backlog.entries) > self._known:
-            backlog.entries.append(GAP)  # a note cannot say between which requests they came
+            # A note cannot say where among this client's requests the new entries came.
+            backlog.entries.append(GAP)
         self._journal.author = backlog
 
     def __exit__(self, *error: object) -> None:

@@ -24,7 +24,8 @@ from pagiclient.scenes import Setup, decode_task
 
 FileReader = Callable[[FileKind, str], Content]
 
-MAX_NAMES = 5000  # of items that have left the world, and were not asked about since
+# How many names to remember of items that have left the world and have not been asked about since.
+MAX_NAMES = 5000
 MASSES = (1e-4, 1e6)  # the least and the most that Unity accepts
 _FRICTIONS = (0.1, 1.0, 10.0)
 _BOUNCES = (0.0, 0.75)

@@ -12,17 +12,17 @@ from pagiclient.scenes import Setup
 
 Entry = str | float | list[Any]
 
-MAX_CHARACTERS = 2**23  # of a backlog
+MAX_CHARACTERS = 2**23  # that one backlog may hold
 _LONGEST_REQUEST = 2**16  # so that a note fits in a line
 _NOTE_CHARACTERS = 2**15
-_PER_ENTRY = 20  # characters, about as many as the seconds of a frame have
+_PER_ENTRY = 20  # characters counted for each entry; about the length of a frame's time
 
 
 class Frames(Enum):
-    """Which frames a backlog keeps. Those that follow the wall clock never end."""
+    """Which frames a backlog keeps. A paced world makes too many to keep each one."""
 
     EACH = auto()
-    SUMS = auto()  # of those that follow each other
+    SUMS = auto()  # frames that follow each other are added up into one entry
     NONE = auto()
 
 
@@ -60,12 +60,14 @@ class Backlog:
 class Journal:
     def __init__(self, paced: bool) -> None:
         self._frames = Frames.SUMS if paced else Frames.EACH
-        self.author: Backlog | None = None  # whose own requests and frames these are
+        # The backlog of the client that is being served. It is not told of its own requests and
+        # frames.
+        self.author: Backlog | None = None
         self._history = Backlog(self._frames)
         self.followers: list[Backlog] = []
 
     def add(self, entry: Entry) -> None:
-        if isinstance(entry, str):  # nearly all are, so these take the shortest way
+        if isinstance(entry, str):  # nearly every entry is a request, so this case is kept quick
             characters = _PER_ENTRY + len(entry)
             entry = entry if characters < _LONGEST_REQUEST else GAP
         else:

@@ -22,7 +22,9 @@ from pagiclient.scenes.stock import GRAVITY
 SUBSTEPS = 4
 MAX_SPEED = 100 / STEP
 MAX_SPIN = math.tau / STEP
-_LAG = STEP**2 * (SUBSTEPS + 1) / (2 * SUBSTEPS)  # per step and unit of acceleration
+# Unity moves a falling body further in one step than our substeps do. This is the difference, for
+# each unit of acceleration.
+_LAG = STEP**2 * (SUBSTEPS + 1) / (2 * SUBSTEPS)
 _ANGULAR_DRAG = 0.05
 _BOUNCE_SPEED = 1.0
 _SLEEP_SPEED = 0.01
@@ -156,7 +158,8 @@ class Physics:
 
     def _begin_contact(self, contact: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         a, b = (self._owners[shape] for shape in contact.shapes)
-        if not any(contact.normal):  # Chipmunk finds no way out for polygons with one centre
+        # Chipmunk cannot push apart two polygons that have the same centre.
+        if not any(contact.normal):
             newest = max(self._movers.keys() & {a, b}, key=self.things.__getitem__)
             newest.body.position += (1e-6, 0)
         point = contact.contact_point_set.points[0].point_a

@@ -94,7 +94,7 @@ class Simulation(Service):
     def requests(self, data: bytes) -> Iterator[str]:
         if self.codec is JSON:
             return self._json_requests(data)
-        return filter(None, self._framer.feed(data))  # an empty line leaves no trace
+        return filter(None, self._framer.feed(data))  # the world ignores empty lines
 
     def _json_requests(self, data: bytes) -> Iterator[str]:
         for start in range(0, len(data), READ_SIZE):
@@ -157,7 +157,7 @@ class Lockstep(Simulation):
 
     def step(self) -> None:
         super().step()
-        if not self.outlet.clients:  # otherwise the frame is the controller's to ask for
+        if not self.outlet.clients:  # otherwise the controller's next batch makes the frame
             self.game.frame(STEP)
 
     async def serve_client(self, client: Client) -> None:

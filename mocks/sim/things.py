@@ -43,7 +43,7 @@ class Thing:
 
     @property
     def velocity(self) -> Point:
-        # Chipmunk leaves a sleeper its last faint velocity.
+        # In Chipmunk, a body that has come to rest keeps its last, tiny velocity.
         return (0.0, 0.0) if self.body.is_sleeping else self.body.velocity
 
     def push(self, fx: float, fy: float, torque: float = 0.0) -> None:

@@ -154,7 +154,8 @@ class WorldState:
         self._sweep()
         self.now += seconds
         self._unstepped += seconds
-        while self._unstepped > STEP - 1e-9:  # seven frames of 1/70 s add up to a hair under 0.1
+        # Allow for rounding: seven frames of 1/70 s add up to slightly less than 0.1.
+        while self._unstepped > STEP - 1e-9:
             self._unstepped -= STEP
             self._step()
 

@@ -40,7 +40,8 @@ class Camera(NamedTuple):
         centres = [(0.0, 0.0), *[(f.x, f.y) for f in figures if f.look.followed][:1]]
 
         def matters(figure: Figure) -> bool:
-            if _LOWEST < figure.y < _HIGHEST and not figure.look.ghost:  # tasks hide ghosts afar
+            # Tasks keep ghosts far away to hide them, so a ghost counts only if it is near.
+            if _LOWEST < figure.y < _HIGHEST and not figure.look.ghost:
                 return True
             return any(math.dist(centre, (figure.x, figure.y)) < _NEAR for centre in centres)
 

@@ -16,8 +16,8 @@ from pagiclient.errors import InputError
 
 MAX_SIDE = 4096  # pixels
 _FINENESS = 4  # samples along a pixel, and the positions that a figure can take within one
-_SMALL = 2**16  # pixels; only such a figure is kept
-_LARGE = 2**20  # pixels; such a figure gets fewer samples
+_SMALL = 2**16  # pixels; a figure up to this size is kept for reuse
+_LARGE = 2**20  # pixels; a larger figure gets fewer samples
 _OVERHANG = 0.35  # world units by which lines and dots pass a look's bounds
 _LARGEST_FONT = 2000
 

@@ -16,7 +16,7 @@ LAYERS = ("peripheral", "detailed", "touch")
 """The senses that a picture can show: his two visual fields, and his touch sensors."""
 _FIELDS = {"peripheral": (PERIPHERAL, 0.08, 0.2), "detailed": (DETAILED, 0.025, 0.055)}
 _UNLIT, _SEEING, _TOUCHING = (70, 110, 170, 130), (0, 110, 255), (255, 30, 120)
-_FAR = 1e7  # nothing beyond it is shown, so that the painters' arithmetic holds
+_FAR = 1e7  # things further off are left out, since the painters' numbers would overflow
 
 
 def picture_of(game: Game, senses: Collection[str] = ()) -> Picture:

@@ -92,7 +92,7 @@ def _explain(command: Command, failure: Failure | None) -> Message | PagiError:
     if failure is None:
         return Done(command.verb) if command.key is None else _lost(command)
     if failure.reason is Reason.ALREADY_DELETED:
-        return Done(command.verb, failure.subject or "")  # gone is what the caller wanted
+        return Done(command.verb, failure.subject or "")  # the caller wanted it gone, and it is
     error = ItemNotFound if failure.reason in _MISSING_ITEM else CommandFailed
     detail = f" ({failure.detail.partition(';')[0][:200]})" if failure.detail else ""
     return error(f"`{TEXT.encode(command)}` failed: {failure.reason.value}{detail}.")

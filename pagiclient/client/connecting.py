@@ -61,7 +61,7 @@ async def connect_over(
     async with contextlib.AsyncExitStack() as stack:
         if record is not None and not isinstance(record, Recorder):
             record = stack.enter_context(Recorder(record))
-        cleanup = stack.enter_context(contextlib.ExitStack())  # once the world has let us go
+        cleanup = stack.enter_context(contextlib.ExitStack())  # runs after the link has closed
         link = await open_link()
         stack.push_async_callback(link.close)
         peer = await do_handshake(link, timeout)

@@ -20,13 +20,14 @@ from pagiclient.protocol.messages import Angle, Vector
 _WALKING_SPEED = 4.0
 _BRAKING = 2.0  # units/s², well within what the floor's friction gives
 _STILL = 0.05  # units/s
-_STILL_TRIPS = 8  # longer than the top of a bounce
+_STILL_TRIPS = 8  # so that the pause at the top of a bounce is not taken for rest
 _HAND_STIFFNESS, _HAND_DAMPING = 20.0, 400.0
 _LOAD_GAIN = 0.025  # the share of each correction that is kept up, to carry what the hand holds
 _DOUBLING_LOAD = 40.0  # the load at which corrections are twice as strong
 _MOST_PULL = 5.0  # units
-_MOST_LOAD, _MOST_FORCE = 240.0, 250.0  # more against a wall would shove him away
-_REACH = 3.7  # of a hand's centre, from the point below
+# A hand that pushed harder against a wall would push his body away from it.
+_MOST_LOAD, _MOST_FORCE = 240.0, 250.0
+_REACH = 3.7  # how far a hand's centre can get from its point in `_REACH_FROM`
 _REACH_FROM = {"left": -1.9 + 0.7j, "right": 1.9 + 0.7j}
 BODY = (Sense("BP"), Sense("S"), Sense("A"))
 

@@ -108,7 +108,7 @@ class SyncWorld(_BlockingWrapper[World]):
     """A world whose calls block until they are done. `connect_sync` gives you one.
 
     It has every call of [`World`][pagiclient.World], and you make them without `await`. Several
-    threads may use it at once. Ctrl-C cancels the call that it interrupts. In a forked process,
+    threads may use it at once. Ctrl+C cancels the call that it interrupts. In a forked process,
     calls raise `ConnectionFailed`.
 
     Attributes:

@@ -22,10 +22,10 @@ _WHY_REFUSED = (
 
 
 class Link(abc.ABC):
-    """The way to a world: a socket, or a simulator in this process. Above it nothing differs.
+    """Carries lines to and from a world, over a socket or within this process.
 
-    It calls `on_lines` with what arrives, and `on_end` once, with why nothing more will. It
-    never calls either from within `send`.
+    It calls `on_lines` with the lines that arrive. When no more can arrive, it calls `on_end` once
+    with the reason. It never calls either from within `send`.
     """
 
     def __init__(self, address: str) -> None:

@@ -19,7 +19,7 @@ from pagiclient.protocol.housekeeping import PAUSE_NOTICE
 
 NEVER = math.inf
 PATIENCE = 0.25  # seconds before an echo counts as overdue
-_SECONDS_PER_REPLY = 0.003  # are added to that, and to the time-out
+_SECONDS_PER_REPLY = 0.003  # added to `PATIENCE` and to the time-out, for each request
 # After the speed-up the lines come at once, so a short silence means that the world has finished.
 _SILENCE_TO_ACKNOWLEDGE, _SILENCE_TO_REPEAT = 0.004, 0.04
 
@@ -171,7 +171,7 @@ class Schedule:
             self.acknowledge_at = now + self._sending_time.of(self._state.lines_to_come())
 
     def _expect_echo_soon(self, now: float) -> None:
-        """If one of our writes may have lost the echo, it is not worth a long wait."""
+        """Ask for the echo again after a short silence, if one of our writes may have lost it."""
         trip = self._trip
         is_next = trip.has_acknowledged and self._state.lines_to_come() == 1
         if (trip.is_sped_up or is_next) and not trip.has_repeated and self._time_out_at != NEVER:

@@ -16,12 +16,14 @@ from pagiclient.protocol.json_requests import READ_SIZE
 
 USEFUL_LINES = range(11, 65)  # fewer fit in a frame anyway, and far more are untried
 _LINES_PER_READ = 6  # so 24 lines get the 1,024 bytes that were measured on the game's code
-_LONGEST_IDLE = 0.05  # seconds; a caller that rests longer between trips would gain little
-_QUIET_SECONDS = 2.0  # without another's lines, before the speed-up is used again
-_FIRST_REST = 0.25  # seconds without it, after late replies have ended a short try
+_LONGEST_IDLE = 0.05  # seconds between two trips, beyond which the caller would gain little
+# The speed-up pauses for this long after a line from a reflex or another client.
+_QUIET_SECONDS = 2.0
+# It pauses for this many seconds if replies come late soon after it has started.
+_FIRST_REST = 0.25
 _FRAME_SLACK = FRAME / 2
 
-_PLAIN_TRIPS = 3  # that are timed before the first use
+_PLAIN_TRIPS = 3  # trips without the speed-up that are timed before its first use
 _SHORTEST_WAIT = 0.0005  # seconds for a line, below which a world is not waiting at all
 _TRIPS_TO_JUDGE, _TRIPS_KEPT = 16, 64
 _MOST_LOSSES = 16  # in the trips kept, which is about 1% of lines; the game's code loses 0.1%
@@ -68,7 +70,7 @@ def empty_lines(lines_to_come: int) -> bytes:
 
 
 class SpeedUp:
-    """It is told of each round trip with a number of lines in `USEFUL_LINES`."""
+    """Judges the speed-up by the round trips whose number of lines is in `USEFUL_LINES`."""
 
     def __init__(self) -> None:
         self._verdict: Verdict = "untried"

@@ -15,9 +15,10 @@ _LONGEST_SLEEP = 0.001  # seconds, after which the thread notices that the time 
 
 
 class LazyTimer:
-    """Cheap to put off, as a deadline is in every round trip, because it just fires too early.
+    """A timer for a deadline that every round trip moves later.
 
-    So the callback must look at the clock, and set the timer again.
+    Moving it later costs nothing, because it still fires at the earlier time. So the callback
+    must look at the clock, and set the timer again.
     """
 
     def __init__(self, callback: Callable[[], object]) -> None:

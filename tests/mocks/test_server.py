@@ -185,7 +185,7 @@ def test_a_mistaken_option_is_one_clear_error(pagi, option, words):
     assert words in result.stderr
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 def test_ctrl_c_stops_it_with_a_client_attached():
     with serving("sim", "--dialect", "json") as (process, port), Controller(port) as controller:
         assert "print,OK" in controller.ask(json_request("print"))

@@ -13,7 +13,7 @@ from pagiclient.protocol.commands import Command, DestroyItem, Ignored, Malforme
 from pagiclient.protocol.housekeeping import LOCALE_QUERIES, PROBE, is_reserved
 from pagiclient.text import printable
 
-MAX_ENTRIES = 200  # of ordinary traffic, and as many of all that stands out
+MAX_ENTRIES = 200  # ordinary lines kept; as many again are kept for events, errors and remarks
 MAX_TEXT = 600
 FOLD_SECONDS = 1.0  # a line that comes again within this time counts as a repeat
 

@@ -68,7 +68,7 @@ class Page:
                 await self._take(json.loads(text))
             except (ValueError, RecursionError):  # no JSON, no such order, or a "next" too many
                 await self._connection.close(CloseCode.POLICY_VIOLATION, "Not understood.")
-            await asyncio.sleep(0)  # a flood of orders must leave the world its turns
+            await asyncio.sleep(0)  # let the world run, even if orders keep coming
 
     async def _take(self, order: object) -> None:
         match order:
@@ -89,7 +89,8 @@ class Page:
                 await asyncio.sleep(due - time.perf_counter())
                 start, used = time.perf_counter(), time.thread_time()
                 news = self._news(start)
-                # The first counts other programs' time too, and the second is coarse on Windows.
+                # Either clock can overstate the cost: the wall clock counts other programs' time,
+                # and the thread's clock is coarse on Windows.
                 cost = min(time.perf_counter() - start, time.thread_time() - used)
                 rest = cost * self._open_pages() / _SHARE_OF_TIME
                 due = max(due, start - FRAME) + max(FRAME, rest)  # it may catch up by one frame

@@ -69,7 +69,8 @@ class LiveView:
         ):
             try:
                 yield
-            finally:  # a polite end would wait for stalled pages, and for spare connections
+            # Closing in the usual way would wait for stalled pages and for spare connections.
+            finally:
                 for connection in [*self._connections]:
                     if transport := getattr(connection, "transport", None):
                         transport.abort()

@@ -290,7 +290,7 @@ def test_a_controller_is_not_blamed_for_a_connection_that_a_fault_cut(recorded):
     assert server.service.misses == []
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
 @pytest.mark.parametrize(("letters", "status"), [("ab", 1), ("abc", 0)])
 def test_the_command_fails_if_the_controller_stopped_early(recorded, letters, status):
     with serving("replay", recorded(PRINTS)) as (process, port):
