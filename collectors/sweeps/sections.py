@@ -10,6 +10,7 @@ from scipy.special import stdtrit
 from analysis import style
 from collectors.reports.figures import axis_label, wrapped_label
 from collectors.reports.section import Section
+from collectors.reports.words import listed
 from collectors.sweeps.effects import Setting, effect_of, evidence_needed
 from collectors.sweeps.findings import SweepFindings
 from collectors.sweeps.grid import describe, label
@@ -17,6 +18,7 @@ from collectors.sweeps.measures import Measure, Values, mean
 
 _MOST_PLOTS = 6  # for one setting
 _MOST_TICKS = 12
+_Z_95 = 1.96
 _LEGEND_WIDTH, _TICK_WIDTH = 36, 18  # characters
 
 
@@ -48,6 +50,7 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
     ranked.sort(key=lambda pair: -pair[0].evidence)
     clearest, *rest = (effect for effect, _ in ranked)
     others = " and ".join(setting.others[0])
+    compared = listed(f"“{group[0].column['name']}”" for group in by_outcome)
     section = Section(
         f"What does {setting.name} change?",
         *(effect.sentence for effect in rest if effect.sentence),
@@ -56,8 +59,8 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
         "could move the point."
         + (f" Results are averaged over {others}, unless a value is named." if others else ""),
         finding=clearest.sentence
-        or f"Changing {setting.name} made no clear difference: what differences there are could "
-        "be chance. More trials or seeds might show an effect.",
+        or f"Changing {setting.name} made no clear difference to {compared}. Any that you see "
+        "could be chance. More trials or seeds might show an effect.",
     )
     return clearest.evidence, section
 
@@ -77,7 +80,7 @@ def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
         axes.errorbar(
             places + aside,
             mean(values, -1),
-            _margins(values),
+            _margins(values) if first.answer is None else _share_margins(values),
             color=style.PALETTE[number],
             marker=style.MARKERS[number],
             linestyle="-" if setting.is_number else "none",
@@ -111,6 +114,19 @@ def _series(setting: Setting, measures: Sequence[Measure]) -> list[tuple[str, Va
         values = setting.arrange(measures[0])
         return [(describe(other), values[:, at]) for at, other in enumerate(setting.others)]
     return [(str(measure.answer), mean(setting.arrange(measure), 1)) for measure in measures]
+
+
+def _share_margins(values: Values) -> Values:
+    """How far Wilson's 95% interval reaches below and above each row's percentage.
+
+    Unlike the interval of a mean, it stays between 0 and 100, and has a width at either end.
+    """
+    share, trials = mean(values, -1) / 100, np.isfinite(values).sum(-1)
+    with np.errstate(all="ignore"):  # a row without values gets no bar
+        pull = _Z_95**2 / trials
+        centre = (share + pull / 2) / (1 + pull)
+        half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return np.asarray(100 * np.maximum([share - centre + half, centre + half - share], 0))
 
 
 def _margins(values: Values) -> Values:

@@ -20,6 +20,7 @@ from collectors.cli.swept_values import joined_settings, swept_values
 from collectors.sweeps.effects import Setting, effect_of, evidence_needed
 from collectors.sweeps.grid import Grid
 from collectors.sweeps.measures import Measure
+from collectors.sweeps.sections import _share_margins
 from collectors.sweeps.trial_count import TrialCount
 from collectors.tasks.lookup import task_class
 from pagiclient import InputError, RecordingError
@@ -335,3 +336,13 @@ def has_ended(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def test_the_bar_of_a_share_is_wilsons_interval():
+    shares = np.full((2, 29), np.nan)
+    shares[0, :20], shares[1] = 0, [100] + [0] * 28
+    below, above = _share_margins(shares)
+    for row, (hits, trials) in enumerate([(0, 20), (1, 29)]):
+        low, high = stats.binomtest(hits, trials).proportion_ci(method="wilson")
+        ends = 100 * hits / trials - below[row], 100 * hits / trials + above[row]
+        assert ends == pytest.approx((100 * low, 100 * high), abs=0.01)
