@@ -124,3 +124,16 @@ def test_a_bad_setting_is_refused_with_its_range(tmp_path, setting, words):
     with pytest.raises(InputError, match=words):
         collect(tmp_path / "run.jsonl", **setting)
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_sweep_says_from_which_object_the_learner_kept_a_relation(tmp_path):
+    simple, relation = "one property", "relation"
+    runs = [[simple, relation, simple, relation], [simple, relation, relation, simple]]
+    trials = pd.DataFrame({"recording": [1] * 4 + [2] * 4, "trial": [1, 2, 3, 4] * 2})
+    trials = trials.assign(stage=[*runs[0], *runs[1]], correct=[None, True, True, False] * 2)
+    task, varied = collectors.TASKS["interview"](), {"stage_cost": [1, 5]}
+    positions = pd.DataFrame({"stage_cost": trials["recording"] - 1})
+    sweep = collectors.SweepFindings(tmp_path, task, varied, range(1), trials, positions, trials)
+    [section] = task.sweep_sections(sweep)
+    assert "in 1 of 1 run, typically from object 4 on. With stage_cost set to 5" in section.finding
+    assert section.finding.endswith("in 0 of 1 run.")

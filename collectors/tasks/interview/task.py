@@ -15,7 +15,7 @@ from collectors.tasks.interview import words
 from collectors.tasks.interview.columns import COLUMNS
 
 if TYPE_CHECKING:
-    from collectors import Findings, Section
+    from collectors import Findings, Section, SweepFindings
 
 MOST_OFFERED = 100
 _MIDDLE_LANE = 1
@@ -104,3 +104,8 @@ class Interview(TankTask):
         from collectors.tasks.interview.sections import sections  # collecting needs no matplotlib
 
         return sections(findings, self)
+
+    def sweep_sections(self, sweep: "SweepFindings") -> Iterable["Section"]:
+        from collectors.tasks.interview.sweep_sections import sweep_sections
+
+        return sweep_sections(sweep)
