@@ -18,6 +18,12 @@ FIELDS = {
     "name": Column("sensed", "", "The object's name. The JSON build gives none for touch.", "text"),
     "category": Column("sensed", "", "The kind of object that a vision cell sees.", "text"),
 }
+_VECTORS = {
+    "BP": ("his body's position", "units"),
+    "S": ("his body's velocity", "units/s"),
+    "LP": ("his left hand's position, from his centre", "units"),
+    "RP": ("his right hand's position, from his centre", "units"),
+}
 
 
 def reading_columns(code: str) -> dict[str, Column]:
@@ -34,12 +40,13 @@ def reading_columns(code: str) -> dict[str, Column]:
         >>> [*reading_columns("BP")]
         ['x', 'y']
     """
+    if code in _VECTORS:
+        what, unit = _VECTORS[code]
+        return {axis: Column("sensed", unit, f"The {axis} of {what}.", "number") for axis in "xy"}
     return {field: FIELDS[field] for field in _fields_of(code)}
 
 
 def _fields_of(code: str) -> tuple[str, ...]:
-    if code in sensors.VECTORS:
-        return "x", "y"
     if code in sensors.TOUCH:
         return "touching", "temperature", "endorphins", "name"
     if code in sensors.MAPS:

@@ -47,8 +47,8 @@ _faults = click.option(
     multiple=True,
     metavar="NAME=VALUE",
     callback=_read_faults,
-    help="Misbehave: a chance for lose, lose_on_write, split, delay, drop or stall; reset_mutes; "
-    "flush_first; or a seed.",
+    help="Go wrong on purpose, as in lose=0.02. Give a chance for lose, lose_on_write, split, "
+    "delay, drop or stall. Others are reset_mutes, flush_first and seed. It may be repeated.",
 )
 
 
@@ -70,7 +70,9 @@ def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
     help="Speak as release 0.2.5 does (text), or as the 2018 build does (json).",
 )
 @click.option(
-    "--lockstep", is_flag=True, help="Let commands drive time: fast, and repeats exactly."
+    "--lockstep",
+    is_flag=True,
+    help="Let time pass only when a command arrives. Runs are then fast, and repeat exactly.",
 )
 @click.option(
     "--task", metavar="SCENE", help="A .toml or .tsk file to start in, or choice, hurdles or jar."
@@ -80,7 +82,7 @@ def _serve(server: "Server[Any]", describe: Callable[[], str]) -> None:
 @_faults
 @_listening(DEFAULT_PORT)
 def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> None:
-    """Be a simulated PAGI World.
+    """Start the simulator, which stands in for PAGI World.
 
     \b
     Examples:
@@ -99,11 +101,11 @@ def sim(dialect: Literal["text", "json"], lockstep: bool, **options: Any) -> Non
 @click.option(
     "--segment", type=click.IntRange(1), default=1, help="Which recorded connection to serve."
 )
-@click.option("--each-segment", is_flag=True, help="Serve the next one to each new connection.")
+@click.option("--each-segment", is_flag=True, help="Serve the next segment to each new connection.")
 @_faults
 @_listening(DEFAULT_PORT)
 def replay(recording: str, segment: int, each_segment: bool, **options: Any) -> None:
-    """Answer controllers from a recording.
+    """Stand in for a world, by answering from a recording.
 
     Each connection starts from the beginning. The exit status is not zero after a miss, or,
     without --loose, if recorded requests are left unplayed.
@@ -124,7 +126,7 @@ def replay(recording: str, segment: int, each_segment: bool, **options: Any) -> 
 )
 @_listening(DEFAULT_PORT + 1)
 def proxy(out: str, **options: Any) -> None:
-    """Record any controller against any world.
+    """Record what any program and a world say to each other.
 
     Point the controller at the proxy's port, in place of the world's.
 

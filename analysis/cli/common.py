@@ -53,7 +53,7 @@ def table_argument(*, required: bool = True) -> Callable[[Command], Command]:
         multiple=True,
         expose_value=False,
         callback=_note_columns,
-        help="Your name for one of our columns, as in outcome=result. It may be repeated.",
+        help="Say which column of your table stands for one of ours. It may be repeated.",
     )
     missing = click.option(
         "--missing",

@@ -37,7 +37,7 @@ from pagiclient.cli import TableFormat, progress, remark, table_format_options
 def replicate_floating(
     table: Path, plot: PlotFile | None, table_format: TableFormat, **options: Any
 ) -> None:
-    """Check the floating-task paper's three claims on a table of trials.
+    """Check the floating paper's three claims on your trials.
 
     Each claim gets a verdict under each reading of the paper: it holds or fails if its whole 95%
     interval is on one side of the threshold, and is otherwise undecided. The reading 'literal'

@@ -36,7 +36,8 @@ class RowChecker:
         """Return the row with Python's values for NumPy's. Raises `InputError` for a bad row."""
         if not isinstance(row, dict) or row.keys() != self._types.keys():
             raise InputError(
-                f"A trial must return a dict of {sorted(self._types)}, not {show(row)}."
+                f"A trial must return a dict of {sorted(self._types)}, not {show(row)}. "
+                "Its keys are the names that columns() gives."
             )
         plain = {n: v.item() if getattr(v, "shape", None) == () else v for n, v in row.items()}
         for name, value in plain.items():

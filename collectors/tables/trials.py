@@ -50,8 +50,9 @@ def _task_header(records: Iterator[Record], path: Path) -> Header:
     header = next(records)
     if not isinstance(header, Header) or header.task is None:
         raise RecordingError(
-            f"{path} was not made by a task, so it has no trials. Its tables are trajectories, "
-            "sensors, events and, if Gymnasium made it, steps: choose one with --table."
+            f"{path} was not made by a task, so it has no trials. `pagi render` plays it back. "
+            "`pagi export --table` writes its trajectories, sensors or events, and its steps if "
+            "Gymnasium made it."
         )
     return header
 

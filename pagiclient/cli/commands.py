@@ -54,7 +54,12 @@ def doctor(host: str, port: int, timeout: float, table_format: TableFormat) -> N
 
 @click.command()
 @click.argument("requests", nargs=-1, metavar="[COMMAND]...")
-@click.option("--wait", default=0, metavar="TRIPS", help="Round trips to go on listening for.")
+@click.option(
+    "--wait",
+    default=0,
+    metavar="TRIPS",
+    help="Go on listening for this many round trips, which take about 1/70 s each.",
+)
 @_world_options
 def send(requests: tuple[str, ...], wait: int, host: str, port: int, timeout: float) -> None:
     """Send commands by hand, in the text form.

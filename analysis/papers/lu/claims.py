@@ -48,20 +48,22 @@ def _asymmetry(rows: pd.DataFrame) -> dict[str, str]:
     good, poor = np.hsplit(ns, 2)
     small, large = (", ".join(f"{lead:.1f}" for lead in leads) for leads in ns)
     return _claim(
-        "Experiment 1: at power 1, ns rates a preventer above its mirrored generator, most at a "
-        "poor base rate; uniform rates them equal",
+        "Experiment 1: if a cause always works, ns gives it more support for preventing an effect "
+        "than for producing it, most of all when few cases could show it at work. The model "
+        "uniform gives both the same",
         (ns > 0).all() and (poor.min(axis=1) > good.max(axis=1)).all() and np.allclose(uniform, 0),
-        f"{_contrast(rows, '12/16→16/16', '4/16→0/16')} On {ns.size} pairs of our own, with "
-        "generative base rates of 0 and 1/4 (good) and 1/2 and 3/4 (poor), the preventer leads "
-        f"under ns by {small} at 32 cases, and by {large} at 128.",
+        f"{_contrast(rows, '12/16→16/16', '4/16→0/16')} In {ns.size} pairs of tables of our "
+        "own, the background hides the cause in none, 1/4, 1/2 or 3/4 of the cases. Under ns, "
+        f"preventing then leads by {small} with 32 cases, and by {large} with 128.",
     )
 
 
 def _power_or_size(rows: pd.DataFrame) -> dict[str, str]:
     return _claim(
-        "Experiment 2: ns favours power over sample size, and uniform the reverse",
+        "Experiment 2: ns cares more about causal power than about sample size, and uniform "
+        "does the reverse",
         _ranks_by(rows, "ns", "causal_power") and _ranks_by(rows, "uniform", "cases"),
-        f"On the paper's {len(rows)} tables. " + _contrast(rows, "9/18→15/18", "6/36→18/36"),
+        f"We used the paper's {len(rows)} tables. " + _contrast(rows, "9/18→15/18", "6/36→18/36"),
     )
 
 
@@ -103,10 +105,10 @@ def _ranks_by(rows: pd.DataFrame, prior: str, column: str) -> bool:
 
 def _contrast(rows: pd.DataFrame, *conditions: str) -> str:
     chosen = rows.set_index("condition").loc[list(conditions)]
-    figures = (
-        f"{name} gets {row['ns']:.3f} / {row['uniform']:.3f}" for name, row in chosen.iterrows()
+    return " ".join(
+        f"The support of {name} is {row['ns']:.3f} under ns and {row['uniform']:.3f} under uniform."
+        for name, row in chosen.iterrows()
     )
-    return f"Under ns / uniform, {' and '.join(figures)}."
 
 
 def _claim(claim: str, holds: object, evidence: str) -> dict[str, str]:

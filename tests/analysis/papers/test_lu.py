@@ -8,7 +8,12 @@ def test_the_claims_hold_with_the_papers_figures(pagi):
     claims = json.loads(pagi("replicate", "causal", "--json").stdout)
     assert [claim["verdict"] for claim in claims] == ["holds"] * 4 + ["cannot be recomputed"] * 3
     text = " ".join(pagi("replicate", "causal").stdout.split())
-    for figures in "0.146 / 1.891", "-2.016 / 3.385", "-5.718 / 8.687", "10.591 / 2.215":
+    for figures in (
+        "0.146 under ns and 1.891",
+        "-2.016 under ns and 3.385",
+        "-5.718 under ns and 8.687",
+        "10.591 under ns and 2.215",
+    ):
         assert figures in text
 
 
