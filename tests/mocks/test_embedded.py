@@ -83,7 +83,8 @@ def test_faults_strike_the_same_lines_as_through_a_socket(dialect, tmp_path):
     assert any('"stall":0.05' in line for line in embedded)
 
 
-def test_lost_readings_are_asked_for_again():
+def test_lost_readings_are_asked_for_again(monkeypatch):
+    monkeypatch.setattr("pagiclient.connection.schedule.PATIENCE", 0.01)
     with mocks.EmbeddedSimulator().connect_sync() as world:
         expected = world.sense("BP", "S", "A")
     with mocks.EmbeddedSimulator(faults=mocks.Faults(lose=0.1, seed=1)).connect_sync() as world:

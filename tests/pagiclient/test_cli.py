@@ -38,7 +38,8 @@ def test_doctor_fails_a_slow_world(pagi, monkeypatch):
     assert (result.exit_code, failed) == (1, ["round trips", "verdict"])
 
 
-def test_doctor_names_the_sensors_that_fail(pagi):
+def test_doctor_names_the_sensors_that_fail(pagi, monkeypatch):
+    monkeypatch.setattr("pagiclient.doctor._LONGEST_TIMING", 0.02)
     with ScriptedWorld() as world:  # which knows no touch or vision
         result = pagi("doctor", "--port", world.port)
     assert "failed: touch, detailed vision, peripheral vision" in result.stdout

@@ -33,10 +33,12 @@ async def test_a_world_that_does_not_know_our_name_is_live():
 
 
 async def test_a_lost_answer_never_makes_a_simulator_live():
-    for seed in range(6):
+    async def source(seed):
         with mocks.simulator(faults=mocks.Faults(lose=0.25, seed=seed)) as server:
             async with server.connect() as world:
-                assert world.source == "sim"
+                return world.source
+
+    assert await asyncio.gather(*map(source, range(6))) == ["sim"] * 6
 
 
 async def test_concurrent_calls_share_one_round_trip():

@@ -55,7 +55,8 @@ async def test_only_a_change_that_we_did_not_send_counts(line, counts):
             assert await is_disturbed(world) == counts
 
 
-def test_a_twin_is_noticed_and_a_doctor_is_not(dialect, pagi):
+def test_a_twin_is_noticed_and_a_doctor_is_not(dialect, pagi, monkeypatch):
+    monkeypatch.setattr("pagiclient.doctor._SWEEPS", 5)
     with mocks.simulator(dialect) as server, server.connect_sync() as world:
         assert pagi("doctor", "--port", server.port).exit_code == 0
         world.guy.push(1, 0)

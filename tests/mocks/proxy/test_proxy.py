@@ -84,7 +84,8 @@ def test_it_never_replaces_a_file(path, pagi):
 
 
 def test_a_session_in_which_the_world_hitched_replays(path, dialect):
-    faults = mocks.Faults(delay=0.1, delay_seconds=0.35, seed=1)
+    # With this seed, two lines in a row are so late that the client repeats its barrier.
+    faults = mocks.Faults(delay=0.05, delay_seconds=0.35, seed=3462)
     with (
         mocks.simulator(dialect, faults=faults) as sim,
         mocks.proxy(path, sim.host, sim.port) as proxy,
@@ -92,6 +93,8 @@ def test_a_session_in_which_the_world_hitched_replays(path, dialect):
     ):
         seen = [world.sense("BP", "S", "A") for _ in range(4)]
     assert any(batch.took > 0.3 for batch in read_records(path) if isinstance(batch, Batch))
+    barriers = [request.strip() for request in wire(path, "send") if "pagi-sync" in request]
+    assert len(barriers) > len(set(barriers))
     with mocks.replay(path) as server, server.connect_sync() as world:
         assert [world.sense("BP", "S", "A") for _ in range(4)] == seen
 
