@@ -43,7 +43,7 @@ class TrialCount:
 
 
 @contextlib.contextmanager
-def showing(title: str, count: TrialCount) -> Iterator[None]:
+def showing_progress(title: str, count: TrialCount) -> Iterator[None]:
     """Keep a progress display up to date while the block runs."""
     is_over = threading.Event()
 

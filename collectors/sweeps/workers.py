@@ -17,7 +17,7 @@ import joblib
 from collectors.running.runner import collect
 from collectors.sweeps.folder import SweepFolder, has_begun
 from collectors.sweeps.grid import Grid, Run
-from collectors.sweeps.trial_count import TrialCount, showing
+from collectors.sweeps.trial_count import TrialCount, showing_progress
 from collectors.task import Task, require
 from collectors.tasks.lookup import TaskChoice, file_path
 from pagiclient import RecordingError
@@ -67,7 +67,9 @@ def record_runs(
         initializer=_prepare_worker,  # only joblib's own processes call it, and Dask's do not
         initargs=(os.getpid(),),
     )
-    with showing(f"Sweeping {grid.kind.name}", TrialCount(missing, len(grid.runs) * trials)):
+    with showing_progress(
+        f"Sweeping {grid.kind.name}", TrialCount(missing, len(grid.runs) * trials)
+    ):
         finished = parallel(map(joblib.delayed(_record), jobs))
         try:
             meanwhile()

@@ -135,3 +135,12 @@ def test_repeated_requests_read_back_as_they_were_sent(tmp_path):
     batches = [Batch(1e-06 * n, 0.1, send, [*usual, "0"]) for n, send in enumerate(sends * 2)]
     path = write(tmp_path / "run.jsonl", header("text"), *batches)
     assert [*read_records(path)][1:] == batches
+
+
+def test_poses_take_no_memory_for_the_columns_of_touch(tmp_path):
+    """Five million must fit in 500 MB, beside Python itself and the frame that is made of them."""
+    lines = ["B4,1,0,0,0,0,0,0,floor", *(f"BP,{n}.5,1" for n in range(10_000))]
+    path = write(tmp_path / "run.jsonl", header("text"), Batch(0, 0, [], lines))
+    table, _ = sensors_table.sensors(read_records(path), path)
+    assert len(table) == len(lines)
+    assert table.get_total_buffer_size() < 45 * len(lines)  # three numbers, and four positions
