@@ -32,14 +32,19 @@ class CallerLoop(LoopThread):
         self._interrupts = HeldInterrupts(self._cancel_soon)
         self._wake_regularly()
 
+    def close(self) -> None:
+        """Ctrl+C waits until closing is done, since a loop that it breaks into may never end."""
+        with self._interrupts:
+            super().close()
+
     def _start(self) -> None:
         opened = asyncio.Event()
         self._connected.add_done_callback(lambda _: opened.set())
         self._session.add_done_callback(lambda _: opened.set())
         if self._run_here(opened.wait) is None:
             self._hand_over()
-        elif self._session.done():
-            self._finish()
+        elif self._session.done():  # it failed to connect
+            self.close()
 
     def _outcome_of(self, work: Callable[[], Coroutine[object, None, _Result]]) -> _Result:
         if not self._stopped and (finished := self._run_here(work)) is not None:

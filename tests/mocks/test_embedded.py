@@ -18,6 +18,7 @@ from collectors.gym import PagiWorldEnv
 from collectors.tasks import TASKS
 from mocks.sim.physics import Physics
 from pagiclient import ConnectionFailed, InvalidCommand, Scene, WorldTimeout, actions
+from pagiclient.connection.batcher import Batcher
 
 # What differs between any two runs: wall times, the barriers' random tag and the scratch folder.
 _CHANCE = re.compile(
@@ -173,6 +174,23 @@ def test_ctrl_c_leaves_a_run_that_can_be_resumed(press_ctrl_c, tmp_path):
     assert len(collectors.load(path)) == 3
     collectors.collect("floating", path, resume=True)
     assert [*collectors.load(path).trial] == [1, 2, 3, 4, 5, 6]
+
+
+def test_ctrl_c_while_closing_lets_the_closing_finish(monkeypatch):
+    def stop(batcher, usual=Batcher.stop):
+        signal.raise_signal(signal.SIGINT)
+        usual(batcher)
+        finished.append(True)
+
+    finished, simulator = [], mocks.EmbeddedSimulator()
+    with monkeypatch.context() as patch:
+        patch.setattr(Batcher, "stop", stop)
+        world = simulator.connect_sync()
+        with pytest.raises(KeyboardInterrupt):
+            world.close()
+    assert finished == [True]
+    with simulator.connect_sync() as world:
+        assert world.guy.jump()
 
 
 def test_a_program_s_own_handler_of_ctrl_c_decides_what_happens(press_ctrl_c):
