@@ -81,7 +81,7 @@ def _end_as_on_ctrl_c(*names: str) -> None:
     """A process that just dies resets its connection, and that mutes PAGI World."""
     for number in (getattr(signal, name) for name in names if hasattr(signal, name)):
         on_main_thread = threading.current_thread() is threading.main_thread()
-        # `nohup` ignores SIGHUP
+        # A signal that is being ignored, as SIGHUP is under `nohup`, stays ignored.
         if on_main_thread and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
             undo = functools.partial(signal.signal, number, signal.SIG_DFL)
