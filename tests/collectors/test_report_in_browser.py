@@ -165,7 +165,7 @@ def test_the_rule_stands_beside_the_tank_and_the_medians_are_given(visit, study)
 def test_the_three_colours_are_never_added_up(study):
     first = study.wins.query("n_examples == 5 and epochs == 2").set_index("feature")["wins"]
     each = (first["red"] + first["green"] + first["blue"]) / 3000
-    said = f"colour is picked in {each:.0%} of the tries, where guessing gives 20%."
+    said = f"blue in about {each:.0%} of its tries each, where guessing gives 20%."
     assert said in study.in_words()[-1]
 
 
