@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import PAGI, Result, best_time, duration
@@ -32,11 +33,13 @@ def loop(out: Path) -> None:
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        two = best_time(lambda: sweep(folder / "two", 2), 1)
-        one = best_time(lambda: sweep(folder / "one", 1), 1)
+        two, one = (
+            min(best_time(partial(sweep, folder / f"{jobs}-{turn}", jobs), 1) for turn in (1, 2))
+            for jobs in (2, 1)
+        )
         looped = best_time(lambda: loop(folder / "loop"), 1)
-        again = best_time(lambda: sweep(folder / "two", 2), 1)
-        tables = {(folder / way / "trials.csv").read_bytes() for way in ("two", "one", "loop")}
+        again = best_time(lambda: sweep(folder / "2-1", 2), 1)
+        tables = {(folder / way / "trials.csv").read_bytes() for way in ("2-1", "1-1", "loop")}
     assert len(tables) == 1, "the three ways must give the same table"
     what = f"Sweep {len(DENSITIES) * SEEDS} floating runs of 300 trials with two jobs, and report"
     yield Result(

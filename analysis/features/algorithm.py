@@ -41,10 +41,13 @@ class Algorithm:
         progress: Progress | None = None,
     ) -> Integers:
         """Count the wins, by (error, number of examples, epochs, candidate)."""
-        blocks = [block for size in sizes for block in self._blocks(size, iterations)]
+        # The longest blocks go first, so that no worker is left with one at the end.
+        blocks = [b for size in sorted({*sizes})[::-1] for b in self._blocks(size, iterations)]
         counted = np.array(in_parallel(self._wins, blocks, n_jobs, progress))
-        first_blocks = [at for at, (_, block, _) in enumerate(blocks) if block == 0]
-        return np.add.reduceat(counted, first_blocks).transpose(2, 0, 1, 3)
+        of_block = np.array([size for size, _, _ in blocks])
+        return np.stack([counted[of_block == size].sum(axis=0) for size in sizes]).transpose(
+            2, 0, 1, 3
+        )
 
     def _blocks(self, n_examples: int, iterations: int) -> Iterator[tuple[int, int, int]]:
         """Split the iterations into arguments for `_wins`."""
