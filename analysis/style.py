@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -22,6 +23,11 @@ def new_figure(width: float = 7.0, height: float = 4.0) -> "Figure":
     from analysis.notebook_figure import NotebookFigure  # slow to load, unlike the colours
 
     return NotebookFigure(figsize=(width, height), layout="constrained")
+
+
+def hide_top_and_right(axes: "Axes") -> None:
+    """Leave only the two sides of a plot's frame that carry its scales."""
+    axes.spines[["top", "right"]].set_visible(False)
 
 
 def literal(text: object) -> str:

@@ -86,7 +86,7 @@ def plot_running(
     for axes in panels:
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         axes.axhline(0, color=style.GREY, linewidth=0.8)
-        axes.spines[["top", "right"]].set_visible(False)
+        style.hide_top_and_right(axes)
     handles, labels = panels[0].get_legend_handles_labels()
     legend = dict(zip(labels, handles, strict=True))
     title = f"Direction: {'varies from trial to trial' if is_mixed else directions[0]}"

@@ -127,7 +127,7 @@ def plot_strengths(results: pd.DataFrame) -> Figure:
         axes.plot(strengths, density(strengths), dashes, color=ink, linewidth=2, label=label)
     axes.set(xlabel="Strength, if it is a cause", ylabel="Posterior density", xlim=(0, 1), ylim=0)
     axes.set_title(f"Prior: {prior.label} ({prior.strength_is})", fontsize="medium")
-    axes.spines[["top", "right"]].set_visible(False)
+    style.hide_top_and_right(axes)
     axes.legend(frameon=False)
     return figure
 

@@ -111,5 +111,5 @@ def _draw(axes: Axes, cells: pd.DataFrame, inks: dict[Hashable, str], chance: fl
             band = line["n_examples"], line["low"], line["high"]
             axes.fill_between(*band, color=ink, alpha=0.15, linewidth=0)
     axes.axhline(chance, color=style.GREY, linestyle="--", linewidth=1, zorder=1)
-    axes.spines[["top", "right"]].set_visible(False)
+    style.hide_top_and_right(axes)
     axes.grid(axis="y", alpha=0.3)

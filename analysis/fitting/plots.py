@@ -49,5 +49,5 @@ def plot_fit(fit: RatingFit) -> Figure:
                 model += f", α = {score['alpha']:.3g}"
             numbers = f"r = {score['r']:.2f}, γ = {score['gamma']:.2f}"
             axes.set_title(f"{model}\n{'no fit' if np.isnan(score['r']) else numbers}", fontsize=9)
-            axes.spines[["top", "right"]].set_visible(False)
+            style.hide_top_and_right(axes)
     return figure

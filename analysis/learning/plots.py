@@ -84,4 +84,4 @@ def _draw(upper: Axes, lower: Axes, curves: pd.DataFrame) -> None:
         axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
         axes.xaxis.set_minor_locator(NullLocator())
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.spines[["top", "right"]].set_visible(False)
+        style.hide_top_and_right(axes)

@@ -65,7 +65,7 @@ def _named_columns(columns: Iterable[_Named], is_typed: IsTyped, place: Place) -
             )
         elif firsts or not all_match(column, f" *{WHOLE} *"):
             yield f"column_{position}" if firsts else "row_name", column
-            firsts[""] = position
+            firsts[""] = position  # so that no later column is taken for the row names
 
 
 def _refuse_summary_row(columns: Iterable[pa.Array], place: Place) -> None:

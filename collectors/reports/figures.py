@@ -38,7 +38,7 @@ def plot_trials(axes: Axes, trials: pd.DataFrame, x: str, y: str, **look: Any) -
     drawn = drawn.dropna(subset=[x, y])
     marks = axes.scatter(_places(drawn[x]), _places(drawn[y]), **_MARKS | look)
     marks.set_urls([f"#trial-{number}" for number in drawn["trial"]])
-    axes.spines[["top", "right"]].set_visible(False)
+    style.hide_top_and_right(axes)
     if len(drawn) < len(trials.dropna(subset=[x, y])):
         axes.set_title(f"The first {MOST_DRAWN:,} trials", loc="left", fontsize="small")
 

@@ -101,7 +101,7 @@ def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
         title = first.heading if len(measures) == 1 else f"{first.column['name']} (% of trials)"
         axes.set(ylabel=wrapped_label(title), ylim=(-4, 104))
     axes.set_xlabel(wrapped_label(setting.name))
-    axes.spines[["top", "right"]].set_visible(False)
+    style.hide_top_and_right(axes)
     if len(series) > 1:
         columns = 3 if max(len(name) for name, _ in series) <= 10 else 1
         figure.legend(loc="outside upper center", ncols=columns, frameon=False, handletextpad=0.2)

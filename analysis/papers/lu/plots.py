@@ -40,7 +40,7 @@ def plot_predictions(replication: Replication) -> Figure:
             )
             axes.axhline(0, color=style.GREY, linewidth=0.8)
             axes.margins(y=0.1)
-            axes.spines[["top", "right"]].set_visible(False)
+            style.hide_top_and_right(axes)
             if prior == COMPARED[0]:
                 whose = rows["tables"].iloc[0]
                 axes.set_title(f"Experiment {number}'s design\n{whose} tables", fontsize="medium")

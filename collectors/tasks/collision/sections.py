@@ -123,7 +123,7 @@ def _plot_events(trials: pd.DataFrame) -> Figure:
     moved.autoscale_view()
     moved.set_title("", loc="left")  # the panel above says which trials are drawn
     for axes in stayed, moved:
-        axes.spines[["top", "right"]].set_visible(False)
+        style.hide_top_and_right(axes)
     figure.legend(
         handles=marks, loc="outside upper center", ncols=3, frameon=False, handletextpad=0
     )
@@ -198,6 +198,6 @@ def _plot_surprise(curves: pd.DataFrame, prior: str) -> Figure:
     else:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlim=(0, seen), ylim=(0, 1.05 * curves["surprise"].max()))
-    axes.spines[["top", "right"]].set_visible(False)
+    style.hide_top_and_right(axes)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure

@@ -125,7 +125,7 @@ def _plot(course: pd.DataFrame, first_phase: int | None) -> Figure:
             if first_phase and first_phase < rows["Trials"].max():
                 axes.axvline(first_phase, color=style.SKY, lw=1, zorder=0, label="Phase 2 begins")
             axes.set(xlabel="Trials seen", ylabel=measure)
-            axes.spines[["top", "right"]].set_visible(False)
+            style.hide_top_and_right(axes)
             axes.label_outer()
         above.axhline(0, color="lightgrey", lw=1, zorder=0)
         above.set_title(f"The {prior} prior", fontsize="medium")

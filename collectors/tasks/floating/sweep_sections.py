@@ -83,6 +83,6 @@ def _plot(table: pd.DataFrame) -> Figure:
     axes.plot(water, table[_SINKS], "v", color=style.VERMILION, ms=4, label="sinks above")
     axes.plot(water, table[_FLOATS], "^", color=style.BLUE, ms=4, label="floats up to")
     axes.set(xlabel="The water's density", ylabel="An object's mass ÷ area")
-    axes.spines[["top", "right"]].set_visible(False)
+    style.hide_top_and_right(axes)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
     return figure
