@@ -19,27 +19,30 @@ from benchmarks.harness import Result, best_time, duration, peak_megabytes
 from tests.analysis.features.tank import floating_trials
 
 
-@jax.jit
-def _train(parameters: Any, inputs: Any, targets: Any, epochs: int) -> Any:
+def _signals(parameters: Any, x: Any) -> tuple[Any, Any]:
     """Our own arithmetic, with tanh and folded constants, which is quicker in JAX too.
 
     Written-out sums let XLA fuse the step, which beats both einsum and autodiff.
     """
+    w1, b1, w2, b2 = parameters
+    hidden = jax.numpy.tanh(w1[:, 0] * x + b1)
+    return hidden, jax.numpy.tanh(sum(w2[:, i] * (1 + hidden[i]) for i in range(5)) + b2)
 
+
+@jax.jit
+def _train(parameters: Any, inputs: Any, targets: Any, epochs: int) -> Any:
     def step(parameters: Any, example: Any) -> Any:
         w1, b1, w2, b2 = parameters
-        x, wanted = example
-        hidden = jax.numpy.tanh(w1[0] * x + b1)
-        output = jax.numpy.tanh(sum(w2[i] * (1 + hidden[i]) for i in range(5)) + b2)
-        d2 = (wanted - output) * (1 - output**2) * (0.5 / 16)
+        x, target = example
+        hidden, output = _signals(parameters, x)
+        d2 = (target - output) * (1 - output**2) * (0.5 / 16)
         d2, hidden = jax.lax.optimization_barrier((d2, hidden))  # or XLA works them out again
-        d1 = sum(w2[:, j] * d2[j] for j in range(3)) * (1 - hidden**2)
-        return (w1 + x * d1, b1 + d1, w2 + (1 + hidden[:, None]) * (d2 / 4), b2 + d2), None
-
-    examples = inputs, 2 * targets - 1
+        d1 = sum(w2[j] * d2[j] for j in range(3)) * (1 - hidden**2)
+        w1, w2 = w1 + (x * d1)[:, None], w2 + (1 + hidden) * (d2[:, None] / 4)
+        return (w1, b1 + d1, w2, b2 + d2), None
 
     def epoch(_: int, parameters: Any) -> Any:
-        return jax.lax.scan(step, parameters, examples)[0]
+        return jax.lax.scan(step, parameters, (inputs, targets))[0]
 
     return jax.lax.fori_loop(0, epochs, epoch, parameters)
 

@@ -1,23 +1,27 @@
 """Algorithm 1: one fresh network for each candidate, and a win for the one that errs least.
 
 Iterations run in blocks. A block's random numbers depend only on the seed, the number of examples
-and the block's own number, so the result is the same on any number of workers. This module
-needs no pandas, so a worker process starts quickly.
+and the block's own number, so the result is the same on any number of workers. A block's networks
+are trained in batches, whose size changes only the speed.
+
+This module needs no pandas, so a worker process starts quickly.
 """
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Integers
-from analysis.features.network import Floats, Networks
+from analysis.arrays import Floats, Integers, Values
+from analysis.features.network import Networks, Weights, targets_for
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel
 from analysis.progress import Progress
 
-_NETWORKS_PER_BLOCK = 20_000  # enough to hide the cost of a NumPy call, few enough for the cache
+_NETWORKS_PER_BATCH = 5_000  # enough to hide the cost of a NumPy call, few enough for the cache
+_NETWORKS_PER_BLOCK = 20_000
 _TARGETS_PER_BLOCK = 10_000_000  # bounds the memory when there are many examples or classes
 
 
@@ -49,9 +53,13 @@ class Algorithm:
             2, 0, 1, 3
         )
 
+    @functools.cached_property
+    def _outputs(self) -> int:
+        return int(self.classes.max()) + 1
+
     def _blocks(self, n_examples: int, iterations: int) -> Iterator[tuple[int, int, int]]:
         """Split the iterations into arguments for `_wins`."""
-        targets = n_examples * (int(self.classes.max()) + 1)
+        targets = n_examples * self._outputs
         networks = min(_NETWORKS_PER_BLOCK, _TARGETS_PER_BLOCK // targets)
         size = max(1, networks // self.candidates.shape[1])
         for block, start in enumerate(range(0, iterations, size)):
@@ -66,21 +74,34 @@ class Algorithm:
             one_draw = deal(len(self.classes), n_examples, 1, generator(self.seed, n_examples))
             rows = one_draw.repeat(iterations, axis=1)
 
+        width, count = self.candidates.shape
+        start = Weights.draw(count * iterations, width, self._outputs, self.options, rng)
         # Networks are numbered by candidate, then by iteration.
+        hidden, output = (layer.reshape(*layer.shape[:2], count, iterations) for layer in start)
+        draw = rng.random if self.options.ties == "random" else np.zeros
+        drawn = rows, hidden, output, draw((count, iterations))
+        batches = min(math.ceil(count * iterations / _NETWORKS_PER_BATCH), iterations)
+        parts = (np.array_split(each, batches, axis=-1) for each in drawn)
+        return np.asarray(sum(map(self._wins_in_batch, *parts)))
+
+    def _wins_in_batch(
+        self, rows: Integers, hidden: Floats, output: Floats, precedence: Values
+    ) -> Integers:
+        """Train networks from these weights on these rows, and count their wins.
+
+        The last axis of each argument runs over the iterations. Precedence settles ties.
+        """
         width, count = self.candidates.shape
         dealt = self.values.take(rows, axis=0).swapaxes(1, 2)  # (example, column, iteration)
-        inputs = dealt.take(self.candidates, axis=1).reshape(n_examples, width, -1)
-        outputs = np.arange(self.classes.max() + 1)[:, np.newaxis]
-        targets = (self.classes[rows][:, np.newaxis] == outputs).astype(np.float32)
-        targets = np.tile(targets, count)
-
-        networks = Networks(iterations * count, width, len(outputs), self.options, rng)
-        precedence = rng.random((count, iterations)) if self.options.ties == "random" else 0
+        inputs = dealt.take(self.candidates, axis=1).reshape(len(rows), width, -1)
+        targets = np.tile(targets_for(self.classes[rows], self._outputs), count)
+        start = Weights(*(layer.reshape(*layer.shape[:2], -1) for layer in (hidden, output)))
+        networks = Networks(start, self.options)
         wins = []
         for more_epochs in np.diff(self.epochs, prepend=0).tolist():
             networks.train(inputs, targets, more_epochs)
             for error in self.errors:
-                errors = networks.error(inputs, targets, error).reshape(count, iterations)
+                errors = networks.error(inputs, targets, error).reshape(count, -1)
                 best = errors == errors.min(axis=0)
                 winners = np.where(best, precedence, -1).argmax(axis=0)
                 wins.append(np.bincount(winners, minlength=count))

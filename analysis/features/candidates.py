@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from analysis.arrays import Integers, Values
+from analysis.arrays import Floats, Integers, Values
 from analysis.checks import check_choice
 from analysis.errors import InputError
 from analysis.features.examples import Examples, varying
@@ -54,7 +53,7 @@ class Construct(NamedTuple):
 
 class Candidates(NamedTuple):
     names: pd.Index
-    scaled: NDArray[np.float32]  # (row, input): the values that networks are given
+    scaled: Floats  # (row, input): the values that networks are given
     inputs: Integers  # (input of a network, candidate): columns of the above
 
 
@@ -137,7 +136,7 @@ def _better_way(made: Construct, features: pd.DataFrame, classes: Integers) -> C
     return max(ways, key=class_spread) if len(ways) > 1 else made
 
 
-def _scale(features: pd.DataFrame, scaling: str, options: Options) -> NDArray[np.float32]:
+def _scale(features: pd.DataFrame, scaling: str, options: Options) -> Floats:
     values = (features.rank() if scaling == "rank" else features).to_numpy(float, copy=True)
     with np.errstate(all="ignore"):  # reported below, by name
         if scaling != "none":

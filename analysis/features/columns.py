@@ -149,14 +149,15 @@ def _why_not(
         return "it names the participant"
     if role is None and _CLOCK_TIME.fullmatch(str(name)):
         return "it says when the trial ran"
-    kind = pd.api.types.infer_dtype(rows[name])
-    if kind == "mixed" and not rows[name].map(pd.api.types.is_scalar).all():
+    cells = rows[name]
+    kind = pd.api.types.infer_dtype(cells)
+    if kind == "mixed" and not cells.map(pd.api.types.is_scalar).all():
         return "it holds lists"
-    if (gaps := is_missing(rows[name])).all():
+    if (gaps := is_missing(cells)).all():
         return "it is empty"
     if gaps.mean() > 0.5:
         return "it is mostly empty"
-    cells = rows[name][~gaps]
+    cells = cells[~gaps]
     if kind.startswith(("date", "time", "period")):
         return "it holds dates or times"
     if (labels := cells.nunique()) == 1:

@@ -25,7 +25,8 @@ class Examples(NamedTuple):
 
 def varying(features: pd.DataFrame) -> pd.DataFrame:
     """The features that are not constant. A constant predicts nothing."""
-    return features.loc[:, features.nunique() > 1]
+    varies = [cells.nunique() > 1 for _, cells in features.items()]
+    return features if all(varies) else features.loc[:, varies]
 
 
 def from_arrays(X: pd.DataFrame | ArrayLike, y: ArrayLike) -> Examples:

@@ -1,152 +1,122 @@
 """Thousands of small networks, trained side by side by backpropagation.
 
 The last axis of every array runs over the networks, so one NumPy call takes the same step in all
-of them. Inputs are (example, input, network), and targets are (example, output, network).
-
-The time goes into passes over these arrays, so the arithmetic is arranged to need few of them.
-The logistic function is (1 + tanh(x/2)) / 2. We store each weight already multiplied by those
-halves, so that a unit has only to take the tanh of its weighted sum. That tanh is called its
-*signal* here, and runs from -1 to 1. The networks learn just what a textbook's would.
+of them. Inputs are (example, input, network), and targets are (example, output, network). The
+arithmetic is in terms of a `Layer`'s signals, but the networks learn just what a textbook's would.
 """
 
 import contextlib
 from collections.abc import Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy import add, multiply, square, subtract, tanh
-from numpy.typing import NDArray
+from numpy import minimum, multiply, square, subtract
 
-from analysis.arrays import Values
+from analysis.arrays import Floats, Integers, Values
+from analysis.features.layers import Layer, OneInputLayer, aligned
 from analysis.features.options import Options
 
-Floats = NDArray[np.float32]
-
-_ONE = np.array(1, np.float32)  # NumPy would convert a Python number again at every call
-_CACHE_LINE = 64  # bytes
+# NumPy would convert a Python number again at every call.
+_ONE, _TWO = np.array(1, np.float32), np.array(2, np.float32)
 
 
-class Layer:
-    """Fully connected units, with room for their working, so that a step makes no new array.
+class Weights(NamedTuple):
+    """A textbook's weights, each as (input, unit, network). The last input is the bias."""
 
-    Args:
-        start: The textbook's weights, as (input, unit, network). The last input is the bias.
-        gain: What the textbook's weighted sum is multiplied by before its tanh is taken.
-        input_scale: How many times as large as the textbook's the inputs will be.
-    """
+    hidden: Floats
+    output: Floats
 
-    def __init__(self, start: Floats, gain: float, input_scale: int) -> None:
-        self._gain, self._input_scale = gain, input_scale
-        self._weight_step = np.array(input_scale**-2, np.float32)
-        self.weights = _aligned(start[:-1] * (gain / input_scale))
-        self.biases = _aligned(start[-1] * gain)
-        self.terms = _aligned(self.weights)  # each weight times its input
-        self.terms_by_input = list(self.terms)
-        self.terms_by_unit = list(self.terms.swapaxes(0, 1))
-        self.signals = _aligned(self.biases)
+    @classmethod
+    def draw(
+        cls, count: int, inputs: int, outputs: int, options: Options, rng: np.random.Generator
+    ) -> Self:
+        """The first weights of `count` networks, which have an output for each class."""
 
-    def parameters(self) -> Floats:
-        """The textbook's weights and biases, laid out as `start` was."""
-        stored = np.vstack([self.weights * self._input_scale, [self.biases]])
-        return np.asarray(stored / self._gain)
+        def layer(inputs: int, units: int) -> Floats:
+            weights = rng.random((inputs + 1, units, count), dtype=np.float32)
+            weights -= 0.5
+            weights *= 2 * float(options.weight_range)
+            return weights
 
-    def activate(self, inputs: Floats) -> Floats:
-        """Work out `terms` and `signals` from inputs of shape (input, 1, network)."""
-        multiply(self.weights, inputs, self.terms)
-        sums = self.biases
-        for term in self.terms_by_input:
-            sums = add(sums, term, self.signals)
-        return tanh(sums, sums)
+        return cls(layer(inputs, options.hidden_units), layer(options.hidden_units, outputs))
 
-    def adjust(self, inputs: Floats, steps: Floats) -> None:
-        """Move each bias by its unit's step, and each weight by that step times its input."""
-        self.biases += steps
-        if self._input_scale != 1:
-            steps *= self._weight_step
-        self.weights += multiply(inputs, steps, self.terms)
+
+def targets_for(classes: Integers, outputs: int) -> Floats:
+    """The signals to learn for classes by (example, network): 1 for its own output, or else -1."""
+    is_own = classes[:, np.newaxis] == np.arange(outputs)[:, np.newaxis]
+    return np.asarray(is_own * _TWO - _ONE)
 
 
 class Networks:
-    """Fresh networks with one hidden layer and logistic outputs.
+    """Networks with one hidden layer, and logistic outputs.
 
     Args:
-        count: How many networks there are.
-        inputs: How many inputs each has.
-        outputs: How many outputs each has, which is one for each class.
-        options: The hidden layer, the learning rate and the range of the first weights.
-        rng: Draws the first weights.
+        start: Their first weights.
+        options: The hidden units' function, and the learning rate.
     """
 
-    def __init__(
-        self, count: int, inputs: int, outputs: int, options: Options, rng: np.random.Generator
-    ) -> None:
-        def start(inputs: int, units: int) -> Floats:
-            uniform = rng.random((inputs + 1, units, count), dtype=np.float32)
-            return (2 * uniform - 1) * np.float32(options.weight_range)
-
+    def __init__(self, start: Weights, options: Options) -> None:
         # A logistic unit passes on 1 + signal, which is twice its activity.
         self._logistic = options.activation == "logistic"
         gain, scale = (0.5, 2) if self._logistic else (1, 1)
-        self.hidden = Layer(start(inputs, options.hidden_units), gain, 1)
-        self.output = Layer(start(options.hidden_units, outputs), 0.5, scale)
-        self._passed_on = _aligned(self.hidden.biases)
-        self._output_inputs = self._passed_on[:, np.newaxis]
-        self._steps = _aligned(self.output.biases)
+        self.output = Layer(start.output, 0.5, scale)
+        # Passing back adds the outputs' terms into the first of them, which becomes the hidden
+        # units' steps. It then reuses another, since that is already in the cache.
+        blame, *self._shares = self.output.terms
+        self._spare = self._shares[-1] if self._shares else aligned(blame.shape)
+        has_one_input = len(start.hidden) == 2  # and a bias
+        self.hidden = (OneInputLayer if has_one_input else Layer)(start.hidden, gain, steps=blame)
         # In terms of signals an output's error is halved and its slope quartered; its gain is 1/2.
         self._rate = np.array(options.learning_rate / 16, np.float32)
 
     def train(self, inputs: Floats, targets: Floats, epochs: int) -> None:
         """Go through the examples in order `epochs` times, and update after each."""
-        examples = list(zip(inputs[:, :, np.newaxis], 2 * targets - 1, strict=True))
+        examples = list(zip(inputs, targets, strict=True))
         with _unbuffered():
             for _ in range(epochs):
-                for example, wanted in examples:
-                    signals = self._activate(example)
-                    steps = subtract(wanted, signals, self._steps)
+                for example, target in examples:
+                    signals = self.activate(example)
+                    steps = subtract(target, signals, self.output.steps)
                     steps *= subtract(_ONE, square(signals, signals), signals)  # tanh's slope
                     steps *= self._rate
-                    self.hidden.adjust(example, self._pass_back(steps))
-                    self.output.adjust(self._output_inputs, steps)
+                    self._pass_back()
+                    self.hidden.adjust(example)
+                    self.output.adjust(self.hidden.signals)
 
-    def outputs(self, example: Floats) -> Floats:
-        """The activity of each output, from 0 to 1, for inputs of shape (input, network)."""
-        activity: Floats = add(self._activate(example[:, np.newaxis]), _ONE)
-        activity *= 0.5
-        return activity
+    def activate(self, example: Floats) -> Floats:
+        """The outputs' signals for inputs of shape (input, network), until the next call."""
+        passed_on = self.hidden.activate(example)
+        if self._logistic:
+            passed_on += _ONE
+        return self.output.activate(passed_on)
 
     def error(self, inputs: Floats, targets: Floats, kind: str) -> Values:
         """Each network's mean error over the examples: "squared", or "misclassified"."""
-        total = np.zeros(inputs.shape[-1])
+        totals = np.zeros_like(self.output.signals)  # by (output, network)
         with _unbuffered():
             for example, target in zip(inputs, targets, strict=True):
-                output = self.outputs(example)
+                signals = self.activate(example)
                 if kind == "squared":
-                    output -= target
-                    total += square(output, output).sum(axis=0).astype(float)
+                    signals -= target
+                    totals += square(signals, signals)
                 else:  # right only if the target's unit is more active than every other
-                    right = output * target
-                    output -= right
-                    total += (right.max(axis=0) <= output.max(axis=0)).astype(float)
-        return total / len(inputs)
+                    own, others = minimum(signals, target), minimum(signals, -target)
+                    totals[0] += own.max(axis=0) <= others.max(axis=0)
+        scale = 4 if kind == "squared" else 1  # signals span twice the range of activities
+        return np.asarray(totals.sum(axis=0, dtype=float) / (scale * len(inputs)))
 
-    def _activate(self, example: Floats) -> Floats:
-        add(self.hidden.activate(example), _ONE if self._logistic else 0, self._passed_on)
-        return self.output.activate(self._output_inputs)
-
-    def _pass_back(self, steps: Floats) -> Floats:
+    def _pass_back(self) -> None:
         """Turn the steps of the output units into those of the hidden units."""
-        signals, output = self.hidden.signals, self.output
-        if self._logistic:
-            # The slope is (1 + signal) * (1 - signal), and the terms hold the first factor already.
-            output.terms *= steps
-            slopes: Floats = subtract(_ONE, signals, signals)
-        else:
-            multiply(output.weights, steps, output.terms)
-            slopes = 4 * (1 - signals**2)  # the 4 undoes the output's gain, in weights and steps
-        blame, *others = output.terms_by_unit
-        for share in others:
+        output, passed_on, blame = self.output, self.hidden.signals, self.hidden.steps
+        # A logistic slope is passed_on * (2 - passed_on), and the terms hold its first factor.
+        factors = output.terms if self._logistic else output.weights
+        multiply(factors, output.steps_by_weight, output.terms)
+        for share in self._shares:
             blame += share
-        slopes *= blame
-        return slopes
+        if self._logistic:
+            blame *= subtract(_TWO, passed_on, self._spare)
+        else:
+            blame *= 4 * (1 - passed_on**2)  # the 4 undoes the output's gain, in weights and steps
 
 
 @contextlib.contextmanager
@@ -157,12 +127,3 @@ def _unbuffered() -> Iterator[None]:
         yield
     finally:
         np.setbufsize(before)
-
-
-def _aligned(values: Floats) -> Floats:
-    """A copy that starts on a cache line, where the processor's wide instructions are quickest."""
-    room = np.empty(values.nbytes + _CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % _CACHE_LINE
-    copy = room[start : start + values.nbytes].view(np.float32).reshape(values.shape)
-    copy[...] = values
-    return copy

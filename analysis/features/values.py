@@ -7,8 +7,9 @@ import pandas as pd
 
 from analysis.arrays import Mask, Values
 from analysis.errors import InputError, cell_name
-from analysis.tables import is_missing, is_yes_no, numeric_column, yes_no_column
+from analysis.tables import is_missing, numeric_column, yes_no_column
 from analysis.tables.columns import unify_spellings
+from analysis.tables.gaps import NO, YES, spelling
 from analysis.tables.values import ANY_NUMBER
 
 MAX_LABELS = 50  # of a feature or a target
@@ -65,10 +66,10 @@ def labels_of(cells: pd.Series) -> pd.Categorical:
 
 def is_answers(cells: pd.Series) -> bool:
     """Whether the cells say yes and no. Both must occur: `n` and `f` may be near and far."""
-    labels = pd.DataFrame({"answer": cells.unique()})
-    if len(labels) > MAX_LABELS or not is_yes_no(labels["answer"]):
+    if len(labels := cells.unique()) > MAX_LABELS:
         return False
-    return len(set(yes_no_column(labels, "answer"))) == 2
+    words = set(map(spelling, labels))
+    return words <= {*YES, *NO} and not words.isdisjoint(YES) and not words.isdisjoint(NO)
 
 
 def _refuse(table: pd.DataFrame, column: str, is_bad: Mask, what: str) -> None:

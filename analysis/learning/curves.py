@@ -10,7 +10,7 @@ from analysis.causal import PERSON_PRIOR
 from analysis.checks import check_count
 from analysis.errors import InputError
 from analysis.explanations.causes import STAGES
-from analysis.features.network import Networks
+from analysis.features.network import Networks, Weights, targets_for
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel, settle_seed
 from analysis.learning.encoded_table import EncodedTable
@@ -124,16 +124,17 @@ def _networks(
     columns = pd.DataFrame(encoded.encoding.columns(encoded.objects))
     values = pd.get_dummies(columns).to_numpy(float)
     inputs = (values - values.min(axis=0)) / np.where(span := np.ptp(values, axis=0), span, 1)
-    targets = np.eye(classes.max() + 1)[classes]
+    outputs = classes.max() + 1
 
     def side_by_side(rows: Integers) -> tuple[np.ndarray, np.ndarray]:
         """Inputs and targets by example, unit and network."""
-        x, t = (each[rows].transpose(1, 2, 0).astype(np.float32, "C") for each in (inputs, targets))
-        return x, t
+        by_example = inputs[rows].transpose(1, 2, 0).astype(np.float32, "C")
+        return by_example, targets_for(classes[rows].T, outputs)
 
     scores, test = [], side_by_side(tested)
     for size in sizes:
-        networks = Networks(len(taught), inputs.shape[1], targets.shape[1], Options(), rng)
+        start = Weights.draw(len(taught), inputs.shape[1], outputs, Options(), rng)
+        networks = Networks(start, Options())
         networks.train(*side_by_side(taught[:, :size]), EPOCHS)
         scores.append(1 - float(networks.error(*test, "misclassified").mean()))
     return scores

@@ -32,7 +32,7 @@ def spelling(cell: object) -> str:
 def is_missing(cells: pd.Series) -> NDArray[np.bool_]:
     """Which cells are empty, or hold a word for a gap such as `NA`."""
     if pd.api.types.is_numeric_dtype(cells):
-        return cells.isna().to_numpy()
+        return np.asarray(pd.isna(cells.array))
     codes, labels = pd.factorize(cells)
     is_gap = pd.Index(labels.astype(str)).str.strip().str.lower().isin(GAPS)
     others = labels[~is_gap][:100]

@@ -32,13 +32,12 @@ def is_floating_table(table: pd.DataFrame) -> bool:
     Only it has the `seen_` columns. Any one of the other signs could be somebody else's.
     """
     names = set(map(name_key, table.columns))
-    outcome = find_column(table, "outcome")
-    signs = (
-        names.issuperset(PROPERTIES),
-        name_key("height_change") in names,
-        outcome is not None and tells_of_floating(table[outcome]),
-    )
-    return not names.isdisjoint(map(name_key, _SEEN)) or sum(signs) >= 2
+    if not names.isdisjoint(map(name_key, _SEEN)):
+        return True
+    signs = names.issuperset(PROPERTIES) + (name_key("height_change") in names)
+    if signs == 1 and (outcome := find_column(table, "outcome")) is not None:
+        signs += tells_of_floating(table[outcome])  # the slow sign, so only if it decides
+    return signs >= 2
 
 
 def tells_of_floating(outcomes: pd.Series) -> bool:

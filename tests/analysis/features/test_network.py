@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from analysis.features import Options, select_features
+from analysis.features import Options, algorithm, feature_wins, select_features
 from analysis.features.algorithm import deal
-from analysis.features.network import Networks
+from analysis.features.network import Networks, Weights, targets_for
 from analysis.features.workers import generator
+from tests.analysis.features.tank import floating_trials
 
 
 def logistic(x):
@@ -18,9 +19,9 @@ def logistic(x):
 class PlainNetwork:
     """One network in lists and loops. Each unit is its weights, then its bias."""
 
-    def __init__(self, networks, number, options):
-        self.hidden = units(networks.hidden, number)
-        self.output = units(networks.output, number)
+    def __init__(self, start, number, options):
+        self.hidden = units(start.hidden, number)
+        self.output = units(start.output, number)
         self.options = options
 
     def run(self, x):
@@ -53,10 +54,11 @@ class PlainNetwork:
         return sum(errors) / len(errors)
 
 
-def units(layer, number):
-    return layer.parameters()[..., number].T.tolist()
+def units(weights, number):
+    return weights[..., number].T.tolist()
 
 
+@pytest.mark.parametrize("outputs", [2, 3])
 @pytest.mark.parametrize(
     ("width", "options"),
     [
@@ -68,23 +70,24 @@ def units(layer, number):
         (2, Options(activation="tanh", hidden_units=3, learning_rate=0.1, weight_range=1)),
     ],
 )
-def test_training_matches_the_plain_loop_weight_for_weight(width, options):
+def test_training_matches_the_plain_loop_weight_for_weight(width, outputs, options):
     rng = np.random.default_rng(0)
     inputs = rng.random((10, width, 4), dtype=np.float32)
-    labels = rng.integers(3, size=(10, 4))
-    targets = np.eye(3, dtype=np.float32)[labels].swapaxes(1, 2)
-    fast = Networks(4, width, 3, options, rng)
-    plain = [PlainNetwork(fast, number, options) for number in range(4)]
+    labels = rng.integers(outputs, size=(10, 4))
+    targets = targets_for(labels, outputs)
+    start = Weights.draw(4, width, outputs, options, rng)
+    fast = Networks(start, options)
+    plain = [PlainNetwork(start, number, options) for number in range(4)]
 
     fast.train(inputs, targets, epochs=20)
 
     for number, network in enumerate(plain):
         examples = list(zip(inputs[..., number].tolist(), labels[:, number].tolist(), strict=True))
         network.train(examples, epochs=20)
-        np.testing.assert_allclose(units(fast.hidden, number), network.hidden, atol=1e-5)
-        np.testing.assert_allclose(units(fast.output, number), network.output, atol=1e-5)
-        outputs = network.run(examples[0][0])[1]
-        np.testing.assert_allclose(fast.outputs(inputs[0])[:, number], outputs, atol=1e-5)
+        for layer, expected in (fast.hidden, network.hidden), (fast.output, network.output):
+            np.testing.assert_allclose(units(layer.textbook_weights(), number), expected, atol=1e-5)
+        activities = (1 + fast.activate(inputs[0])[:, number]) / 2
+        np.testing.assert_allclose(activities, network.run(examples[0][0])[1], atol=1e-5)
         error = fast.error(inputs, targets, options.error)[number]
         assert error == pytest.approx(network.error(examples), 1e-4)
 
@@ -92,7 +95,7 @@ def test_training_matches_the_plain_loop_weight_for_weight(width, options):
 def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():
     X, y = np.random.default_rng(1).random((30, 3)), [0, 1, 2] * 10
     rng = generator(7, 5, 0)  # the examples and first weights that seed 7 gives
-    hands, start = deal(30, 5, 40, rng), Networks(3 * 40, 1, 3, Options(), rng)
+    hands, start = deal(30, 5, 40, rng), Weights.draw(3 * 40, 1, 3, Options(), rng)
 
     wins = [0, 0, 0]
     for iteration in range(40):
@@ -107,9 +110,30 @@ def test_the_whole_algorithm_matches_the_plain_loop_win_for_win():
     assert select_features(X, y, 5, 4, 40, seed=7, scaling="none").tolist() == wins
 
 
+@pytest.mark.parametrize("batch", [1, 64, 333])
+@pytest.mark.parametrize("options", [{}, {"candidates": "pairs", "error": "misclassified"}])
+def test_the_size_of_a_batch_changes_no_win(monkeypatch, batch, options):
+    grid = {"n_examples": 5, "epochs": [1, 3], "iterations": 101, **options}
+    in_one_batch = feature_wins(floating_trials(), **grid)
+    monkeypatch.setattr(algorithm, "_NETWORKS_PER_BATCH", batch)
+    assert feature_wins(floating_trials(), **grid).equals(in_one_batch)
+
+
+def test_networks_with_one_output_match_the_plain_loop():
+    """A resample of a lopsided table may hold only one class."""
+    inputs = np.random.default_rng(0).random((5, 1, 1), dtype=np.float32)
+    start = Weights.draw(1, 1, 1, Options(), np.random.default_rng(1))
+    fast, plain = Networks(start, Options()), PlainNetwork(start, 0, Options())
+
+    fast.train(inputs, targets_for(np.zeros((5, 1), int), 1), epochs=3)
+    plain.train([(x, 0) for x in inputs[..., 0].tolist()], epochs=3)
+
+    np.testing.assert_allclose(units(fast.hidden.textbook_weights(), 0), plain.hidden, atol=1e-5)
+
+
 def test_first_weights_fill_their_range():
-    networks = Networks(1000, 1, 3, Options(weight_range=0.01), np.random.default_rng(0))
-    for values in *networks.hidden.parameters(), *networks.output.parameters():
+    start = Weights.draw(1000, 1, 3, Options(weight_range=0.01), np.random.default_rng(0))
+    for values in *start.hidden, *start.output:
         assert (values.min(), values.max()) == pytest.approx((-0.01, 0.01), rel=0.02)
 
 
