@@ -29,7 +29,7 @@ Role = Literal["feature", "outcome", "bookkeeping"]
 _DIRECTIONS = "generative", "preventive"
 _RUNNER_OPTIONS = {
     *("task", "out", "trials", "seed", "host", "port", "timeout"),
-    *("resume", "images", "write_images", "help"),
+    *("resume", "accept_edits", "images", "write_images", "help"),
 }
 
 

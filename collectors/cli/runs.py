@@ -93,7 +93,7 @@ def collect(
     if out is None and (write_images is None or options.get("resume")):
         raise click.UsageError("Missing option '--out'.")
     if write_images is not None:
-        plan = {name: options[name] for name in options.keys() - _CONNECTION}
+        plan = {name: options[name] for name in options.keys() - {*_CONNECTION, "accept_edits"}}
         plan["resume"] = out if options.get("resume") else None
         seed = collectors.write_images(kind, write_images, **plan)
         remark(

@@ -8,7 +8,7 @@ import click
 import collectors
 from collectors.cli.printing import MOST_PRINTED_ROWS, print_frame, print_words
 from collectors.cli.swept_values import joined_settings, swept_values
-from collectors.cli.task_commands import TaskGroup
+from collectors.cli.task_commands import TaskGroup, accept_edits_option
 from pagiclient.cli import TableFormat, force_option, remark, table_format_options
 
 if TYPE_CHECKING:
@@ -32,9 +32,7 @@ class _SweepGroup(TaskGroup):
             click.Option(
                 ["--jobs", "n_jobs"], type=int, help="Runs at once.  [default: one for each core]"
             ),
-            click.Option(
-                ["--accept-edits"], is_flag=True, help="Go on although the task's code was edited."
-            ),
+            accept_edits_option(),
             # Going on is what a sweep does anyway, but people know this option from other commands.
             click.Option(["--resume"], is_flag=True, hidden=True, expose_value=False),
         ]

@@ -13,6 +13,11 @@ from collectors.cli.setting_options import setting_options
 _EXAMPLE_OUT = {"FILE": "run.jsonl", "FOLDER": "my-study"}
 
 
+def accept_edits_option() -> click.Option:
+    help = "Go on although the task's code was edited."
+    return click.Option(["--accept-edits"], is_flag=True, help=help)
+
+
 class TaskGroup(click.Group):
     """A subcommand for each task. Its `callback` runs the task, and its `params` are shared.
 
@@ -33,6 +38,7 @@ class TaskGroup(click.Group):
                 ["--seed"], type=int, help="Fixes the random draws. By default, one is drawn."
             ),
             click.Option(["--resume"], is_flag=True, help="Go on with a run that was stopped."),
+            accept_edits_option(),
             click.Option(
                 ["--host"], help="PAGI World's address. By default, the simulator is used."
             ),

@@ -12,6 +12,7 @@ from collectors.running.resuming import task_to_resume
 from collectors.running.row_checks import RUN_COLUMNS, RowChecker
 from collectors.running.settings import are_same, as_recorded, default_settings
 from collectors.running.task_checks import check_class
+from collectors.running.task_code import code_checksum
 from collectors.task import Task, require
 from collectors.tasks.lookup import file_name
 from pagiclient.recording import Header, Mark, holds_nothing, marks, read_header, read_records
@@ -95,6 +96,13 @@ class Plan:
             if unfinished := [number for number in group if number not in self.finished]:
                 yield unfinished
 
+    def would_mix_edits(self) -> bool:
+        """Whether trials are left to run, and the task was edited since it made the others."""
+        recorded = self.earlier and self.earlier.task_code
+        if not (recorded and self.finished and any(self.groups())):
+            return False
+        return code_checksum(type(self.task)) not in (recorded, None)
+
     def header_fields(self) -> dict[str, Any]:
         columns = {"trial": RUN_COLUMNS["trial"], **self.task.columns(), **RUN_COLUMNS}
         return {
@@ -104,4 +112,5 @@ class Plan:
             "settings": self.settings,
             "columns": {name: column._asdict() for name, column in columns.items()},
             "task_file": file_name(type(self.task)),
+            "task_code": code_checksum(type(self.task)),
         }

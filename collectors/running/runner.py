@@ -13,6 +13,7 @@ from collectors.running import clock
 from collectors.running.finished_trials import FinishedTrials
 from collectors.running.plan import Plan
 from collectors.running.session import Session
+from collectors.running.task_code import edited_task_error
 from collectors.running.unawaited import noticing_unawaited
 from collectors.running.worlds import chosen_address, reach
 from collectors.task import Row, Spoilt, Task, awaited, require
@@ -57,6 +58,7 @@ def collect(
     host: str | None = None,
     port: int | None = None,
     resume: bool = False,
+    accept_edits: bool = False,
     images: str | None = None,
     timeout: float = 5.0,
     **settings: Any,
@@ -77,6 +79,7 @@ def collect(
         port: The world's port.
         resume: Go on with the run in `out`, with its stored seed and settings. Only `trials` may
             change, and only upwards.
+        accept_edits: Resume although you have edited your task's code since the finished trials.
         images: For a world on another machine, the folder there that holds the files from
             `write_images`.
         timeout: How many seconds a round trip to the world may take.
@@ -86,7 +89,8 @@ def collect(
         A summary of the run. `load` reads its trials from the recording.
 
     Raises:
-        InputError: A setting is refused, or a trial gave a row that cannot be stored.
+        InputError: A setting is refused, the task to resume has been edited, or a trial gave a row
+            that cannot be stored.
         RecordingError: `out` exists already, or holds another task than the one to resume.
         ConnectionFailed: No world answers at that address.
         Interference: Another controller changed the world.
@@ -103,6 +107,8 @@ def collect(
         plan = Plan.choose(kind, seed, trials, settings, path if resume else None)
         if plan.earlier and not any(plan.groups()):
             return Collected(path, plan.earlier.source, plan.seed, plan.trials, {})
+        if not accept_edits and plan.would_mix_edits():
+            raise edited_task_error(path)
         recorder.experiment = plan.header_fields()
 
         scratch = Path(stack.enter_context(scratch_folder()))

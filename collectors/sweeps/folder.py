@@ -11,8 +11,8 @@ from typing import Any
 from collectors.formats import check_destination
 from collectors.running.plan import Plan
 from collectors.running.settings import are_same, as_recorded, default_settings
+from collectors.running.task_code import code_checksum, edited_task_error
 from collectors.sweeps.grid import Grid, Run, label
-from collectors.sweeps.task_code import code_checksum
 from collectors.task import require
 from pagiclient import InputError
 from pagiclient.outputs import check_output, write_output
@@ -64,11 +64,7 @@ class SweepFolder:
                 "can add values, seeds and trials to a sweep, but you cannot change anything else."
             )
         elif not accept_edits and self._has_trials_of_other_code(earlier):
-            raise InputError(
-                f"The task has been edited since it made the trials in {self.path}. Choose another "
-                "folder, so that old and new trials are not mixed. If your edit cannot change any "
-                "trial, add --accept-edits (accept_edits=True in Python)."
-            )
+            raise edited_task_error(self.path)
         if trials is None:
             trials = earlier["trials"] if earlier else self._grid.kind.default_trials
         self._grid.check_trials(trials)

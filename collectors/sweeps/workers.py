@@ -104,6 +104,7 @@ def _record(job: _Job) -> None:
             trials=job.trials,
             seed=job.run.seed,
             resume=job.recording.exists(),
+            accept_edits=True,  # the sweep has checked the task's code for all its runs
             **options,
         )
     except BaseException as error:

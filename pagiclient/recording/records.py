@@ -49,6 +49,7 @@ class Header(NamedTuple):
         settings: The task's settings, by name.
         columns: What each column of the trials table holds, by name.
         task_file: For a task of your own, the name of its file without the folder.
+        task_code: For a task of your own, a checksum of its code.
     """
 
     dialect: Dialect
@@ -62,6 +63,7 @@ class Header(NamedTuple):
     settings: Mapping[str, Any] = _NOTHING
     columns: Mapping[str, Mapping[str, str | None]] = _NOTHING
     task_file: str | None = None
+    task_code: str | None = None
 
     def __repr__(self) -> str:
         task = f", {self.trials} trials of {self.task!r} with seed {self.seed}" if self.task else ""
@@ -188,7 +190,7 @@ def _header(fields: dict[str, Any]) -> Header:
             f"it has format version {fields['version']}, and this pagiclient reads up to version "
             f"{VERSION}. Upgrade pagiclient."
         )
-    fields.setdefault("task_file", None)
+    fields = {"task_file": None, "task_code": None} | fields
     header = Header(**{key: fields[key] for key in Header._fields})
     if header.dialect not in get_args(Dialect):
         raise ValueError(f"there is no dialect {header.dialect!r}")

@@ -209,3 +209,38 @@ def test_a_released_recording_goes_on_only_as_what_made_it(released, edit, maker
 def test_a_released_recording_of_other_physics_is_told_by_its_trials(released, edit):
     with pytest.raises(pagiclient.RecordingError, match="would have gone differently"):
         collectors.collect("floating", released(*edit), resume=True, trials=7)
+
+
+COUNTING = """
+from collectors import Column, Task
+
+class Counting(Task):
+    def columns(self):
+        return {"value": Column("chosen", "", "")}
+
+    async def trial(self, session, number):
+        return {"value": number * 10}  # tens
+"""
+
+
+def test_trials_of_an_edited_task_are_added_only_on_request(pagi, tmp_path):
+    task, path = tmp_path / "counting.py", tmp_path / "run.jsonl"
+
+    def resume(code, trials):
+        task.write_text(code)
+        collectors.collect(task, path, trials=trials, resume=path.exists())
+        return [*collectors.load(path)["value"]]
+
+    with pytest.raises(ZeroDivisionError):
+        resume(COUNTING.replace("* 10", "/ 0"), 1)
+    assert resume(COUNTING, 1) == [10]  # there was no trial to mix with
+    assert resume(COUNTING.replace("tens", "a comment"), 2) == [10, 20]
+
+    edited, before = COUNTING.replace("10", "100"), path.read_bytes()
+    assert resume(edited, 2) == [10, 20]  # there is nothing to add
+    with pytest.raises(pagiclient.InputError, match=r"edited since it made.*--accept-edits"):
+        resume(edited, 3)
+    assert path.read_bytes() == before
+
+    pagi("collect", task, "--out", path, "--trials", 3, "--resume", "--accept-edits")
+    assert resume(edited, 4) == [10, 20, 300, 400]

@@ -2,9 +2,11 @@
 
 import ast
 import hashlib
+from pathlib import Path
 
 from collectors.task import Task
 from collectors.tasks.lookup import file_path
+from pagiclient import InputError
 
 # Editing these cannot change a trial, and people do so once they have seen the first results.
 _AFTER_THE_TRIALS = {
@@ -17,11 +19,14 @@ def code_checksum(kind: type[Task]) -> str | None:
     """A checksum of the task's class, and of whatever it uses from its own file.
 
     Comments, docstrings and layout do not count. It is None for our own tasks, and for a class
-    that has no file, as in a notebook.
+    whose source cannot be read, as in a notebook.
     """
-    if (path := file_path(kind)) is None or not path.is_file():
+    if (path := file_path(kind)) is None:
         return None
-    module = ast.parse(path.read_bytes())
+    try:
+        module = ast.parse(path.read_bytes())
+    except (OSError, SyntaxError, ValueError):  # since its import, it was moved or half edited
+        return None
     for node in ast.walk(module):
         if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
             node.body = node.body[ast.get_docstring(node) is not None :]
@@ -29,6 +34,15 @@ def code_checksum(kind: type[Task]) -> str | None:
             node.body = [part for part in node.body if not _defined_by(part) & _AFTER_THE_TRIALS]
     used = _statements_behind(kind.__qualname__.partition(".")[0], module)
     return hashlib.sha256("\n".join(sorted(map(ast.unparse, used))).encode()).hexdigest()
+
+
+def edited_task_error(trials: Path) -> InputError:
+    """The refusal to add to the trials in this recording, or in this folder of recordings."""
+    return InputError(
+        f"The task has been edited since it made the trials in {trials}. Choose another --out, so "
+        "that old and new trials are not mixed. If your edit would not have changed the finished "
+        "trials, add --accept-edits (accept_edits=True in Python)."
+    )
 
 
 def _statements_behind(name: str, module: ast.Module) -> set[ast.stmt]:
