@@ -161,6 +161,9 @@ class Task(abc.ABC):
     """How many trials the method `trials` is given together."""
     keeps_wall_time: ClassVar[bool] = False
     """Whether it reads the computer's clock. If so, the embedded simulator runs in real time."""
+    depends_on_earlier_trials: ClassVar[bool] = False
+    """Whether a trial builds on those before it. If so, a sweep compares whole runs, and the task
+    may read `session.finished`."""
     report_title: ClassVar[str] = ""
     """The heading of its report."""
     report_note: ClassVar[str] = ""

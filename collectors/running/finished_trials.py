@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pagiclient import InputError
 from pagiclient.recording import Mark, marks, read_records
 
 if TYPE_CHECKING:
-    from collectors.task import Row
+    from collectors.task import Row, Task
 
 
 class FinishedTrials(Mapping[int, "Row"]):
@@ -16,8 +17,8 @@ class FinishedTrials(Mapping[int, "Row"]):
     They are read from the recording when first asked for, so other tasks spend no memory on them.
     """
 
-    def __init__(self, recording: Path) -> None:
-        self._recording = recording
+    def __init__(self, recording: Path, task: "Task") -> None:
+        self._recording, self._task = recording, task
         self._rows: dict[int, Row] | None = None
 
     def add(self, row: "Row") -> None:
@@ -35,6 +36,11 @@ class FinishedTrials(Mapping[int, "Row"]):
         return len(self._read())
 
     def _read(self) -> "dict[int, Row]":
+        if not self._task.depends_on_earlier_trials:
+            raise InputError(
+                "To read session.finished, add `depends_on_earlier_trials = True` to your task's "
+                "class. A sweep then knows not to count its trials as independent evidence."
+            )
         if self._rows is None:
             notes = (record for record in read_records(self._recording) if isinstance(record, Mark))
             self._rows = {note.data["trial"]: note.data for note in notes if note.is_a(marks.TRIAL)}

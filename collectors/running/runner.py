@@ -119,7 +119,8 @@ def collect(
         # Lockstep makes thousands of batches a second, and those of a killed trial are of no use.
         recorder.gathers = address is None
         thread = stack.enter_context(reach(address or mocks.EmbeddedSimulator(), timeout, recorder))
-        session = Session(thread.world, plan.seed, scratch, images, FinishedTrials(path))
+        finished = FinishedTrials(path, plan.task)
+        session = Session(thread.world, plan.seed, scratch, images, finished)
         status = stack.enter_context(progress(plan.task.name, plan.trials))
 
         def report() -> None:

@@ -38,7 +38,7 @@ class Session:
         world: The async client, which is connected to the world.
         seed: The run's seed. Give it to `draws`.
         finished: The row of each finished trial, by its number. That includes the trials from
-            before a resume.
+            before a resume. Only a task that sets `depends_on_earlier_trials` can read it.
         tally: A counter for anything that the user should hear of, such as reruns. It is shown
             beside the progress bar.
     """

@@ -2,6 +2,7 @@
 
 All combinations share their seeds, so their trials come in matched pairs: the same seed and the
 same trial number. Two values of a setting are compared by the differences within those pairs.
+Where trials depend on earlier ones, the pairs are whole runs.
 """
 
 import itertools
@@ -67,6 +68,11 @@ def evidence_needed(settings: Sequence[Setting], measures: Sequence[Measure]) ->
     ways = (len(s.others) + (len(s.others) > 1) for s in settings)  # each alone, and their mean
     pairs = sum(math.comb(len(s.values), 2) * n for s, n in zip(settings, ways, strict=True))
     return NormalDist().inv_cdf(1 - _RISK / (2 * max(1, pairs * len(measures))))
+
+
+def fewest_pairs(needed: float) -> int:
+    """How many pairs it takes to reach this z score, if all differ in the same way."""
+    return next(pairs for pairs in itertools.count(1) if _z_score(np.ones(pairs)) > needed)
 
 
 def effect_of(setting: Setting, measure: Measure, needed: float) -> Effect:

@@ -22,11 +22,18 @@ class Measure(NamedTuple):
         answer: The text or the True that is counted. It is None for a number.
         values: An axis for each varied setting, and a last one for the trials of all seeds.
             Trials at the same place on the last axis have the same seed and number.
+        of_runs: Whether the last axis holds each run's mean, in place of its trials.
     """
 
     column: Mapping[str, Any]
     answer: str | bool | None
     values: Values
+    of_runs: bool = False
+
+    def by_run(self, seeds: int) -> "Measure":
+        """The same measure, with one value for each run."""
+        runs = self.values.reshape(*self.values.shape[:-1], seeds, -1)
+        return self._replace(values=mean(runs, -1), of_runs=True)
 
     @property
     def heading(self) -> str:

@@ -11,7 +11,7 @@ from analysis import style
 from collectors.reports.figures import axis_label, wrapped_label
 from collectors.reports.section import Section
 from collectors.reports.words import listed
-from collectors.sweeps.effects import Setting, effect_of, evidence_needed
+from collectors.sweeps.effects import Setting, effect_of, evidence_needed, fewest_pairs
 from collectors.sweeps.findings import SweepFindings
 from collectors.sweeps.grid import describe, label
 from collectors.sweeps.measures import Measure, Values, mean
@@ -34,7 +34,10 @@ def general_sections(findings: SweepFindings, measures: Sequence[Measure]) -> It
         yield Section("What can be compared?", finding=finding)
     else:
         needed = evidence_needed(settings, measures)
-        ranked = [_section(setting, measures, needed) for setting in settings]
+        compared = measures
+        if findings.task.depends_on_earlier_trials:  # one lucky trial may then shift all the rest
+            compared = [measure.by_run(len(findings.seeds)) for measure in measures]
+        ranked = [_section(setting, compared, needed) for setting in settings]
         yield from (section for _, section in sorted(ranked, key=lambda pair: -pair[0]))
     yield Section(
         "What did each combination give?",
@@ -50,7 +53,6 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
     ranked.sort(key=lambda pair: -pair[0].evidence)
     clearest, *rest = (effect for effect, _ in ranked)
     others = " and ".join(setting.others[0])
-    compared = listed(f"“{group[0].column['name']}”" for group in by_outcome)
     section = Section(
         f"What does {setting.name} change?",
         *(effect.sentence for effect in rest if effect.sentence),
@@ -58,11 +60,23 @@ def _section(setting: Setting, measures: Sequence[Measure], needed: float) -> tu
         "The bar through each point is its 95% confidence interval, which shows how far chance "
         "could move the point."
         + (f" Results are averaged over {others}, unless a value is named." if others else ""),
-        finding=clearest.sentence
-        or f"Changing {setting.name} made no clear difference to {compared}. Any that you see "
-        "could be chance. More trials or seeds might show an effect.",
+        finding=clearest.sentence or _nothing_clear(setting, measures, needed),
     )
     return clearest.evidence, section
+
+
+def _nothing_clear(setting: Setting, measures: Sequence[Measure], needed: float) -> str:
+    compared = listed(dict.fromkeys(f"“{measure.column['name']}”" for measure in measures))
+    if measures[0].of_runs and measures[0].values.shape[-1] < (seeds := fewest_pairs(needed)):
+        return (
+            f"There are too few runs to tell whether {setting.name} changes {compared}. In this "
+            "task each trial depends on the earlier ones, so only whole runs can be compared. "
+            f"That takes at least {seeds} seeds."
+        )
+    return (
+        f"Changing {setting.name} made no clear difference to {compared}. Any that you see could "
+        "be chance. More trials or seeds might show an effect."
+    )
 
 
 def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
@@ -80,7 +94,7 @@ def _plot(setting: Setting, measures: Sequence[Measure]) -> Figure:
         axes.errorbar(
             places + aside,
             mean(values, -1),
-            _margins(values) if first.answer is None else _share_margins(values),
+            _margins(values) if first.answer is None or first.of_runs else _share_margins(values),
             color=style.PALETTE[number],
             marker=style.MARKERS[number],
             linestyle="-" if setting.is_number else "none",

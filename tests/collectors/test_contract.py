@@ -89,6 +89,8 @@ def test_a_task_needs_columns_and_trials(tmp_path):
 @pytest.mark.parametrize("name", ["run.jsonl", "run.jsonl.gz"])
 def test_the_trials_so_far_include_those_before_a_resume(tmp_path, name):
     class Fibonacci(Constant):
+        depends_on_earlier_trials = True
+
         async def trial(self, session, number):
             earlier = [row["value"] for row in session.finished.values()]
             return {"value": sum(earlier[-2:]) or 1}
@@ -96,3 +98,7 @@ def test_the_trials_so_far_include_those_before_a_resume(tmp_path, name):
     collectors.collect(Fibonacci, tmp_path / name, trials=4)
     collectors.collect(Fibonacci, tmp_path / name, trials=7, resume=True)
     assert [*collectors.load(tmp_path / name)["value"]] == [1, 1, 2, 3, 5, 8, 13]
+
+    Fibonacci.depends_on_earlier_trials = False
+    with pytest.raises(InputError, match="add `depends_on_earlier_trials = True`"):
+        collectors.collect(Fibonacci, tmp_path / f"undeclared-{name}")

@@ -1,4 +1,5 @@
 import contextlib
+import dataclasses
 import itertools
 import json
 import os
@@ -282,6 +283,34 @@ def test_a_few_trials_keep_to_the_risk_of_five_per_cent(pairs):
     named = [bool(effect({"dose": [1, 2]}, "dose", way)) for way in ways]
     assert np.mean(named) <= 0.05
     assert named[0] == (pairs >= 6)
+
+
+@dataclasses.dataclass
+class Walk(collectors.Task):
+    """A random walk. `path` only picks other steps, and `drift` really moves it."""
+
+    depends_on_earlier_trials = True
+    path: int = collectors.setting(0, "")
+    drift: float = collectors.setting(0.0, "")
+
+    def columns(self):
+        return {"place": collectors.Column("sensed", "", "", "number", "outcome")}
+
+    async def trial(self, session, number):
+        step = collectors.draws(session.seed + 1000 * self.path, number).gauss(self.drift)
+        return {"place": session.finished.get(number - 1, {"place": 0})["place"] + step}
+
+
+def test_trials_that_build_on_each_other_count_as_one_piece_of_evidence(out):
+    vary = {"path": [0, 1], "drift": [0, 1]}
+    few = collectors.sweep(Walk, out, vary, trials=30, seeds=2, n_jobs=1)
+    # Six comparisons need z > 2.64, and n equal differences give (n - 1) / sqrt(n).
+    assert all("That takes at least 9 seeds" in answer for answer in few.in_words())
+
+    enough = collectors.sweep(Walk, out, vary, seeds=9, n_jobs=1)
+    of_drift, of_path = enough.in_words()
+    assert re.search("The mean place rose from .* as drift went from 0 to 1", of_drift)
+    assert "Changing path made no clear difference" in of_path
 
 
 def test_a_bar_is_the_textbook_interval_even_for_a_few_trials(dice, out):

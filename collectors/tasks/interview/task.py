@@ -29,6 +29,7 @@ class Interview(TankTask):
 
     name = "interview"
     default_trials = 30
+    depends_on_earlier_trials = True
     report_title = "An interview about floating"
 
     choose: bool = setting(True, "Whether the learner picks each object, or is given one.")
