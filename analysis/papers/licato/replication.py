@@ -20,7 +20,13 @@ from analysis.features.examples import Examples, from_table, varying
 from analysis.features.workers import in_parallel, settle_seed
 from analysis.given_tables import as_table
 from analysis.papers.licato.claims import CLAIMS, PAPER_EPOCHS, PAPER_EXAMPLES, READINGS
-from analysis.papers.licato.resampling import ROUNDS, interval, is_settled, run_resample
+from analysis.papers.licato.resampling import (
+    FEWEST_RESAMPLES,
+    ROUNDS,
+    interval,
+    is_settled,
+    run_resample,
+)
 from analysis.papers.licato.table import OUTCOMES, PROPERTIES
 from analysis.progress import Progress
 from analysis.tables import numeric_column, require_column
@@ -67,9 +73,9 @@ def replicate_floating(
         trials: A table with the columns `mass`, `area`, `red`, `green`, `blue` and `outcome`, and
             at least 20 rows without a gap.
         iterations: How many iterations to run at each number of examples and of epochs.
-        resamples: How many resamples to draw, from 20 to 100,000. By default a reading gets 100,
-            but it stops after 40, 60 or 80 if its verdicts are already clear. With fewer than
-            39, the intervals are too narrow: with 20 they cover only 90%.
+        resamples: How many resamples to draw, from 20 to 100,000. A 95% interval needs 39, so
+            that many are always drawn. By default a reading gets 100, but from the 40th on it
+            stops once its verdicts are clear.
         seed: The same seed gives the same result. None draws a new seed.
         n_jobs: How many processes share the work; -1 is one for each core. The result is the same.
         progress: A function that is called with the number of runs done, and the most that
@@ -86,7 +92,7 @@ def replicate_floating(
     check_count("iterations", iterations, most=1_000_000)
     check_progress(progress)
     algorithms = _algorithms(_examples(as_table(trials)), settle_seed(seed))
-    rounds = ROUNDS if resamples is None else [resamples]
+    rounds = ROUNDS if resamples is None else [max(resamples, FEWEST_RESAMPLES)]
     runs = _run(algorithms, iterations, rounds, n_jobs, progress)
 
     verdicts, wins = [], []

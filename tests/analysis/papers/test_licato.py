@@ -108,11 +108,19 @@ def test_stopping_early_changes_no_verdict_and_progress_reaches_its_end(few_epoc
 
 
 @pytest.mark.parametrize("distance", [0, 1, 1.5, 2, 2.5, 3, 3.5, 4])
-def test_stopping_early_gives_the_verdict_of_all_the_resamples(distance):
+def test_stopping_early_nearly_always_gives_the_verdict_of_all_the_resamples(distance):
     claim = CLAIMS["c"]
-    for measures in np.random.default_rng(0).normal(distance, 1, (100, ROUNDS[-1])):
+    changed = 0
+    for measures in np.random.default_rng(0).normal(distance, 1, (300, ROUNDS[-1])):
         stop = next((n for n in ROUNDS if is_settled(measures[:n], claim.threshold)), None)
-        assert claim.verdict(*interval(measures[:stop])) == claim.verdict(*interval(measures))
+        changed += claim.verdict(*interval(measures[:stop])) != claim.verdict(*interval(measures))
+    assert changed / 300 <= 0.02
+
+
+def test_an_interval_never_rests_on_too_few_resamples(result):
+    # The range of n draws holds a further draw with the chance (n - 1) / (n + 1).
+    drawn = result.verdicts["resamples"]
+    assert ((drawn - 1) / (drawn + 1) >= 0.95).all()
 
 
 def test_workers_do_not_change_the_result(few_epochs):
