@@ -135,4 +135,4 @@ def _pascal() -> Floats:
 
 @functools.cache
 def _binomials(n: int, repeats: int) -> Floats:
-    return np.repeat([float(math.comb(n, k)) for k in range(n + 1)], repeats)
+    return np.repeat(_pascal()[n, : n + 1], repeats)

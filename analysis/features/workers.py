@@ -1,6 +1,7 @@
 """Share work out so that a seed gives the same result on any number of workers."""
 
 import itertools
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from typing import Any, TypeVar
@@ -40,7 +41,8 @@ def in_parallel(
         )
     check_progress(progress)
     finished: Iterable[_Result] = itertools.starmap(work, arguments)
-    if n_jobs != 1:
+    # None leaves the number to `joblib.parallel_config`, which needs joblib to be loaded already.
+    if n_jobs != 1 and (n_jobs is not None or "joblib" in sys.modules):
         import joblib  # slow to load
 
         parallel = joblib.Parallel(n_jobs, return_as="generator" if progress else "list")

@@ -201,7 +201,8 @@ def test_a_ratio_that_changes_sign_wins_from_either_position(columns):
     assert wins["b/a"] > 140
 
 
-def test_selecting_loads_neither_scikit_learn_nor_matplotlib():
-    code = "import sys; from analysis import select_features; print(*sys.modules)"
+def test_selecting_loads_no_slow_library_that_it_does_not_need():
+    call = "analysis.select_features([[0], [1]], [0, 1], n_examples=2)"
+    code = f"import sys, analysis; {call}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"sklearn", "matplotlib"}.isdisjoint(loaded)
+    assert {"sklearn", "matplotlib", "joblib"}.isdisjoint(loaded)
