@@ -15,6 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Integers, Values
+from analysis.features.layers import aligned
 from analysis.features.network import Networks, Weights, targets_for
 from analysis.features.options import Options
 from analysis.features.workers import generator, in_parallel
@@ -80,7 +81,7 @@ class Algorithm:
         hidden, output = (layer.reshape(*layer.shape[:2], count, iterations) for layer in start)
         draw = rng.random if self.options.ties == "random" else np.zeros
         drawn = rows, hidden, output, draw((count, iterations))
-        batches = min(math.ceil(count * iterations / _NETWORKS_PER_BATCH), iterations)
+        batches = min(max(round(count * iterations / _NETWORKS_PER_BATCH), 1), iterations)
         parts = (np.array_split(each, batches, axis=-1) for each in drawn)
         return np.asarray(sum(map(self._wins_in_batch, *parts)))
 
@@ -91,10 +92,8 @@ class Algorithm:
 
         The last axis of each argument runs over the iterations. Precedence settles ties.
         """
-        width, count = self.candidates.shape
-        dealt = self.values.take(rows, axis=0).swapaxes(1, 2)  # (example, column, iteration)
-        inputs = dealt.take(self.candidates, axis=1).reshape(len(rows), width, -1)
-        targets = np.tile(targets_for(self.classes[rows], self._outputs), count)
+        count = self.candidates.shape[1]
+        inputs, targets = self._examples(rows)
         start = Weights(*(layer.reshape(*layer.shape[:2], -1) for layer in (hidden, output)))
         networks = Networks(start, self.options)
         wins = []
@@ -106,6 +105,15 @@ class Algorithm:
                 winners = np.where(best, precedence, -1).argmax(axis=0)
                 wins.append(np.bincount(winners, minlength=count))
         return np.array(wins).reshape(len(self.epochs), len(self.errors), count)
+
+    def _examples(self, rows: Integers) -> list[Floats]:
+        """The inputs and the targets of the networks that learn from these rows."""
+        width, count = self.candidates.shape
+        both = aligned((len(rows), width + self._outputs, count, rows.shape[1]))
+        dealt = self.values.take(rows, axis=0).swapaxes(1, 2)  # (example, column, iteration)
+        both[:, :width] = dealt[:, self.candidates]
+        both[:, width:] = targets_for(self.classes[rows], self._outputs)[:, :, np.newaxis]
+        return np.split(both.reshape(*both.shape[:2], -1), [width], axis=1)
 
 
 def deal(rows: int, n_examples: int, iterations: int, rng: np.random.Generator) -> Integers:
