@@ -1,73 +1,79 @@
 """Algorithm 1 against JAX and scikit-learn, and the time that explaining takes."""
 
+import contextlib
 import functools
+import os
+import subprocess
+import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any
-from unittest import mock
+from pathlib import Path
 
-import jax
 import numpy as np
 import pandas as pd
 from sklearn.neural_network import MLPClassifier
 
 from analysis.explanations import explain
-from analysis.features import algorithm, feature_wins
-from analysis.features.network import Networks
+from analysis.features import feature_wins
 from analysis.papers.licato import PAPER_EPOCHS, PAPER_EXAMPLES, PROPERTIES, replicate_floating
 from benchmarks.harness import Result, best_time, duration, peak_megabytes
+from benchmarks.jax_networks import training_in_jax
 from tests.analysis.features.tank import floating_trials
 
-
-def _signals(parameters: Any, x: Any) -> tuple[Any, Any]:
-    """Our own arithmetic, with tanh and folded constants, which is quicker in JAX too.
-
-    Written-out sums let XLA fuse the step, which beats both einsum and autodiff.
-    """
-    w1, b1, w2, b2 = parameters
-    hidden = jax.numpy.tanh(w1[:, 0] * x + b1)
-    return hidden, jax.numpy.tanh(sum(w2[:, i] * (1 + hidden[i]) for i in range(5)) + b2)
+_JAX_BATCHES = (2500, 5000, 10_000)
+_IMPORTS = (
+    "from analysis.features import feature_wins\n"
+    "from tests.analysis.features.tank import floating_trials\n"
+)
 
 
-@jax.jit
-def _train(parameters: Any, inputs: Any, targets: Any, epochs: int) -> Any:
-    def step(parameters: Any, example: Any) -> Any:
-        w1, b1, w2, b2 = parameters
-        x, target = example
-        hidden, output = _signals(parameters, x)
-        d2 = (target - output) * (1 - output**2) * (0.5 / 16)
-        d2, hidden = jax.lax.optimization_barrier((d2, hidden))  # or XLA works them out again
-        d1 = sum(w2[j] * d2[j] for j in range(3)) * (1 - hidden**2)
-        w1, w2 = w1 + (x * d1)[:, None], w2 + (1 + hidden) * (d2[:, None] / 4)
-        return (w1, b1 + d1, w2, b2 + d2), None
+@contextlib.contextmanager
+def _on_one_core() -> Iterator[None]:
+    """Keep every thread of this process on one core, since JAX has threads of its own."""
 
-    def epoch(_: int, parameters: Any) -> Any:
-        return jax.lax.scan(step, parameters, (inputs, targets))[0]
+    def allow(cores: set[int]) -> None:
+        for thread in Path("/proc/self/task").iterdir():
+            with contextlib.suppress(ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), cores)
 
-    return jax.lax.fori_loop(0, epochs, epoch, parameters)
+    allow({min(cores := os.sched_getaffinity(0))})
+    try:
+        yield
+    finally:
+        allow(cores)
 
 
-class JaxNetworks(Networks):
-    """Only training moves to JAX, so both sides draw the same examples and weights."""
-
-    def train(self, inputs: Any, targets: Any, epochs: int) -> None:
-        arrays = self.hidden.weights, self.hidden.biases, self.output.weights, self.output.biases
-        for array, trained in zip(arrays, _train(arrays, inputs, targets, epochs), strict=True):
-            array[...] = trained
-
-
-def _against_jax(trials: pd.DataFrame, iterations: int) -> Iterator[Result]:
+def _against_jax(trials: pd.DataFrame, iterations: int, cores: str, n_jobs: int) -> Result:
+    """The two take turns, so that both meet the machine's quick and slow spells."""
     grid = functools.partial(feature_wins, trials, iterations=iterations)
-    theirs = []
-    # JAX gets the size of batch that suits it best. It uses every core, so run on an idle machine.
-    for block in {2500, min(10_000, 5 * iterations), 5 * iterations}:
-        with mock.patch.multiple(algorithm, Networks=JaxNetworks, _NETWORKS_PER_BLOCK=block):
-            theirs.append(best_time(grid, repeat=3 if iterations > 1000 else 6))  # one compiles
-    for cores, n_jobs in (("one core", 1), ("every core", -1)):
-        ours = best_time(functools.partial(grid, n_jobs=n_jobs), repeat=6)  # one starts the workers
-        ratio, peer = min(theirs) / ours, f"JAX on every core: {duration(min(theirs))}"
-        what = f"Algorithm 1 on {cores}, the paper's grid at {iterations:,} iterations"
-        yield Result(what, duration(ours), peer, ratio, "2×", ratio >= 2)
+    ours, theirs = [], []
+    for _ in range(4 if iterations > 1000 else 15):  # the first turn compiles, and starts workers
+        for batch in _JAX_BATCHES:
+            ours.append(best_time(functools.partial(grid, n_jobs=n_jobs), 1))
+            with training_in_jax(batch):
+                theirs += [best_time(functools.partial(grid, n_jobs=n), 1) for n in {1, n_jobs}]
+    what = f"Algorithm 1 on {cores}, the paper's grid at {iterations:,} iterations"
+    ratio, peer = min(theirs) / min(ours), f"JAX, compiled beforehand: {duration(min(theirs))}"
+    return Result(what, duration(min(ours)), peer, ratio, "2×", ratio >= 2)
+
+
+def _first_call() -> Result:
+    def seconds(call: str) -> float:
+        code = (
+            f"{_IMPORTS}import time\ntrials = floating_trials()\nstart = time.perf_counter()\n"
+            f"{call}\nprint(time.perf_counter() - start)"
+        )
+        run = functools.partial(subprocess.run, check=True, capture_output=True)
+        return min(float(run([sys.executable, "-c", code]).stdout) for _ in range(5))
+
+    ours = seconds("feature_wins(trials)")
+    theirs = seconds(
+        "from benchmarks.jax_networks import training_in_jax\n"
+        "with training_in_jax(): feature_wins(trials)"
+    )
+    peer = f"JAX, with its import and compiling: {duration(theirs)}"
+    what = "Algorithm 1, a program's first call of the paper's grid"
+    return Result(what, duration(ours), peer, theirs / ours, "2×", theirs / ours >= 2)
 
 
 def _against_scikit_learn(trials: pd.DataFrame) -> Result:
@@ -97,9 +103,7 @@ def _against_scikit_learn(trials: pd.DataFrame) -> Result:
 
 def _memory() -> Result:
     peak = peak_megabytes(
-        "from analysis.features import feature_wins\n"
-        "from tests.analysis.features.tank import floating_trials\n"
-        "feature_wins(floating_trials(), n_examples=20, epochs=2, iterations=1_000_000)"
+        f"{_IMPORTS}feature_wins(floating_trials(), n_examples=20, epochs=2, iterations=1_000_000)"
     )
     what = "Algorithm 1, peak memory at a million iterations (n=20, e=2)"
     return Result(what, f"{peak:.0f} MB", target="under 500 MB", met=peak < 500)
@@ -107,11 +111,15 @@ def _memory() -> Result:
 
 def run() -> Iterator[Result]:
     trials = floating_trials()
-    with mock.patch.object(algorithm, "Networks", JaxNetworks):
+    with training_in_jax():
         theirs = feature_wins(trials)["wins"]
     assert np.allclose(theirs, feature_wins(trials)["wins"], atol=5), "not the same algorithm"
-    yield from _against_jax(trials, 1000)
-    yield from _against_jax(trials, 10_000)
+    for iterations in (1000, 10_000):
+        with _on_one_core():
+            on_one = _against_jax(trials, iterations, "one core", 1)
+        yield on_one
+        yield _against_jax(trials, iterations, "every core", -1)
+    yield _first_call()
     yield _against_scikit_learn(trials)
     yield _memory()
     for rows in (300, 10_000):
