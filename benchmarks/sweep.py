@@ -33,10 +33,12 @@ def loop(out: Path) -> None:
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        two, one = (
-            min(best_time(partial(sweep, folder / f"{jobs}-{turn}", jobs), 1) for turn in (1, 2))
-            for jobs in (2, 1)
-        )
+        # They take turns, so that both meet the machine's quick and slow spells.
+        turns = [
+            [best_time(partial(sweep, folder / f"{jobs}-{turn}", jobs), 1) for jobs in (2, 1)]
+            for turn in (1, 2, 3)
+        ]
+        two, one = map(min, zip(*turns, strict=True))
         looped = best_time(lambda: loop(folder / "loop"), 1)
         again = best_time(lambda: sweep(folder / "2-1", 2), 1)
         tables = {(folder / way / "trials.csv").read_bytes() for way in ("2-1", "1-1", "loop")}
