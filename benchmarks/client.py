@@ -113,7 +113,7 @@ def acknowledging() -> Iterator[Result]:
                 rate, lost = trips_and_losses(port, 7)
         yield Result(
             f"Round trips of 7 readings without TCP_QUICKACK, paced world, {dialect}",
-            f"{rate:.1f}/s, {lost} lines lost",
+            f"{rate:.1f}/s, {lost} lost",
             f"{quick:.1f}/s, {lost_when_quick} lost, with it",
             rate / quick,
             "0.9×, none lost",

@@ -14,7 +14,6 @@ def frame_length(seconds: float) -> float:
 
 
 class Turn(Enum):
-    WAIT = auto()  # it stays in the queue
     ANSWER = auto()  # the queue runs, but no time passes
     FRAME = auto()
 
@@ -29,14 +28,14 @@ class FrameRule:
         self.has_barriers = has_barriers
         self._purposes = PurposeReader(dialect)
 
-    def turn(self, request: str, command: Command) -> Turn:
-        """What follows a request that is no repeated barrier."""
+    def turn(self, request: str, command: Command) -> Turn | None:
+        """What follows a request that is no repeated barrier. None leaves it in the queue."""
         if isinstance(command, QueryItem) and is_barrier(command):
             self.has_barriers = True
             return Turn.FRAME
         if self.has_barriers:
-            return Turn.WAIT
+            return None
         purpose = self._purposes.read(request, command)
         if isinstance(command, Ignored):
-            return Turn.WAIT
+            return None
         return Turn.FRAME if purpose is Purpose.OWN else Turn.ANSWER

@@ -62,12 +62,12 @@ def _touches(readings: list[Touch]) -> ArrayLike:
 
 def _sights(readings: list[VisionMap]) -> ArrayLike:
     names, field = readings[0].names, MAPS[readings[0].code]
-    channels = np.zeros((len(_CHANNELS), field.rows, field.columns), np.float32)
-    if names.count("") < len(names):
-        for cell in itertools.compress(range(len(names)), names):
-            row, column = divmod(cell, field.columns)
-            channels[_CHANNEL_OF.get(names[cell], _OTHER), row, column] = 1
-    return channels
+    channels = np.zeros((len(_CHANNELS), len(names)), np.float32)
+    # Most cells see nothing, so we stop after the last one that sees something.
+    seeing = itertools.compress(itertools.count(), names)
+    for cell in itertools.islice(seeing, len(names) - names.count("")):
+        channels[_CHANNEL_OF.get(names[cell], _OTHER), cell] = 1
+    return channels.reshape(-1, field.rows, field.columns)
 
 
 def _eye(code: str) -> Sensor:

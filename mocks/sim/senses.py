@@ -18,6 +18,7 @@ from pagiclient.protocol.sensors import (
     DETAILED,
     MAPS,
     PERIPHERAL,
+    SENSORS,
     VECTORS,
     VisualField,
     answering_code,
@@ -80,7 +81,7 @@ class Senses:
 
     def read(self, command: Sense, glance: Glance) -> m.Message:
         """Readings may share a `glance`, which starts empty, as long as nothing has moved."""
-        code = command.code if command.code in TOUCH_POINTS else answering_code(command.code)
+        code = command.code if command.code in SENSORS else answering_code(command.code)
         if code in TOUCH_POINTS:
             if (letter := code[0]) not in glance:
                 glance[letter] = self._near_things(letter)

@@ -195,9 +195,8 @@ class _LockstepFrames:
                 follower.start(lockstep=True, barriers=rule.has_barriers)
             else:
                 turn = rule.turn(request, command := game.submit(request))
-                waits = turn is Turn.WAIT
-                follower.is_mid_frame = waits and request != ""
-                if not waits:
+                follower.is_mid_frame = turn is None and request != ""
+                if turn is not None:
                     lines += self._frame(request, command) if turn is Turn.FRAME else game.frame(0)
                     if self._pause.holds:
                         break

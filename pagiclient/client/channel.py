@@ -16,6 +16,7 @@ from pagiclient.protocol.messages import Done, Failure, Message, Reason
 Outcomes = list[Message | PagiError]
 _Reply = TypeVar("_Reply", bound=Message)
 _MISSING_ITEM = (Reason.NO_ITEM, Reason.ITEM_DELETED, Reason.NO_SPEAKER)
+_UNANSWERED = {type(None), Failure}
 
 
 class Channel:
@@ -80,8 +81,8 @@ class Part:
 
 
 def _outcomes(commands: Sequence[Command], replies: Replies) -> Outcomes:
-    if not commands:
-        return []
+    if _UNANSWERED.isdisjoint(map(type, replies)):  # the usual case
+        return [*replies]  # type: ignore[list-item]
     return [
         _explain(command, reply) if reply is None or type(reply) is Failure else reply
         for command, reply in zip(commands, replies, strict=True)

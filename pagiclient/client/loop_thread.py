@@ -77,21 +77,12 @@ class LoopThread:
         Raises:
             ConnectionFailed: The connection is closed, or belongs to another process.
         """
-
-        async def run() -> tuple[_Result] | BaseException:
-            try:
-                return (await work(),)
-            except (TimeoutError, SystemExit) as error:
-                # If raised here, a TimeoutError would lose its traceback on the way to the
-                # caller's thread, and a SystemExit would stop the loop.
-                return error
-
         if os.getpid() != self._process:  # a fork copies no thread, so nothing would answer
             raise ConnectionFailed(
                 "This connection belongs to the process that opened it, and cannot be used after "
                 "a fork. Connect again in each process."
             )
-        outcome = self._outcome_of(run)
+        outcome = self._outcome_of(lambda: _result_or_error(work))
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome[0]
@@ -154,6 +145,17 @@ class LoopThread:
         if failure:
             self._connected.set_exception(failure)
         self._ended.set_result(None)
+
+
+async def _result_or_error(
+    work: Callable[[], Awaitable[_Result]],
+) -> tuple[_Result] | BaseException:
+    try:
+        return (await work(),)
+    except (TimeoutError, SystemExit) as error:
+        # If raised here, a TimeoutError would lose its traceback on the way to the caller's
+        # thread, and a SystemExit would stop the loop.
+        return error
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

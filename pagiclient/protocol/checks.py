@@ -33,13 +33,14 @@ def check(command: c.Command, dialect: Dialect) -> None:
     Raises:
         InvalidCommand: The world would stall on the command, misread it or not carry it out.
     """
+    if isinstance(command, c.Sense) and command.code in sensors.SENSORS:
+        return  # by far the commonest, and `match` is slower
     match command:
-        case c.Sense():
-            if (code := command.code) not in sensors.SENSORS:
-                raise InvalidCommand(
-                    f"There is no sensor {code!r}. The codes are BP, S, A, LP, RP, B0-B7, L0-L4, "
-                    "R0-R4, V0.0-V30.20, P0.0-P15.10, MDN and MPN."
-                )
+        case c.Sense(code):
+            raise InvalidCommand(
+                f"There is no sensor {code!r}. The codes are BP, S, A, LP, RP, B0-B7, L0-L4, "
+                "R0-R4, V0.0-V30.20, P0.0-P15.10, MDN and MPN."
+            )
         case c.QueryItem() | c.DestroyItem():
             _check_item_name(command.name)
         case c.PushItem():

@@ -11,10 +11,10 @@ _VERBS = {*_BY_NAME, *(kind.verb for kind in (*_WITH_FIELDS, c.CreateItem, c.Pus
 
 def encode(command: c.Command) -> str:
     """Write one request, without its newline."""
+    if isinstance(command, c.Sense):  # by far the commonest, and `match` is slower
+        return f"{command.verb},{command.code}"
     match command:
         # The commonest come first, and without patterns for their fields, which are slow.
-        case c.Sense():
-            fields = command.code
         case c.QueryItem():
             fields = command.name
         case c.PushItem():
