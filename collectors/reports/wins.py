@@ -29,10 +29,8 @@ def wins_section(findings: Findings) -> Section:
             sentence(findings.refusals.get("wins", "there is no outcome to predict")),
             finding=finding,
         )
-    shares = win_shares(wins)
-    table = wins.pivot_table("wins", ["epochs", "n_examples"], "feature", "sum", sort=False)
+    shares, table = win_shares(wins), _by_setting(wins).rename_axis(["Epochs", "Examples"])
     tries = int(table.iloc[0].sum())
-    table = table.sort_index().rename_axis(["Epochs", "Examples"])
     return Section(
         title,
         "The model of a child is Algorithm 1 of Licato, Marton, Dong, Sun and Bringsjord. It "
@@ -57,8 +55,13 @@ def win_shares(wins: pd.DataFrame) -> pd.DataFrame:
     Returns:
         A column for each feature. The rows go from the fewest epochs and examples to the most.
     """
+    table = _by_setting(wins)
+    return table.div(table.sum(axis=1), axis=0)
+
+
+def _by_setting(wins: pd.DataFrame) -> pd.DataFrame:
     table = wins.pivot_table("wins", ["epochs", "n_examples"], "feature", "sum", sort=False)
-    return table.div(table.sum(axis=1), axis=0).sort_index()
+    return table.sort_index()
 
 
 def _in_words(shares: pd.DataFrame, *, may_be_luck: bool) -> str:
