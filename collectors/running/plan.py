@@ -97,9 +97,9 @@ class Plan:
                 yield unfinished
 
     def would_mix_edits(self) -> bool:
-        """Whether trials are left to run, and the task was edited since it made the others."""
+        """Whether the task was edited since it made the finished trials."""
         recorded = self.earlier and self.earlier.task_code
-        if not (recorded and self.finished and any(self.groups())):
+        if not (recorded and self.finished):
             return False
         return code_checksum(type(self.task)) not in (recorded, None)
 
