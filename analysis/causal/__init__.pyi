@@ -6,7 +6,6 @@ from .constants import COUNTS as COUNTS
 from .constants import DIRECTIONS as DIRECTIONS
 from .contingency import baselines as baselines
 from .counts import Counts as Counts
-from .counts import Floats as Floats
 from .counts import as_counts as as_counts
 from .counts import causal_direction as causal_direction
 from .counts import count_table as count_table

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.arrays import Values
 from analysis.causal.constants import COUNTS, PAIR_COUNTS
-from analysis.causal.counts import Counts, Floats, checked_count
+from analysis.causal.counts import Counts, checked_count
 from analysis.causal.priors import Prior, check_odds, named_prior
 from analysis.checks import check_choice
 from analysis.errors import InputError, cell_name
@@ -99,7 +100,7 @@ def prior_column(frame: pd.DataFrame) -> str | None:
     return column if has_words.any() else None
 
 
-def odds_of(frame: pd.DataFrame, given: float | None) -> Floats:
+def odds_of(frame: pd.DataFrame, given: float | None) -> Values:
     """Each row's log prior odds."""
     if given is not None or (column := find_column(frame, "log_prior_odds")) is None:
         check_odds(0.0 if given is None else given)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from analysis.causal.counts import Counts, Floats
+from analysis.arrays import Values
+from analysis.causal.counts import Counts
 
 
-def baselines(tables: Counts, direction: str) -> dict[str, Floats]:
+def baselines(tables: Counts, direction: str) -> dict[str, Values]:
     """ΔP, Cheng's causal power and Pearson's χ², each NaN where it is undefined.
 
     Power is negative where the data point against the direction. If the direction is unknown it
@@ -28,5 +29,5 @@ def baselines(tables: Counts, direction: str) -> dict[str, Floats]:
     return {"delta_p": delta_p, "power": power, "chi_squared": chi_squared}
 
 
-def _ratio(top: Floats, bottom: Floats) -> Floats:
+def _ratio(top: Values, bottom: Values) -> Values:
     return top / np.where(bottom == 0, np.nan, bottom)

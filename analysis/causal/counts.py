@@ -13,7 +13,6 @@ from analysis.checks import check_choice
 from analysis.errors import InputError, cell_name
 
 Counts = NDArray[np.int64]
-Floats = NDArray[np.float64]
 _Count = TypeVar("_Count")
 
 MAX_COUNT = 10**9

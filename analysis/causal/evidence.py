@@ -8,20 +8,21 @@ import numpy as np
 import scipy  # which loads scipy.special only when that is used
 from numpy.typing import NDArray
 
+from analysis.arrays import Values
 from analysis.causal import large_tables, small_tables
 from analysis.causal.constants import DIRECTIONS
-from analysis.causal.counts import Counts, Floats, by_direction, looks_preventive, mirrored
+from analysis.causal.counts import Counts, by_direction, looks_preventive, mirrored
 from analysis.causal.priors import Prior, named_prior
 from analysis.checks import check_choice
 
-_Value = TypeVar("_Value", float, Floats)
+_Value = TypeVar("_Value", float, Values)
 
 _WORTH_A_LOOKUP = 100  # tables
 
 
 def weigh(
     tables: Counts, direction: str | None, prior: Prior, *, with_strength: bool
-) -> tuple[Floats, Floats]:
+) -> tuple[Values, Values]:
     """Support and strength of each table. Unless it is asked for, strength is NaN."""
     if direction is not None:
         return _weigh(functools.partial(_integrate, tables, prior, with_strength), direction)
@@ -46,7 +47,7 @@ def weigh_one(
     return _weigh(integrate_one, direction)
 
 
-def log_evidence(tables: Counts, direction: str, prior: Prior, log_prior_odds: float) -> Floats:
+def log_evidence(tables: Counts, direction: str, prior: Prior, log_prior_odds: float) -> Values:
     """ln of the probability of the counts, averaged over both graphs.
 
     It lacks a constant that is the same for every table, so only differences mean anything.
@@ -58,11 +59,11 @@ def log_evidence(tables: Counts, direction: str, prior: Prior, log_prior_odds: f
     cases = tables.sum(axis=0)
     is_small = _looked_up(tables, prior)
     flat = scipy.special.betaln(a + c + 1, b + d + 1)
-    evidence: Floats = total + np.where(is_small, -cases * np.log(2), flat)
+    evidence: Values = total + np.where(is_small, -cases * np.log(2), flat)
     return evidence
 
 
-def generative_share(tables: Counts, direction: str | None, prior: Prior) -> Floats:
+def generative_share(tables: Counts, direction: str | None, prior: Prior) -> Values:
     """The probability that the candidate is generative, if it is a cause."""
     if direction is None:
         return np.where(looks_preventive(*tables), 0.0, 1.0)
@@ -83,7 +84,7 @@ def _looked_up(tables: Counts, prior: Prior) -> NDArray[np.bool_]:
 
 def _integrate(
     tables: Counts, prior: Prior, with_strength: bool, preventive: bool
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Values, Values, Values]:
     """ln P(D | Graph 0), ln P(D | Graph 1) and the mean of w1.
 
     The first two are off by a constant of each table, which is the same in both directions.

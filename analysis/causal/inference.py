@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from numpy.typing import ArrayLike
 
+from analysis.arrays import Values
 from analysis.causal import small_tables
-from analysis.causal.counts import Floats, as_counts
+from analysis.causal.counts import as_counts
 from analysis.causal.evidence import weigh, weigh_one
 from analysis.causal.priors import check_odds, named_prior
 from analysis.errors import InputError
@@ -50,7 +51,7 @@ def causal_support(
     direction: str | None = None,
     prior: str | None = None,
     **options: Unpack[_Options],
-) -> Floats: ...
+) -> Values: ...
 def causal_support(
     e1_c1: ArrayLike,
     e0_c1: ArrayLike | None = None,
@@ -131,7 +132,7 @@ def causal_strength(
     direction: str | None = None,
     prior: str | None = None,
     **options: Unpack[_Options],
-) -> Floats: ...
+) -> Values: ...
 def causal_strength(
     e1_c1: ArrayLike,
     e0_c1: ArrayLike | None = None,

@@ -12,7 +12,8 @@ import math
 import numpy as np
 import scipy  # which loads its parts only when they are used
 
-from analysis.causal.counts import Counts, Floats, distinct
+from analysis.arrays import Values
+from analysis.causal.counts import Counts, distinct
 from analysis.causal.peaks import peaks
 from analysis.causal.priors import Prior
 from analysis.causal.tilts import log_tilt
@@ -21,7 +22,7 @@ _NEGLIGIBLE = 32  # a term this far below the largest, in ln, adds nothing
 _TABLES_AT_ONCE = 256  # so that the arrays stay in the processor's cache
 
 
-def integrate(counts: Counts, prior: Prior, preventive: bool, with_strength: bool) -> Floats:
+def integrate(counts: Counts, prior: Prior, preventive: bool, with_strength: bool) -> Values:
     """Rows of ln Graph 0's likelihood, ln Graph 1's, and the mean of w1 or else NaN.
 
     Both likelihoods come divided by that of Graph 0 under the uniform prior.
@@ -34,7 +35,7 @@ def integrate(counts: Counts, prior: Prior, preventive: bool, with_strength: boo
     return np.hstack(results)[:, places]
 
 
-def _integrate(tables: Floats, prior: Prior, preventive: bool, with_strength: bool) -> Floats:
+def _integrate(tables: Values, prior: Prior, preventive: bool, with_strength: bool) -> Values:
     slope0, slope1, *shares = peaks(prior, preventive)
     log_share, log_null_share = (share[:, None, None] for share in shares)
     a, b, c, d = tables[:, :, None]
@@ -47,7 +48,7 @@ def _integrate(tables: Floats, prior: Prior, preventive: bool, with_strength: bo
     log_terms = background + log_tilt(k, b, slope1)
     top = np.maximum.reduceat(log_terms.max(axis=(0, 2)), firsts)
 
-    def total(logs: Floats, factors: Floats) -> Floats:
+    def total(logs: Values, factors: Values) -> Values:
         runs = (np.exp(logs - top[owner, None]) * factors).sum(axis=(0, 2))
         return np.add.reduceat(runs, firsts)
 
@@ -57,17 +58,17 @@ def _integrate(tables: Floats, prior: Prior, preventive: bool, with_strength: bo
     return np.array([graph0, top + np.log(graph1), moment / graph1])
 
 
-def _log_uniform_term(tables: Floats, k: Floats) -> Floats:
+def _log_uniform_term(tables: Values, k: Values) -> Values:
     """ln of Graph 1's k-th term over Graph 0's likelihood, under the uniform prior."""
     a, b, c, d = tables
 
-    def rise(n: Floats, step: Floats) -> Floats:
+    def rise(n: Values, step: Values) -> Values:
         return np.asarray(scipy.special.gammaln(n + 1 + step) - scipy.special.gammaln(n + 1))
 
     return rise(a + c, -k) - rise(a, -k) + rise(b + d, k) - rise(b, k + 1)
 
 
-def _nodes(tables: Floats, depth: float) -> tuple[Counts, Floats, Floats]:
+def _nodes(tables: Values, depth: float) -> tuple[Counts, Values, Values]:
     """Cut each table's window into runs of k. For each run: its table, values of k and weights."""
     first, mode, last = _window(tables, depth)
     # The terms have a pole at k = −b−1. Runs that shorten towards it stay smooth.
@@ -83,14 +84,14 @@ def _nodes(tables: Floats, depth: float) -> tuple[Counts, Floats, Floats]:
     return owner, cuts[owner, run, None] + rules[places, 0], rules[places, 1]
 
 
-def _window(tables: Floats, depth: float) -> tuple[Floats, Floats, Floats]:
+def _window(tables: Values, depth: float) -> tuple[Values, Values, Values]:
     """The first k, the mode and the last k of the uniform terms within `depth` of the largest."""
     a, b, c, d = columns = tables[:, :, None]
     mode = np.ceil((a * (d - 1) - c * (b + 2)) / np.maximum(c + d - 1, 1)).clip(0, a)
     floor = _log_uniform_term(columns, mode) - depth
 
-    def ends(log_reach: Floats) -> Floats:
-        k: Floats = (mode + np.ceil(2**log_reach) * [-1, 1]).clip(0, a)
+    def ends(log_reach: Values) -> Values:
+        k: Values = (mode + np.ceil(2**log_reach) * [-1, 1]).clip(0, a)
         return k
 
     log_reach = np.full((len(mode), 2), 32.0)
@@ -101,7 +102,7 @@ def _window(tables: Floats, depth: float) -> tuple[Floats, Floats, Floats]:
 
 
 @functools.lru_cache(maxsize=2**14)
-def _gauss_rule(length: int, order: int) -> Floats:
+def _gauss_rule(length: int, order: int) -> Values:
     """Nodes and weights that sum any polynomial of degree under 2·order over range(length)."""
     n = np.arange(order, dtype=float)
     if length <= order:

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from analysis.arrays import Values
 from analysis.causal.constants import COUNTS
-from analysis.causal.counts import Floats
 from analysis.errors import InputError, cell_name
 from analysis.tables import find_column, is_missing, numeric_column, use_columns
 
@@ -100,11 +100,11 @@ def _column_for(frame: pd.DataFrame, name: str) -> str | None:
 
 
 def _group_sizes(
-    frame: pd.DataFrame, found: dict[str, str], values: Floats, are_shares: bool
-) -> tuple[Floats, str]:
+    frame: pd.DataFrame, found: dict[str, str], values: Values, are_shares: bool
+) -> tuple[Values, str]:
     """The cases with the cause and without it, and the words for where they were found."""
 
-    def sizes(*names: str, groups: int = 1) -> Floats:
+    def sizes(*names: str, groups: int = 1) -> Values:
         numbers = np.array([numeric_column(frame, found[name]) for name in names]) / groups
         if not (valid := (numbers >= 0) & (numbers == numbers.round())).all():
             row, place = np.argwhere(~valid.T)[0]
@@ -132,7 +132,7 @@ def _group_sizes(
     return each, f"{size!r} as the size of each group"
 
 
-def _effects(values: Floats, sizes: Floats, are_shares: bool) -> tuple[Floats, np.ndarray]:
+def _effects(values: Values, sizes: Values, are_shares: bool) -> tuple[Values, np.ndarray]:
     """The cases with the effect, and whether each is a whole number that fits in its group."""
     exact = values * sizes if are_shares else values
     effects = exact.round()

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.causal.counts import Floats
+from analysis.arrays import Values
 from analysis.causal.priors import Prior
 
 
 class Peaks(NamedTuple):
     """A prior in one direction. Each field has one entry for each peak."""
 
-    slope0: Floats
-    slope1: Floats
-    log_share: Floats  # of the prior's mass under Graph 1
-    log_null_share: Floats  # and under Graph 0
+    slope0: Values
+    slope1: Values
+    log_share: Values  # of the prior's mass under Graph 1
+    log_null_share: Values  # and under Graph 0
 
 
 @functools.lru_cache
@@ -36,6 +36,6 @@ def peaks(prior: Prior, preventive: bool) -> Peaks:
     return Peaks(slope0, slope1, tilt - np.logaddexp.reduce(tilt), even)
 
 
-def log_area(slope: Floats) -> Floats:
+def log_area(slope: Values) -> Values:
     """ln ∫ exp(slope·w) dw, from 0 to 1."""
     return np.log(np.divide(np.expm1(slope), slope, out=np.ones(slope.shape), where=slope != 0))

@@ -11,9 +11,9 @@ from scipy.interpolate import PchipInterpolator
 from scipy.optimize import brentq
 from scipy.special import roots_sh_legendre, xlog1py
 
+from analysis.arrays import Values
 from analysis.causal.counts import (
     Counts,
-    Floats,
     as_counts,
     check_interval_count,
     distinct,
@@ -98,7 +98,7 @@ def strength_interval(
     return (low, high) if low.ndim else (float(low), float(high))
 
 
-def log_densities(table: Counts, prior: Prior, preventive: bool, w0: Floats, w1: Floats) -> Floats:
+def log_densities(table: Counts, prior: Prior, preventive: bool, w0: Values, w1: Values) -> Values:
     """ln of likelihood times prior on a 2-D grid, for each peak of the prior.
 
     w0 is that of the generative terms in which `peaks` is written, and lies strictly within 0–1.
@@ -107,7 +107,7 @@ def log_densities(table: Counts, prior: Prior, preventive: bool, w0: Floats, w1:
     slope0, slope1, log_share, _ = (field[:, None, None] for field in peaks(prior, preventive))
     of_w1 = xlog1py(b, -w1) + slope1 * w1 + log_share - log_area(slope0) - log_area(slope1)
     of_w0 = c * np.log(w0) + (b + d) * np.log1p(-w0) + slope0 * w0
-    densities: Floats = of_w0 + of_w1 + a * np.log(w0 + (1 - w0) * w1)
+    densities: Values = of_w0 + of_w1 + a * np.log(w0 + (1 - w0) * w1)
     return densities
 
 
@@ -150,7 +150,7 @@ def _distribution(table: Counts, prior: Prior, preventive: bool) -> Callable[[fl
     return lambda x: float(mass(x)) / total
 
 
-def _log_marginal(table: Counts, prior: Prior, preventive: bool, w1: Floats) -> Floats:
+def _log_marginal(table: Counts, prior: Prior, preventive: bool, w1: Values) -> Values:
     """Integrate w0 out. Each peak's integrand has one mode, so the range can close in on it."""
     start, width = np.zeros((1, 1, 1)), np.ones((1, 1, 1))
     while True:
@@ -163,5 +163,5 @@ def _log_marginal(table: Counts, prior: Prior, preventive: bool, w1: Floats) -> 
         start, width = start + width * low, width * (high - low)
     top = np.nan_to_num(logs.max(axis=(0, 2)))  # at w1 = 1 the density may be nil throughout
     with np.errstate(divide="ignore"):
-        marginal: Floats = top + np.log((np.exp(logs - top[:, None]) * width).sum(0) @ _WEIGHTS)
+        marginal: Values = top + np.log((np.exp(logs - top[:, None]) * width).sum(0) @ _WEIGHTS)
     return marginal

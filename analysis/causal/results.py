@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Values
 from analysis.causal import columns
 from analysis.causal.columns import Codes
 from analysis.causal.constants import BASELINES, COUNTS, DIRECTIONS
 from analysis.causal.contingency import baselines
-from analysis.causal.counts import Counts, Floats, check_interval_count, distinct, looks_preventive
+from analysis.causal.counts import Counts, check_interval_count, distinct, looks_preventive
 from analysis.causal.evidence import weigh
 from analysis.causal.priors import PERSON_PRIOR, Prior, named_prior
 from analysis.checks import as_names, check_flag, check_progress
@@ -155,7 +156,7 @@ def _direction_of_each_cause(
 
 def _one_cause(
     tables: Counts, directions: list[str], prior: Prior, interval: bool, with_person: bool
-) -> dict[str, Floats]:
+) -> dict[str, Values]:
     (direction,) = directions
     support, strength = weigh(tables, direction, prior, with_strength=True)
     results = {"support": support, "strength": strength, **baselines(tables, direction)}
@@ -173,7 +174,7 @@ def _one_cause(
 
 def _two_causes(
     tables: Counts, directions: list[str], prior: Prior, interval: bool, with_person: bool
-) -> dict[str, Floats]:
+) -> dict[str, Values]:
     from analysis.causal.two_causes import weigh_pair, why_undefined  # slow to import
 
     (table,), person = tables.T, named_prior(PERSON_PRIOR)

@@ -18,7 +18,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from analysis.causal.counts import Counts, Floats
+from analysis.arrays import Values
+from analysis.causal.counts import Counts
 from analysis.causal.peaks import peaks
 from analysis.causal.priors import Prior
 
@@ -48,7 +49,7 @@ class Lookup:
         candidate = _integrals(slope1)[np.minimum(k + b, _SIZE - 1), b] * np.exp(log_share)
         self._candidate = candidate.reshape(_SIZE, -1)
 
-    def integrate(self, tables: Counts, with_strength: bool) -> tuple[Floats, Floats, Floats]:
+    def integrate(self, tables: Counts, with_strength: bool) -> tuple[Values, Values, Values]:
         """ln of Graph 0's likelihood, ln of Graph 1's, and the mean of w1 or else NaN."""
         a, b, c, d = tables
         absences = b + d
@@ -69,7 +70,7 @@ class Lookup:
         moment = float(self._sum(a, b, place, power=1)) if with_strength else math.nan
         return math.log(self._null[place]), math.log(graph1), moment / graph1
 
-    def supports(self, effects: int, others: int) -> Floats:
+    def supports(self, effects: int, others: int) -> Values:
         """The support of every table with a + c = effects and b + d = others, indexed by [a, b].
 
         These tables all share the factors I₀, so their sums are one product of two matrices.
@@ -77,14 +78,14 @@ class Lookup:
         place, width = (effects + others) * _SIZE + others, (effects + 1) * self._peaks
         terms = self._background[place, :width] * self._candidate[: others + 1, :width]
         by_k = np.sum([terms[:, peak :: self._peaks] for peak in range(self._peaks)], axis=0)
-        graph1: Floats = _pascal()[: effects + 1, : effects + 1] @ by_k.T
+        graph1: Values = _pascal()[: effects + 1, : effects + 1] @ by_k.T
         return np.log(graph1) - math.log(self._null[place])
 
-    def _sum(self, a: int, b: int | Counts, place: int | Counts, power: int) -> Floats:
+    def _sum(self, a: int, b: int | Counts, place: int | Counts, power: int) -> Values:
         """Graph 1's likelihood times w1^power, integrated, for tables that share the count a."""
         width, shift = (a + 1) * self._peaks, power * self._peaks
         terms = self._background[place, :width] * self._candidate[b, shift : shift + width]
-        total: Floats = terms.dot(_binomials(a, self._peaks))
+        total: Values = terms.dot(_binomials(a, self._peaks))
         return total
 
 
@@ -106,7 +107,7 @@ def _batches(a: Counts) -> Iterator[tuple[int, NDArray[np.intp]]]:
             yield value, order[first : min(first + step, stop)]
 
 
-def _integrals(slopes: Floats) -> Floats:
+def _integrals(slopes: Values) -> Values:
     """I(p, q) for each slope, indexed by [p + q, q, slope]."""
     last = _SIZE - 1
     q = np.arange(_SIZE)[:, None]
@@ -119,12 +120,12 @@ def _integrals(slopes: Floats) -> Floats:
     table[last] = (1 + terms.sum(axis=0)) / _binomials(last, 1)[:, None]
     for n in range(last, 0, -1):  # I(p, q) = I(p+1, q) + I(p, q+1), in which nothing cancels
         table[n - 1, :n] = table[n, :n] + table[n, 1 : n + 1]
-    normalised: Floats = table / table[0, 0]
+    normalised: Values = table / table[0, 0]
     return normalised
 
 
 @functools.cache
-def _pascal() -> Floats:
+def _pascal() -> Values:
     """C(n, k), indexed by [n, k]."""
     table = np.zeros((_SIZE, _SIZE))
     table[:, 0] = 1
@@ -134,5 +135,5 @@ def _pascal() -> Floats:
 
 
 @functools.cache
-def _binomials(n: int, repeats: int) -> Floats:
+def _binomials(n: int, repeats: int) -> Values:
     return np.repeat(_pascal()[n, : n + 1], repeats)

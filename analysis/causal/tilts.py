@@ -9,14 +9,14 @@ import itertools
 import numpy as np
 import scipy  # which loads scipy.special only when that is used
 
-from analysis.causal.counts import Floats
+from analysis.arrays import Values
 from analysis.causal.peaks import log_area
 
 _ROUNDING = 1e-16
 _WORTH_A_SERIES = 2000  # values: for fewer, one call of SciPy is quicker than many of NumPy
 
 
-def log_tilt(p: Floats, q: Floats, slopes: Floats) -> Floats:
+def log_tilt(p: Values, q: Values, slopes: Values) -> Values:
     """ln of the tilt. The first axis runs over the slopes, and the others are those of p and q."""
     if not slopes.any():
         return np.zeros((1, *p.shape))
@@ -34,14 +34,14 @@ def log_tilt(p: Floats, q: Floats, slopes: Floats) -> Floats:
     return logs
 
 
-def _of_any(p: Floats, q: Floats, slope: float) -> Floats:
+def _of_any(p: Values, q: Values, slope: float) -> Values:
     # By Kummer's transformation a falling density is a rising one in 1 − w. Its series has no
     # negative term, so nothing cancels.
     mean = scipy.special.hyp1f1((p if slope > 0 else q) + 1, p + q + 2, abs(slope))
     return np.asarray(np.log(mean) - log_area(np.array(abs(slope))))
 
 
-def _of_narrow(p: Floats, q: Floats, slope: float) -> Floats:
+def _of_narrow(p: Values, q: Values, slope: float) -> Values:
     """Expand the exponential about the Beta's mean. With many cases, a few terms are enough.
 
     Term n is slope^n / n! times the nth central moment, and each moment follows from the last two.

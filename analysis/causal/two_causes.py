@@ -18,7 +18,8 @@ from numpy.polynomial.legendre import Legendre, legvander
 from scipy.optimize import brentq
 from scipy.special import roots_sh_legendre
 
-from analysis.causal.counts import Counts, Floats
+from analysis.arrays import Values
+from analysis.causal.counts import Counts
 from analysis.causal.peaks import log_area
 from analysis.causal.priors import ONE_CAUSE_ALONE, Prior
 from analysis.errors import InputError
@@ -36,7 +37,7 @@ _Table = tuple[int, ...]
 class Strength(NamedTuple):
     """The posterior of a candidate's strength, as a mass at each Gauss-Legendre node."""
 
-    masses: Floats
+    masses: Values
 
     def mean(self) -> float:
         return float(self.masses @ _rule(len(self.masses))[0])
@@ -125,7 +126,7 @@ def _graph(
 @functools.lru_cache(maxsize=2048)
 def _both(
     a_prevents: bool, b_prevents: bool, cells: _Table, alpha: float, depth: int
-) -> tuple[float, Floats, Floats]:
+) -> tuple[float, Values, Values]:
     """ln P(D), and the posterior masses of wA and of wB."""
     table = np.reshape(cells, (2, 2, 2))
     # The prior's exponential is a Poisson mixture of powers of w, which count as further trials.
@@ -139,8 +140,8 @@ def _both(
 
 
 def _peak(
-    table: Counts, a_prevents: bool, b_prevents: bool, rules: list[Floats], slopes: Floats
-) -> tuple[Floats, Floats]:
+    table: Counts, a_prevents: bool, b_prevents: bool, rules: list[Values], slopes: Values
+) -> tuple[Values, Values]:
     """ln of the mass at each node of wA, and of wB, under one peak of the prior."""
     (both, a_alone), (b_alone, neither) = table
     w0, wa, wb = (rule[0] for rule in rules)
@@ -176,16 +177,16 @@ def _peak(
         return np.log(mass_a) + top, np.log(mass_b) + top
 
 
-def _with_cause(yes: Floats, no: Floats, w: Floats, prevents: bool) -> tuple[Floats, Floats]:
+def _with_cause(yes: Values, no: Values, w: Values, prevents: bool) -> tuple[Values, Values]:
     """The chances of the effect and of none, once a cause joins in. Neither is got by 1 − p."""
     return (yes * (1 - w), no + yes * w) if prevents else (yes + no * w, no * (1 - w))
 
 
-def _log_likelihood(counts: Counts, yes: Floats, no: Floats) -> Floats:
+def _log_likelihood(counts: Counts, yes: Values, no: Values) -> Values:
     terms = (n * np.log(chance) for n, chance in zip(counts, (yes, no), strict=True) if n)
     return sum(terms, np.zeros(yes.shape))
 
 
 @functools.lru_cache(maxsize=256)
-def _rule(order: int) -> Floats:
+def _rule(order: int) -> Values:
     return np.array(roots_sh_legendre(order))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 from analysis.causal.layouts import have_no_counts
 from analysis.errors import InputError, cell_name
 from analysis.tables import find_column, name_key, numeric_column, require_column
@@ -45,7 +45,7 @@ def rating_columns(frame: pd.DataFrame, given: str | None) -> list[str]:
     return [require_column(frame, "rating", hint)]
 
 
-def ratings_of(frame: pd.DataFrame, column: str, limits: tuple[float, float] | None) -> Floats:
+def ratings_of(frame: pd.DataFrame, column: str, limits: tuple[float, float] | None) -> Values:
     """A column's numbers, with NaN for any that lie outside the limits."""
     values = numbers_of(frame, column)
     if np.isinf(values).any():
@@ -67,7 +67,7 @@ def ratings_of(frame: pd.DataFrame, column: str, limits: tuple[float, float] | N
     return np.where(outside, np.nan, values)
 
 
-def numbers_of(frame: pd.DataFrame, column: str) -> Floats:
+def numbers_of(frame: pd.DataFrame, column: str) -> Values:
     """A column's numbers without their labels. A screen that asked for no rating gives NaN."""
     cells = frame[column]
     if not pd.api.types.is_numeric_dtype(cells):

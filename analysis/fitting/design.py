@@ -13,7 +13,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.causal import BASELINES, COUNTS, Counts, Floats, baselines
+from analysis.arrays import Values
+from analysis.causal import BASELINES, COUNTS, Counts, baselines
 from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
 from analysis.fitting.constants import DESIGN_DIRECTIONS, QUERIES
@@ -116,7 +117,7 @@ def _tables_of(size: int) -> Counts:
     return np.array([a, size - a, c, size - c])
 
 
-def _check_differ(models: list[Model], predictions: Floats) -> None:
+def _check_differ(models: list[Model], predictions: Values) -> None:
     if not best_fit(predictions[0], predictions[1])[1] < _SAME:
         raise InputError(
             f"{models[0].name} and {models[1].name} predict the same of all these tables, once "
@@ -124,7 +125,7 @@ def _check_differ(models: list[Model], predictions: Floats) -> None:
         )
 
 
-def _search(predictions: Floats, count: int, progress: Progress | None) -> list[int]:
+def _search(predictions: Values, count: int, progress: Progress | None) -> list[int]:
     """Add the best table until there are enough, then try to swap each for a better one."""
     separation = _Separation(predictions)
     # Any three tables can be fitted exactly, so the search needs four to start from. It takes those
@@ -151,7 +152,7 @@ def _search(predictions: Floats, count: int, progress: Progress | None) -> list[
 class _Separation:
     """Scores sets of tables by how badly each model fits the ratings that the other predicts."""
 
-    def __init__(self, predictions: Floats) -> None:
+    def __init__(self, predictions: Values) -> None:
         self._ratings = transformed(predictions[:, None], _PEOPLES_GAMMAS[:, None])
         self._curves = transformed(predictions[::-1, None], _RIVAL_GAMMAS[:, None])
 
@@ -169,7 +170,7 @@ class _Separation:
         return int(score.argmax())
 
 
-def _about_the_mean(values: Floats, chosen: list[int]) -> tuple[Floats, Floats]:
+def _about_the_mean(values: Values, chosen: list[int]) -> tuple[Values, Values]:
     """Subtract the chosen tables' mean, from their own values and from every candidate's.
 
     A candidate's value is also scaled, to allow for how it would move the mean. Its square is then

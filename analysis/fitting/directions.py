@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 from analysis.errors import InputError
 from analysis.fitting.transform import standardised
 
@@ -25,8 +25,8 @@ class Study(NamedTuple):
     """
 
     name: str
-    ratings: Floats
-    delta_p: Floats
+    ratings: Values
+    delta_p: Values
 
 
 def unstated_direction(study: Study) -> str:

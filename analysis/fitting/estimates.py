@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize_scalar
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 from analysis.fitting.sample import Sample
 from analysis.fitting.transform import FLAT, Curves, best_fit, misfit, standardised
 
@@ -26,12 +26,12 @@ class Estimate(NamedTuple):
     If α was not fitted, `alpha` and `alphas` are NaN.
     """
 
-    predictions: Floats
+    predictions: Values
     gamma: float
     r: float
     curves: Curves
     alpha: float = np.nan
-    alphas: Floats = np.full(1, np.nan)
+    alphas: Values = np.full(1, np.nan)
 
     @property
     def parameters(self) -> int:
@@ -39,17 +39,17 @@ class Estimate(NamedTuple):
         return 3 + (len(self.alphas) > 1)
 
 
-def fit_gamma(predictions: Floats, sample: Sample) -> Estimate:
+def fit_gamma(predictions: Values, sample: Sample) -> Estimate:
     return Estimate(predictions, *best_fit(predictions, sample.means), Curves(predictions[None]))
 
 
-def fit_alpha(predict: Callable[[float], Floats], sample: Sample, most: float) -> Estimate:
+def fit_alpha(predict: Callable[[float], Values], sample: Sample, most: float) -> Estimate:
     """Fit α, from 0 to `most`, along with γ. `predict` gives the predictions at one α.
 
     As α grows, r can rise and fall several times. A coarse grid finds these peaks. A fine grid
     then covers the values that fit nearly as well as the best, and an optimiser refines that one.
     """
-    tried: dict[float, Floats] = {}
+    tried: dict[float, Values] = {}
     misfits: dict[float, float] = {}
 
     def misfit_at(step: float) -> float:  # a step is ln(1 + α)
@@ -59,7 +59,7 @@ def fit_alpha(predict: Callable[[float], Floats], sample: Sample, most: float) -
             misfits[step] = float(misfit(np.fmax(r, -1)))
         return misfits[step]
 
-    def around_best(margin: float) -> Floats:
+    def around_best(margin: float) -> Values:
         """The steps just outside those that fit within a margin of the best."""
         steps = np.array(sorted(tried))
         losses = np.array([misfits[step] for step in steps])

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.causal import COUNTS, Floats
+from analysis.arrays import Values
+from analysis.causal import COUNTS
 from analysis.fitting.models import Model, Questions
 from analysis.fitting.sample import Codes, Sample
 
@@ -26,7 +27,7 @@ class Group(NamedTuple):
     sizes: dict[str, Any]  # the columns of the scores that count things
     conditions: dict[str, NDArray[Any]]  # the columns of the points that all models share
     questions: Questions
-    predictions: dict[str, Floats]  # by model
+    predictions: dict[str, Values]  # by model
     sample: Sample | None  # None if there are no conditions
 
 

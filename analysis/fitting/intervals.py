@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 from analysis.fitting.estimates import Estimate
 from analysis.fitting.sample import Resamples
 from analysis.fitting.transform import FLAT, GAMMAS, misfit
@@ -25,9 +25,9 @@ _NEARLY_ONE = 1 - 1e-12
 class Refits(NamedTuple):
     """Each resample's best r, and how much worse it fits if α or γ keeps its original value."""
 
-    r: Floats
-    alpha_cost: Floats
-    gamma_cost: Floats
+    r: Values
+    alpha_cost: Values
+    gamma_cost: Values
 
 
 class Bootstrap:
@@ -77,7 +77,7 @@ class Bootstrap:
         profile = self._surface.max(axis=1)
         return self._profile_interval(self._alphas, profile, self._alpha, costs)
 
-    def _refit(self, correlations: Iterator[Floats]) -> Refits:
+    def _refit(self, correlations: Iterator[Values]) -> Refits:
         alpha, gamma = np.unravel_index(self._surface.argmax(), self._surface.shape)
         blocks = []
         for block in correlations:
@@ -101,13 +101,13 @@ class Bootstrap:
         gain = self._reliability**-0.5
         return max(min(value, low, low * gain), -most), min(max(value, high, high * gain), most)
 
-    def _z_margin(self, draws: list[Floats]) -> float:
+    def _z_margin(self, draws: list[Values]) -> float:
         # Resamples of few tables spread too widely by themselves, so the usual t overshoots.
         # In simulated studies, twice its degrees of freedom comes nearest to 95%.
         return self._margin([_variance(z) for z in draws], 2 * (self._sample.table_count - 1))
 
     def _profile_interval(
-        self, grid: Floats, r: Floats, best: float, costs: list[Floats]
+        self, grid: Values, r: Values, best: float, costs: list[Values]
     ) -> Interval:
         """The values that fit nearly as well as the best, once the other parameters are refitted.
 
@@ -138,12 +138,12 @@ class Bootstrap:
         return float(np.sqrt(total))
 
 
-def _fisher_z(r: float | Floats) -> Floats:
-    z: Floats = np.arctanh(np.clip(r, -_NEARLY_ONE, _NEARLY_ONE))
+def _fisher_z(r: float | Values) -> Values:
+    z: Values = np.arctanh(np.clip(r, -_NEARLY_ONE, _NEARLY_ONE))
     return z
 
 
-def _variance(draws: Floats) -> float:
+def _variance(draws: Values) -> float:
     """Estimate it from the middle 90%, since a resample of very few tables can have an r of 1."""
     low, high = np.quantile(draws[~np.isnan(draws)], [0.05, 0.95])
     return float((high - low) / (2 * ndtri(0.95))) ** 2

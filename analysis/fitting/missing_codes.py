@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 
 # The usual codes, such as -1, 9, 77, 99, -999 and 1000.
 _CODE = re.compile(r"-[12789]|[89]|-?(66|77|88|9[789])|-?(\d)\2+\d|-?10000*")
@@ -14,7 +14,7 @@ _SCALE_ENDS = (1, 20, 100, 1000)  # a scale that passes one of these usually run
 _ENOUGH_FOR_A_GAP = 20  # among fewer ratings, a point of the scale may be unused by chance
 
 
-def likely_codes(ratings: Floats, delta_p: Floats) -> NDArray[np.bool_]:
+def likely_codes(ratings: Values, delta_p: Values) -> NDArray[np.bool_]:
     """Which of a study's ratings look like a code, and lie off the scale that the others use.
 
     `delta_p` has the ΔP of each rating's table. If the cause in that table prevents the effect,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.causal import BASELINES, PRIORS, Counts, Floats, Prior, baselines, named_prior, weigh
+from analysis.arrays import Values
+from analysis.causal import BASELINES, PRIORS, Counts, Prior, baselines, named_prior, weigh
 from analysis.checks import check_choice
 from analysis.errors import InputError
 from analysis.fitting.constants import MODELS
@@ -40,7 +41,7 @@ class Model(NamedTuple):
     def at_alpha(self, alpha: float) -> "Model":
         return self._replace(prior=self.prior and self.prior._replace(alpha=alpha))
 
-    def predict(self, questions: Questions) -> Floats:
+    def predict(self, questions: Questions) -> Values:
         """The support, strength or baseline of each table. Higher predicts a higher rating."""
         values = np.empty(len(questions.directions))
         for direction in np.unique(questions.directions).tolist():
@@ -49,16 +50,16 @@ class Model(NamedTuple):
         # A small γ would blow up the rounding error of a zero. Adding 0 turns −0 into 0.
         return values.round(10) + 0
 
-    def _predict(self, tables: Counts, direction: str, query: str) -> Floats:
+    def _predict(self, tables: Counts, direction: str, query: str) -> Values:
         if self.prior:
             is_strength = query == "strength"
             support, strength = weigh(tables, direction, self.prior, with_strength=is_strength)
             return strength if is_strength else support + self.log_prior_odds
         measures = baselines(tables, direction)
-        size: Floats = abs(measures[self.name])
+        size: Values = abs(measures[self.name])
         if query == "structure" and direction == "unknown":
             return size
-        signed: Floats = np.sign(measures["delta_p"]) * size
+        signed: Values = np.sign(measures["delta_p"]) * size
         return -signed if direction == "preventive" else signed
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.causal import COUNTS, DIRECTIONS, Floats, baselines, choices_of, counts_of, words_of
+from analysis.arrays import Values
+from analysis.causal import COUNTS, DIRECTIONS, baselines, choices_of, counts_of, words_of
 from analysis.causal.layouts import with_counts
 from analysis.checks import check_choice
 from analysis.errors import InputError, cell_name, numbered_rows
@@ -110,7 +111,7 @@ def _without_unrated(
     return frame[rated], np.where(pd.Index(kinds[rated]).duplicated(), 0, lacking)
 
 
-def _refuse_codes(frame: pd.DataFrame, columns: list[str], delta_p: Floats) -> None:
+def _refuse_codes(frame: pd.DataFrame, columns: list[str], delta_p: Values) -> None:
     for column in columns:
         values = frame[column].to_numpy()
         for _, rows in _studies(frame):
@@ -126,8 +127,8 @@ def _refuse_codes(frame: pd.DataFrame, columns: list[str], delta_p: Floats) -> N
 
 
 def _oriented(
-    frame: pd.DataFrame, columns: list[str], given: str | None, delta_p: Floats
-) -> tuple[Words, Floats]:
+    frame: pd.DataFrame, columns: list[str], given: str | None, delta_p: Values
+) -> tuple[Words, Values]:
     """The direction in which to model each row, and its rating in that direction."""
     signed_column = find_column(frame, "rating_signed")
     signed = np.full(len(frame), np.nan)
@@ -156,7 +157,7 @@ def _oriented(
     return np.where(unknown, "unknown", directions), np.where(unknown, signed, ratings)
 
 
-def _stated_directions(frame: pd.DataFrame, given: str | None, delta_p: Floats) -> Words | None:
+def _stated_directions(frame: pd.DataFrame, given: str | None, delta_p: Values) -> Words | None:
     """The direction in which each rating is written down, if the caller or the table says."""
     if given is not None and check_choice("direction", given, ASKED_DIRECTIONS) != "unknown":
         own = np.where(delta_p < 0, "preventive", "generative")

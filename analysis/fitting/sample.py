@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 from analysis.fitting.transform import standardised
 
 Codes = NDArray[np.intp]  # labels, numbered from 0 without a gap
@@ -26,7 +26,7 @@ class Sample:
     """
 
     def __init__(
-        self, ratings: Floats, conditions: Codes, participants: Codes, tables: Codes
+        self, ratings: Values, conditions: Codes, participants: Codes, tables: Codes
     ) -> None:
         self.tables, self.table_count = tables, int(tables.max()) + 1
         self.participant_count = int(participants.max()) + 1
@@ -37,7 +37,7 @@ class Sample:
         ratings = np.bincount(pair, ratings) / np.bincount(pair)
         conditions, participants = np.divmod(pairs, self.participant_count)
         raters = np.bincount(conditions)
-        self.means: Floats = np.bincount(conditions, ratings) / raters
+        self.means: Values = np.bincount(conditions, ratings) / raters
 
         # Squared and added up, a condition's row gives the sampling variance of its mean.
         scale = np.sqrt(raters * np.maximum(raters - 1, 1))
@@ -80,13 +80,13 @@ class Resamples:
                 np.array([-1, 1], np.int8), (len(self._moves), sample.table_count)
             )
 
-    def of_tables(self, width: int) -> Iterator[Floats]:
+    def of_tables(self, width: int) -> Iterator[Values]:
         """Yield each draw of the tables as weights on the conditions, which add up to 1."""
         for rows in _blocks(len(self._tables), max(width, len(self.sample.means))):
             times = self._tables[rows].take(self.sample.tables, axis=1).astype(float)
             yield np.divide(times, times.sum(axis=1, keepdims=True), out=times)
 
-    def of_participants(self, width: int, *, control: bool) -> Iterator[Floats]:
+    def of_participants(self, width: int, *, control: bool) -> Iterator[Values]:
         """Yield the means of the conditions under each draw of the participants.
 
         A mean moves towards the ratings of people who were drawn several times, and away from

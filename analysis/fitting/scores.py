@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.causal import Floats
+from analysis.arrays import Values
 from analysis.causal.priors import MAX_SLOPE, check_odds
 from analysis.checks import check_choice, check_count
 from analysis.errors import InputError
@@ -225,8 +225,8 @@ def _caution(model: Model, tables: int, score: dict[str, float]) -> str | None:
     return None
 
 
-def _on_rating_scale(estimate: Estimate, ratings: Floats) -> Floats:
+def _on_rating_scale(estimate: Estimate, ratings: Values) -> Values:
     """Give the predictions the ratings' mean and spread. A fitted line would hide a negative r."""
     curve = standardised(transformed(estimate.predictions, estimate.gamma))
-    fitted: Floats = ratings.mean() + curve * np.linalg.norm(ratings - ratings.mean())
+    fitted: Values = ratings.mean() + curve * np.linalg.norm(ratings - ratings.mean())
     return fitted

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from analysis.arrays import Values
 from collectors.reports.words import listed, sentence
 from collectors.sweeps.grid import describe, label
-from collectors.sweeps.measures import Measure, Values, mean
+from collectors.sweeps.measures import Measure, mean
 
 _RISK = 0.05  # that chance alone makes the report name any effect at all
 

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from analysis.arrays import Values
 from collectors.sweeps.grid import label
 
-Values = NDArray[np.float64]
 _MOST_LABELS = 6  # of an outcome that is text
 
 

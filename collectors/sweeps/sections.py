@@ -8,13 +8,14 @@ from matplotlib.figure import Figure
 from scipy.special import stdtrit
 
 from analysis import style
+from analysis.arrays import Values
 from collectors.reports.figures import axis_label, wrapped_label
 from collectors.reports.section import Section
 from collectors.reports.words import listed
 from collectors.sweeps.effects import Setting, effect_of, evidence_needed, fewest_pairs
 from collectors.sweeps.findings import SweepFindings
 from collectors.sweeps.grid import describe, label
-from collectors.sweeps.measures import Measure, Values, mean
+from collectors.sweeps.measures import Measure, mean
 
 _MOST_PLOTS = 6  # for one setting
 _MOST_TICKS = 12
